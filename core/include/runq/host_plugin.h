@@ -1,0 +1,194 @@
+/*
+ * For plugins that run a module's host code on the CPU: choosing its instruction set, cutting a launch into chunks,
+ * running them, and delivering the results. Plugins that use these functions give the same bits as each other.
+ */
+#ifndef RUNQ_HOST_PLUGIN_H
+#define RUNQ_HOST_PLUGIN_H
+
+#include <runq/plugin.h>
+
+#include <string.h>
+
+/* The most chunks that a launch is cut into, unless it is cooperative. */
+#define RQ_HOST_MAX_CHUNKS 4096
+
+/* The place of a host target among the instruction sets, from 1, or 0 for any other name. */
+static inline int32_t rq_host_target_level(const char *target)
+{
+    static const char *const targets[] = {"baseline", "avx2", "avx512"};
+    for (int32_t level = 3; level > 0; level--) {
+        if (strcmp(target, targets[level - 1]) == 0) {
+            return level;
+        }
+    }
+    return 0;
+}
+
+/* The best host target that this processor runs. */
+static inline const char *rq_host_best_target(void)
+{
+#ifdef __x86_64__
+    __builtin_cpu_init();
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
+        __builtin_cpu_supports("bmi2")) {
+        const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                            __builtin_cpu_supports("avx512cd");
+        return avx512 ? "avx512" : "avx2";
+    }
+#endif
+    return "baseline";
+}
+
+/* The target that the setting "isa" names, or else the best. Fails if the processor lacks the one named. */
+static inline rq_status rq_host_choose_target(const rq_core_services *core, const char **out, rq_error *error)
+{
+    const char *best = rq_host_best_target();
+    const char *origin = NULL;
+    const char *wanted = core->setting("isa", &origin);
+    const int32_t level = wanted ? rq_host_target_level(wanted) : 0;
+    if (level > rq_host_target_level(best)) {
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED, "%s asks for %s, but the best that this processor has is %s",
+                       origin, wanted, best);
+    }
+    *out = level ? wanted : best;
+    return RQ_OK;
+}
+
+/* rank_image for a CPU whose best target is `target`. */
+static inline int32_t rq_host_rank_image(const char *target, const rq_image *image)
+{
+    if (strcmp(image->backend, "host") != 0 || image->layout_version != RQ_HOST_LAYOUT_VERSION) {
+        return 0;
+    }
+    const int32_t level = rq_host_target_level(image->target);
+    return level <= rq_host_target_level(target) ? level : 0;
+}
+
+/*
+ * The iterations or blocks in each chunk but the last. It depends on the launch alone, which is why reductions give
+ * the same bits for any number of threads.
+ */
+static inline rq_index rq_host_chunk_size(const rq_launch *launch)
+{
+    const rq_index least = (launch->count - 1) / RQ_HOST_MAX_CHUNKS + 1;
+    if (launch->info->rank == 0) {
+        return launch->cooperative || least < 1 ? 1 : least;
+    }
+    /* About four times the count's square root: few enough chunks to cost little, and enough to share out. */
+    const int bits = 64 - __builtin_clzll((unsigned long long)launch->count | 1);
+    const rq_index size = (rq_index)1 << (bits / 2 + 2);
+    const rq_index chosen = size > least ? size : least;
+    return (chosen + RQ_HOST_LANES - 1) / RQ_HOST_LANES * RQ_HOST_LANES;
+}
+
+/* plan_launch for host code: one block of the grid for each chunk. */
+static inline rq_grid rq_host_plan_launch(const rq_launch *launch)
+{
+    const rq_index size = rq_host_chunk_size(launch);
+    const bool is_loop = launch->info->rank > 0;
+    rq_grid grid;
+    grid.blocks = launch->count <= size ? 1 : (int32_t)((launch->count - 1) / size + 1);
+    grid.threads_per_block = is_loop ? RQ_HOST_LANES : launch->threads_per_block;
+    grid.workers = (rq_index)grid.blocks * (is_loop ? RQ_HOST_LANES : 1);
+    return grid;
+}
+
+/* What all the chunks of a launch share. The caller adds `shared_memory`, and `barrier` if it is cooperative. */
+static inline rq_host_chunk rq_host_chunk_of(const rq_launch *launch)
+{
+    rq_host_chunk chunk;
+    memset(&chunk, 0, sizeof chunk);
+    chunk.arguments = launch->arguments;
+    chunk.begin = launch->begin;
+    chunk.extent = launch->extent;
+    chunk.block_count = launch->info->rank == 0 ? (int32_t)launch->count : 0;
+    chunk.block_size = launch->threads_per_block;
+    return chunk;
+}
+
+/* Runs the chunks from `first` up to `last`, on a `chunk` that rq_host_chunk_of made. */
+static inline void rq_host_run_chunks(const rq_host_kernel *code, const rq_launch *launch, rq_host_chunk *chunk,
+                                      int32_t first, int32_t last)
+{
+    const rq_index size = rq_host_chunk_size(launch);
+    const size_t value_size = launch->info->value_size;
+    for (rq_index index = first; index < last; index++) {
+        chunk->first = index * size;
+        chunk->last = launch->count - chunk->first < size ? launch->count : chunk->first + size;
+        chunk->first_worker = launch->info->rank > 0 ? index * RQ_HOST_LANES : index;
+        chunk->partial = value_size ? (char *)launch->grid_memory.partials + (size_t)index * value_size : NULL;
+        code->run(chunk);
+    }
+}
+
+/* After the last chunk: folds the partials in order, and stores each reducer's value where its argument points. */
+static inline void rq_host_deliver_results(const rq_host_kernel *code, const rq_launch *launch)
+{
+    const rq_kernel_info *info = launch->info;
+    if (info->value_size == 0) {
+        return;
+    }
+    char *values = (char *)launch->grid_memory.partials;
+    for (size_t block = 1; block < (size_t)launch->grid.blocks; block++) {
+        code->merge(values, values + block * info->value_size);
+    }
+    for (uint32_t k = 0; k < info->parameter_count; k++) {
+        const rq_parameter_info *parameter = &info->parameters[k];
+        if (parameter->kind == RQ_PARAMETER_REDUCER) {
+            void *result;
+            memcpy(&result, (const char *)launch->arguments + parameter->offset, sizeof result);
+            memcpy(result, values + parameter->value_offset, parameter->item_size);
+        }
+    }
+}
+
+/* A thread's floating-point control word. */
+typedef uint64_t rq_host_float_mode;
+
+/* Sets this thread's floating-point mode, as rq_host_enter_float_mode returned it. */
+static inline void rq_host_set_float_mode(rq_host_float_mode mode)
+{
+#if defined(__x86_64__)
+    const uint32_t word = (uint32_t)mode;
+    __asm__ volatile("ldmxcsr %0" : : "m"(word) : "memory");
+#elif defined(__aarch64__)
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode) : "memory");
+#else
+    (void)mode;
+#endif
+}
+
+/*
+ * Host code runs as a GPU does, rounding to nearest and keeping denormals, whatever -Ofast or fesetround did to the
+ * thread. Returns the mode to give to rq_host_leave_float_mode, which is 0 if nothing had to change.
+ */
+static inline rq_host_float_mode rq_host_enter_float_mode(void)
+{
+#if defined(__x86_64__)
+    uint32_t mode;
+    __asm__ volatile("stmxcsr %0" : "=m"(mode));
+    const rq_host_float_mode wanted = (mode & 0x3f) | 0x1f80; /* Keeps the flags, and masks every trap. */
+#elif defined(__aarch64__)
+    uint64_t mode;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    const rq_host_float_mode wanted = 0;
+#else
+    const rq_host_float_mode mode = 0, wanted = 0;
+#endif
+    if (mode == wanted) {
+        return 0;
+    }
+    rq_host_set_float_mode(wanted);
+    return mode | (rq_host_float_mode)1 << 63;
+}
+
+/* Gives the thread back the mode that it had. */
+static inline void rq_host_leave_float_mode(rq_host_float_mode saved)
+{
+    if (saved) {
+        rq_host_set_float_mode(saved << 1 >> 1);
+    }
+}
+
+#endif

@@ -1,0 +1,27 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+  message(FATAL_ERROR "The tests need cmocka: install libcmocka-dev, or configure with -DRUNQ_BUILD_TESTS=OFF")
+endif()
+
+add_library(runq_test_support STATIC support/support.c)
+target_include_directories(runq_test_support PUBLIC support "${CMOCKA_INCLUDE_DIR}")
+target_link_libraries(runq_test_support PUBLIC "${CMOCKA_LIBRARY}" runq::headers Threads::Threads ${CMAKE_DL_LIBS} m)
+target_compile_definitions(runq_test_support PRIVATE
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}" BIN_DIR="${CMAKE_INSTALL_BINDIR}" LIB_DIR="${CMAKE_INSTALL_LIBDIR}")
+
+# A cmocka program, built as tests/bin/NAME and run by ctest.
+function(runq_add_test name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE runq_test_support)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  add_dependencies(${name} runq_plugins)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  get_filename_component(folder "${suite}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()
