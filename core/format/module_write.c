@@ -1,0 +1,125 @@
+/* Encodes a module, in two passes over the same code: one measures, and one writes. */
+#include "module_digest.h"
+
+#include <string.h>
+
+typedef struct writer {
+    unsigned char *bytes; /* Zeroed, or NULL while measuring. */
+    uint64_t size;
+} writer;
+
+static uint32_t reserve(writer *to, uint64_t size, uint64_t alignment)
+{
+    const uint64_t offset = (to->size + alignment - 1) / alignment * alignment;
+    to->size = offset + size;
+    return (uint32_t)offset;
+}
+
+static void store(const writer *to, size_t offset, const void *bytes, size_t size)
+{
+    if (to->bytes && size > 0) {
+        memcpy(to->bytes + offset, bytes, size);
+    }
+}
+
+static module_bytes write_bytes(writer *to, const void *bytes, size_t size, size_t alignment)
+{
+    const uint32_t offset = reserve(to, (uint64_t)size + 1, alignment);
+    store(to, offset, bytes, size);
+    return (module_bytes){offset, (uint32_t)size};
+}
+
+static module_bytes write_text(writer *to, const char *text)
+{
+    return write_bytes(to, text, text ? strlen(text) : 0, 1);
+}
+
+static module_table reserve_table(writer *to, uint32_t count, size_t record_size)
+{
+    return (module_table){reserve(to, (uint64_t)count * record_size, sizeof(uint32_t)), count};
+}
+
+static module_table write_parameters(writer *to, const rq_kernel_info *kernel)
+{
+    const module_table table = reserve_table(to, kernel->parameter_count, sizeof(module_parameter));
+    for (size_t k = 0; k < table.count; k++) {
+        const rq_parameter_info *parameter = &kernel->parameters[k];
+        const module_parameter record = {.name = write_text(to, parameter->name),
+                                         .kind = (uint32_t)parameter->kind,
+                                         .offset = parameter->offset,
+                                         .size = parameter->size,
+                                         .alignment = parameter->alignment,
+                                         .item_size = parameter->item_size,
+                                         .item_alignment = parameter->item_alignment,
+                                         .value_offset = parameter->value_offset};
+        store(to, table.offset + k * sizeof record, &record, sizeof record);
+    }
+    return table;
+}
+
+static module_table write_kernels(writer *to, const module_contents *contents)
+{
+    const module_table table = reserve_table(to, contents->kernel_count, sizeof(module_kernel));
+    for (size_t k = 0; k < table.count; k++) {
+        const rq_kernel_info *kernel = &contents->kernels[k];
+        module_kernel record = {.rank = kernel->rank,
+                                .flags = kernel->flags,
+                                .argument_size = kernel->argument_size,
+                                .value_size = kernel->value_size};
+        record.name = write_text(to, kernel->name);
+        record.parameters = write_parameters(to, kernel);
+        store(to, table.offset + k * sizeof record, &record, sizeof record);
+    }
+    return table;
+}
+
+static module_table write_images(writer *to, const module_contents *contents)
+{
+    const module_table table = reserve_table(to, contents->image_count, sizeof(module_image));
+    for (size_t k = 0; k < table.count; k++) {
+        const rq_image *image = &contents->images[k];
+        module_image record = {.layout_version = image->layout_version};
+        record.backend = write_text(to, image->backend);
+        record.target = write_text(to, image->target);
+        record.data = write_bytes(to, image->data, image->size, MODULE_ALIGNMENT);
+        store(to, table.offset + k * sizeof record, &record, sizeof record);
+    }
+    return table;
+}
+
+static void write_module(writer *to, const module_contents *contents)
+{
+    module_header header = {.version = RQ_MODULE_VERSION,
+                            .source_version = contents->source_version,
+                            .compile_flags = contents->compile_flags};
+    memcpy(header.magic, MODULE_MAGIC, sizeof header.magic);
+    reserve(to, sizeof header, MODULE_ALIGNMENT);
+    header.name = write_text(to, contents->name);
+    header.kernels = write_kernels(to, contents);
+    header.images = write_images(to, contents);
+    header.source = write_text(to, contents->source);
+    header.size = (uint32_t)to->size;
+    store(to, 0, &header, sizeof header);
+}
+
+rq_status module_write(const module_contents *contents, unsigned char **bytes, size_t *size, rq_error *error)
+{
+    writer measure = {NULL, 0};
+    write_module(&measure, contents);
+    if (measure.size > UINT32_MAX) {
+        return rq_fail(
+            error, RQ_ERROR_UNSUPPORTED,
+            "the module would have %llu bytes, and the limit is 4 GiB: embed fewer targets, or split the file",
+            (unsigned long long)measure.size);
+    }
+
+    writer to = {calloc(1, measure.size), 0};
+    if (!to.bytes) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "out of memory while writing a module");
+    }
+    write_module(&to, contents);
+    module_digest(to.bytes, to.size, to.bytes + offsetof(module_header, digest));
+    *bytes = to.bytes;
+    *size = to.size;
+    return RQ_OK;
+}
