@@ -1,0 +1,49 @@
+/*
+ * What a module of baselines offers to runq-bench. For a backend B, runq-bench opens every runq-bench/B-*.so beside
+ * librunq, so the program itself links no vendor library. Modules are C or C++, and do not use runq.
+ */
+#ifndef RUNQ_BENCH_BASELINE_H
+#define RUNQ_BENCH_BASELINE_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What both sides of a row work on. The buffers are device memory, and the row decides their types. */
+typedef struct bench_operands {
+    int64_t size; /* Items, or the edge of a square or cube. */
+    const void *x, *y;
+    void *out;
+    double scalar;
+    double result; /* Where a step leaves a value that it brings to the host. */
+    void *stream;  /* The queue's native stream, which runq-bench waits for after the last step of a sample. */
+} bench_operands;
+
+/* One way to do a row's work. Of all those with the name that a row asks for, the fastest is its baseline. */
+typedef struct bench_baseline {
+    const char *name;
+    const char *variant; /* What sets it apart from the others of its name, or "". */
+    /* Issues the work once. Returns NULL, or why it failed. The first step on new operands is never timed. */
+    const char *(*step)(bench_operands *operands);
+} bench_baseline;
+
+/* The launches in the graph of the "graph" baseline, and the iterations in a step of "cg". */
+enum {
+    BENCH_GRAPH_LAUNCHES = 1000,
+    BENCH_CG_ITERATIONS = 50
+};
+
+/*
+ * A module's one symbol. Gets ready for that device and that many host threads, and gives a table that ends with a
+ * NULL name. Returns NULL, or why it failed. A module that this processor cannot run leaves `*out` alone.
+ */
+__attribute__((visibility("default"))) const char *bench_open_baselines(int32_t device, int32_t threads,
+                                                                        const bench_baseline **out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
