@@ -410,6 +410,9 @@ typedef struct IRunnerRuntime {
     /* Optional, both or neither. Opens and closes a range on this thread in the vendor's profiler. */
     void (*push_range)(const char *name);
     void (*pop_range)(void);
+
+    /* Optional: librunq-algorithms runs its own kernels. A vendor's tuned ones: see <runq/algorithms_plugin.h>. */
+    const struct IAlgorithms *algorithms;
 } IRunnerRuntime;
 
 /*
