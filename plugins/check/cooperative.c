@@ -1,0 +1,160 @@
+/*
+ * Between two grid barriers the blocks take turns, in a scrambled order, so that a missing barrier shows in every run.
+ * A block whose turn is long in coming goes ahead anyway, since the one before it may be spinning until it has.
+ */
+#include "cooperative.h"
+
+#include "fault.h"
+#include "finding.h"
+#include "kernel.h"
+
+#include <runq/host_plugin.h>
+
+#include <errno.h>
+#include <pthread.h>
+#include <time.h>
+
+/* How long the blocks wait for one of them to reach a barrier before they stop taking turns. */
+#define PATIENCE_SECONDS 1
+
+typedef struct grid grid;
+
+typedef struct block {
+    rq_host_barrier barrier; /* First, so that the kernel's pointer to it leads here. */
+    grid *grid;
+    int32_t turn;
+    pthread_t thread;
+    pthread_cond_t wake;
+} block;
+
+struct grid {
+    const rq_launch *launch;
+    int32_t size;
+    pthread_mutex_t lock;
+    uint64_t round;            /* The grid barriers that all blocks have passed. */
+    int32_t waiting, finished; /* The blocks that have had their turn in this round. */
+    bool takes_turns, abandoned;
+    block blocks[COOPERATIVE_MOST_BLOCKS]; /* By turn. */
+};
+
+static void wake_all(grid *all)
+{
+    for (int32_t turn = 0; turn < all->size; turn++) {
+        pthread_cond_signal(&all->blocks[turn].wake);
+    }
+}
+
+/* With the lock: waits until the block may run in that round. False if the launch is abandoned instead. */
+static bool wait_for_turn(block *self, uint64_t round)
+{
+    grid *all = self->grid;
+    while (!all->abandoned && (all->round < round || (all->takes_turns && all->waiting + all->finished < self->turn))) {
+        const uint64_t round_before = all->round;
+        const int32_t turns_before = all->waiting + all->finished;
+        struct timespec deadline;
+        clock_gettime(CLOCK_REALTIME, &deadline);
+        deadline.tv_sec += PATIENCE_SECONDS;
+        if (pthread_cond_timedwait(&self->wake, &all->lock, &deadline) == ETIMEDOUT && all->round == round_before &&
+            all->waiting + all->finished == turns_before) {
+            all->takes_turns = false;
+            wake_all(all);
+        }
+    }
+    return !all->abandoned;
+}
+
+/* With the lock: after a block has reached a barrier or its end. */
+static void pass_turn(grid *all)
+{
+    const bool round_is_over = all->waiting + all->finished == all->size;
+    if (round_is_over && all->waiting && all->finished && !all->abandoned) {
+        finding_fail_device("kernel '%s': %d of its %d blocks ended while the others wait at rq_grid_barrier",
+                            all->launch->info->name, all->finished, all->size);
+    } else if (round_is_over && !all->finished) {
+        all->round++;
+        all->waiting = 0;
+    }
+    all->abandoned = finding_device_status(NULL) != RQ_OK;
+
+    const int32_t next = all->waiting + all->finished;
+    if (all->abandoned || !all->takes_turns) {
+        wake_all(all);
+    } else if (next < all->size) {
+        pthread_cond_signal(&all->blocks[next].wake);
+    }
+}
+
+static void meet(rq_host_barrier *barrier)
+{
+    block *self = (block *)barrier;
+    grid *all = self->grid;
+    pthread_mutex_lock(&all->lock);
+    const uint64_t next_round = all->round + 1;
+    all->waiting++;
+    pass_turn(all);
+    const bool may_run = wait_for_turn(self, next_round);
+    pthread_mutex_unlock(&all->lock);
+    if (!may_run) {
+        fault_abandon();
+    }
+}
+
+static void run_block(kernel_worker *worker)
+{
+    const block *self = (const block *)worker->chunk.barrier;
+    const int32_t index = (int32_t)kernel_scrambled(kernel_scramble(self->grid->size), self->turn);
+    rq_host_run_chunks(&worker->launch->kernel->code, worker->launch, &worker->chunk, index, index + 1);
+}
+
+/* A new thread inherits its creator's right to device memory. */
+static void *block_thread(void *data)
+{
+    block *self = data;
+    grid *all = self->grid;
+    pthread_mutex_lock(&all->lock);
+    const bool may_run = wait_for_turn(self, 0);
+    pthread_mutex_unlock(&all->lock);
+
+    if (may_run) {
+        kernel_work(all->launch, &self->barrier, run_block);
+        pthread_mutex_lock(&all->lock);
+        all->finished++;
+        pass_turn(all);
+        pthread_mutex_unlock(&all->lock);
+    }
+    return NULL;
+}
+
+/* Returns how many threads there are to join. None runs its block unless all can. */
+static int32_t start_threads(grid *all)
+{
+    int32_t started = 0;
+    pthread_mutex_lock(&all->lock);
+    for (; started < all->size; started++) {
+        const int cause = pthread_create(&all->blocks[started].thread, NULL, block_thread, &all->blocks[started]);
+        if (cause != 0) {
+            finding_fail_device("kernel '%s': cannot start a thread for each of its %d blocks: %s",
+                                all->launch->info->name, all->size, strerror(cause));
+            all->abandoned = true;
+            break;
+        }
+    }
+    pthread_mutex_unlock(&all->lock);
+    return started;
+}
+
+void cooperative_run(const rq_launch *launch)
+{
+    grid all = {.launch = launch, .size = launch->grid.blocks, .lock = PTHREAD_MUTEX_INITIALIZER, .takes_turns = true};
+    for (int32_t turn = 0; turn < all.size; turn++) {
+        all.blocks[turn] = (block){.barrier = {meet}, .grid = &all, .turn = turn, .wake = PTHREAD_COND_INITIALIZER};
+    }
+    const int32_t started = start_threads(&all);
+    for (int32_t turn = 0; turn < started; turn++) {
+        pthread_join(all.blocks[turn].thread, NULL);
+    }
+    for (int32_t turn = 0; turn < all.size; turn++) {
+        pthread_cond_destroy(&all.blocks[turn].wake);
+    }
+    pthread_mutex_destroy(&all.lock);
+}

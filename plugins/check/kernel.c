@@ -1,0 +1,185 @@
+#include "kernel.h"
+
+#include "arguments.h"
+#include "cooperative.h"
+#include "fault.h"
+#include "finding.h"
+
+#include <runq/host_plugin.h>
+
+#include <errno.h>
+
+/* How far apart in a chunk's lanes two iterations run that are neighbours in the range. */
+#define LANE_SCRAMBLE 11
+
+/* Past this many iterations only the chunks are scrambled, which leaves their loops vectorised. */
+#define MOST_SCRAMBLED_ITERATIONS ((rq_index)1 << 26)
+
+/* The most pieces that a loop with no reducers or hooks is cut into. */
+#define MOST_PIECES 4096
+
+static rq_index greatest_common_divisor(rq_index a, rq_index b)
+{
+    while (b) {
+        const rq_index remainder = a % b;
+        a = b;
+        b = remainder;
+    }
+    return a;
+}
+
+/* Steps of the golden section keep neighbours far apart, and a step with no common factor visits everything once. */
+scrambled_order kernel_scramble(rq_index count)
+{
+    scrambled_order order = {count, count * 618 / 1000};
+    while (greatest_common_divisor(order.stride, count) > 1) {
+        order.stride++;
+    }
+    return order;
+}
+
+rq_index kernel_scrambled(scrambled_order order, rq_index step)
+{
+    return order.count - 1 - step * order.stride % order.count;
+}
+
+static void poison_shared_memory(const kernel_worker *worker)
+{
+    if (worker->shared_memory.bytes) {
+        memset(worker->shared_memory.start, FENCE_POISON, worker->shared_memory.bytes);
+    }
+}
+
+/* The host backend's chunks, each with its workers' iterations in their usual order, give that backend's bits. */
+static void run_chunks(kernel_worker *worker)
+{
+    const rq_launch *launch = worker->launch;
+    const scrambled_order order = kernel_scramble(launch->grid.blocks);
+    for (rq_index step = 0; step < order.count; step++) {
+        const int32_t chunk = (int32_t)kernel_scrambled(order, step);
+        poison_shared_memory(worker);
+        rq_host_run_chunks(&launch->kernel->code, launch, &worker->chunk, chunk, chunk + 1);
+    }
+}
+
+/* With no reducers or hooks nothing can tell the workers apart, so blocks, and a short loop's iterations, go singly. */
+static void run_pieces(kernel_worker *worker)
+{
+    const rq_launch *launch = worker->launch;
+    const rq_index size = launch->info->rank == 0 ? 1 : (launch->count - 1) / MOST_PIECES + 1;
+    const scrambled_order order = kernel_scramble(launch->count > 0 ? (launch->count - 1) / size + 1 : 0);
+    for (rq_index step = 0; step < order.count; step++) {
+        const rq_index first = kernel_scrambled(order, step) * size;
+        worker->chunk.first = first;
+        worker->chunk.last = launch->count - first < size ? launch->count : first + size;
+        poison_shared_memory(worker);
+        launch->kernel->code.run(&worker->chunk);
+    }
+}
+
+static void deliver_results(kernel_worker *worker)
+{
+    rq_host_deliver_results(&worker->launch->kernel->code, worker->launch);
+}
+
+static void run_whole_launch(kernel_worker *worker)
+{
+    const rq_kernel_info *info = worker->launch->info;
+    if (info->value_size == 0 && !(info->flags & RQ_KERNEL_HAS_HOOKS)) {
+        run_pieces(worker);
+    } else {
+        run_chunks(worker);
+        deliver_results(worker);
+    }
+}
+
+static void report_shared_memory(const kernel_worker *worker, const char *verb, const void *address)
+{
+    char name[80];
+    snprintf(name, sizeof name, "its block's shared memory (%zu bytes)", worker->shared_memory.bytes);
+    finding_fail_device("kernel '%s' %s %s", worker->launch->info->name, verb,
+                        fence_describe(&worker->shared_memory, name, address).text);
+}
+
+static void report_fault(const kernel_worker *worker, const fault *happened)
+{
+    if (worker->shared_memory.pages && fence_compare(&worker->shared_memory, happened->address) == 0) {
+        report_shared_memory(worker, happened->verb, happened->address);
+    } else {
+        finding_fail_device("kernel '%s' %s%s", worker->launch->info->name, fault_describe(happened).text,
+                            arguments_name(worker->launch, happened->address).text);
+    }
+}
+
+/* What kernel_work passes through fault_try. */
+typedef struct job {
+    void (*work)(kernel_worker *worker);
+    kernel_worker *worker;
+} job;
+
+static void run_job(void *data)
+{
+    const job *task = data;
+    task->work(task->worker);
+}
+
+void kernel_work(const rq_launch *launch, rq_host_barrier *barrier, void (*work)(kernel_worker *worker))
+{
+    kernel_worker worker = {.launch = launch, .chunk = rq_host_chunk_of(launch)};
+    const bool has_shared_memory = launch->shared_memory_size > 0;
+    if (has_shared_memory &&
+        !fence_create((size_t)launch->shared_memory_size, RQ_MAX_ALIGNMENT, 0, &worker.shared_memory)) {
+        finding_fail_device("kernel '%s': cannot map its shared memory: %s", launch->info->name, strerror(errno));
+        return;
+    }
+    worker.chunk.shared_memory = worker.shared_memory.start;
+    worker.chunk.barrier = barrier;
+    worker.chunk.scramble = launch->count <= MOST_SCRAMBLED_ITERATIONS ? LANE_SCRAMBLE : 0;
+
+    fault happened;
+    const rq_host_float_mode mode = rq_host_enter_float_mode();
+    if (!fault_try(run_job, &(job){work, &worker}, &happened) && happened.signal) {
+        report_fault(&worker, &happened);
+    }
+    rq_host_leave_float_mode(mode);
+
+    if (has_shared_memory) {
+        const void *damage = fence_find_damage(&worker.shared_memory);
+        if (damage) {
+            report_shared_memory(&worker, "wrote", damage);
+        }
+        fence_destroy(&worker.shared_memory);
+    }
+}
+
+static void run_with_partials(const rq_launch *launch)
+{
+    if (!launch->cooperative || launch->count == 0) {
+        kernel_work(launch, NULL, run_whole_launch);
+        return;
+    }
+    cooperative_run(launch);
+    if (finding_device_status(NULL) == RQ_OK) {
+        kernel_work(launch, NULL, deliver_results);
+    }
+}
+
+void kernel_run(const rq_launch *launch)
+{
+    if (!arguments_are_whole(launch, false)) {
+        return;
+    }
+    /* Partials of its own spare an earlier launch from running just because the queue's buffer has to grow. */
+    rq_launch own = *launch;
+    const size_t bytes = (size_t)launch->grid.blocks * launch->info->value_size;
+    own.grid_memory.partials = NULL;
+    if (bytes && posix_memalign(&own.grid_memory.partials, RQ_MAX_ALIGNMENT, bytes) != 0) {
+        finding_fail_device("kernel '%s': no memory for %zu bytes of partial results", launch->info->name, bytes);
+        return;
+    }
+    run_with_partials(&own);
+    free(own.grid_memory.partials);
+    if (finding_device_status(NULL) == RQ_OK) {
+        arguments_are_whole(launch, true);
+    }
+}

@@ -1,0 +1,36 @@
+/* Runs a launch on the calling thread, in an order that no correct kernel notices. */
+#ifndef RUNQ_CHECK_KERNEL_H
+#define RUNQ_CHECK_KERNEL_H
+
+#include "fence.h"
+
+/* A kernel is its host code. */
+struct rq_device_kernel {
+    rq_host_kernel code;
+};
+
+/* On the device: runs a launch and delivers its results, or fails the device. */
+void kernel_run(const rq_launch *launch);
+
+/* An order of the numbers below `count`, which depends on that alone. */
+typedef struct scrambled_order {
+    rq_index count, stride;
+} scrambled_order;
+
+/* The order for a count below 2^31. */
+scrambled_order kernel_scramble(rq_index count);
+
+/* The number that comes at `step`, counted from 0. */
+rq_index kernel_scrambled(scrambled_order order, rq_index step);
+
+/* A thread that runs chunks of a launch. */
+typedef struct kernel_worker {
+    const rq_launch *launch;
+    rq_host_chunk chunk;
+    fence shared_memory; /* All zero if the launch has none. */
+} kernel_worker;
+
+/* Calls work(worker) with guarded shared memory and a GPU's arithmetic, and fails the device if it goes wrong. */
+void kernel_work(const rq_launch *launch, rq_host_barrier *barrier, void (*work)(kernel_worker *worker));
+
+#endif

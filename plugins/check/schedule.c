@@ -1,0 +1,254 @@
+#include "schedule.h"
+
+#include "fault.h"
+#include "finding.h"
+#include "memory.h"
+
+#include <pthread.h>
+#include <time.h>
+
+/* The most commands that a stream holds back. At that length it runs the older half, so memory stays bounded. */
+#define LONGEST_BACKLOG 2048
+
+/* How often a marker says that it is not reached before polling it counts as waiting. */
+#define IDLE_POLLS 3
+
+struct rq_stream {
+    command *first, *last;
+    uint64_t appended, done;
+    uint64_t running_in; /* 0, or the generation of the process in which a thread is running `first`. */
+};
+
+struct marker {
+    rq_stream *stream; /* NULL once its own command has run, after which the stream may go. */
+    uint64_t position; /* The commands that are done when it is reached. */
+    double seconds;
+    int references, polls;
+};
+
+/* Guards every stream and marker. It is not held while a command runs, so queues never hold each other up. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t progress = PTHREAD_COND_INITIALIZER;
+
+/* One more in a child than in its parent. */
+static uint64_t generation = 1;
+
+/* ---- With the lock ---- */
+
+static bool is_reached(const marker *point)
+{
+    return !point->stream || point->stream->done >= point->position;
+}
+
+static marker *retain(marker *point)
+{
+    point->references++;
+    return point;
+}
+
+static void release(marker *point)
+{
+    if (point && --point->references == 0) {
+        free(point);
+    }
+}
+
+static void retire_first(rq_stream *stream)
+{
+    command *work = stream->first;
+    stream->first = work->next;
+    stream->done++;
+    if (work->recorded) {
+        struct timespec now;
+        clock_gettime(CLOCK_MONOTONIC, &now);
+        work->recorded->seconds = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+        work->recorded->stream = NULL;
+    }
+    release(work->recorded);
+    release(work->awaited);
+    free(work);
+}
+
+static void run_first(rq_stream *stream)
+{
+    command *work = stream->first;
+    if (work->run && finding_device_status(NULL) == RQ_OK) {
+        stream->running_in = generation;
+        pthread_mutex_unlock(&lock);
+        if (work->on_device) {
+            memory_enter_device();
+        } else {
+            memory_leave_device();
+        }
+        work->run(work);
+        pthread_mutex_lock(&lock);
+        stream->running_in = 0;
+        pthread_cond_broadcast(&progress);
+    }
+    retire_first(stream);
+}
+
+/* The stream whose first command has to run next. A wait only names an earlier record, so there is no cycle. */
+static rq_stream *next_needed(const marker *goal)
+{
+    rq_stream *stream = goal->stream;
+    while (stream->first->awaited && !is_reached(stream->first->awaited)) {
+        stream = stream->first->awaited->stream;
+    }
+    return stream;
+}
+
+/* Runs commands up to the goal. Where another thread is running one of them, it waits or else gives up. */
+static void advance_and_unlock(marker *goal, bool may_wait)
+{
+    if (!is_reached(goal)) {
+        fault_watch();
+    }
+    while (!is_reached(goal)) {
+        rq_stream *stream = next_needed(goal);
+        if (!stream->running_in) {
+            run_first(stream);
+        } else if (stream->running_in != generation) {
+            finding_fail_device("the process forked while another thread was running one of this queue's commands");
+            stream->running_in = 0;
+        } else if (may_wait) {
+            pthread_cond_wait(&progress, &lock);
+        } else {
+            break;
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    memory_leave_device();
+}
+
+static void append_and_unlock(rq_stream *stream, command *work)
+{
+    work->next = NULL;
+    *(stream->first ? &stream->last->next : &stream->first) = work;
+    stream->last = work;
+    stream->appended++;
+
+    const bool is_full = stream->appended - stream->done >= LONGEST_BACKLOG;
+    marker goal = {.stream = is_full ? stream : NULL, .position = stream->appended - LONGEST_BACKLOG / 2};
+    advance_and_unlock(&goal, true);
+}
+
+/* ---- Streams ---- */
+
+static void before_fork(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void after_fork_in_parent(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+static void after_fork_in_child(void)
+{
+    generation++;
+    progress = (pthread_cond_t)PTHREAD_COND_INITIALIZER; /* Its waiters stayed in the parent. */
+    pthread_mutex_unlock(&lock);
+}
+
+rq_status schedule_start(rq_error *error)
+{
+    if (pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) != 0) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for the fork handlers");
+    }
+    return RQ_OK;
+}
+
+rq_status schedule_create_stream(rq_device *device, int32_t priority, rq_stream **out, rq_error *error)
+{
+    (void)device, (void)priority;
+    *out = calloc(1, sizeof **out);
+    return *out ? RQ_OK : rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for a stream");
+}
+
+rq_status schedule_barrier(rq_stream *stream, rq_error *error)
+{
+    pthread_mutex_lock(&lock);
+    marker goal = {.stream = stream, .position = stream->appended};
+    advance_and_unlock(&goal, true);
+    return finding_device_status(error);
+}
+
+void schedule_destroy_stream(rq_stream *stream)
+{
+    schedule_barrier(stream, NULL); /* No marker may be left pointing to it. */
+    free(stream);
+}
+
+void schedule_append(rq_stream *stream, command *work)
+{
+    work->awaited = work->recorded = NULL;
+    pthread_mutex_lock(&lock);
+    append_and_unlock(stream, work);
+}
+
+/* ---- Markers ---- */
+
+rq_status schedule_record(marker **place, rq_stream *stream, rq_error *error)
+{
+    command *work = calloc(1, sizeof *work);
+    marker *point = malloc(sizeof *point);
+    if (!work || !point) {
+        free(work);
+        free(point);
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory to record an event");
+    }
+    pthread_mutex_lock(&lock);
+    *point = (marker){.stream = stream, .position = stream->appended + 1};
+    release(*place);
+    *place = retain(point);
+    work->recorded = retain(point);
+    append_and_unlock(stream, work);
+    return RQ_OK;
+}
+
+rq_status schedule_await(marker *const *place, rq_stream *stream, rq_error *error)
+{
+    command *work = calloc(1, sizeof *work);
+    if (!work) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory to wait for an event");
+    }
+    pthread_mutex_lock(&lock);
+    work->awaited = retain(*place);
+    append_and_unlock(stream, work);
+    return RQ_OK;
+}
+
+rq_status schedule_reach(marker *const *place, double *seconds, rq_error *error)
+{
+    pthread_mutex_lock(&lock);
+    marker *point = retain(*place);
+    advance_and_unlock(point, true);
+    *seconds = point->seconds;
+    schedule_release(point);
+    return finding_device_status(error);
+}
+
+rq_status schedule_poll(marker *const *place, bool *reached, rq_error *error)
+{
+    pthread_mutex_lock(&lock);
+    marker *point = retain(*place);
+    if (point->polls < IDLE_POLLS) {
+        point->polls++;
+    } else {
+        advance_and_unlock(point, false);
+        pthread_mutex_lock(&lock);
+    }
+    *reached = is_reached(point);
+    release(point);
+    pthread_mutex_unlock(&lock);
+    return finding_device_status(error);
+}
+
+void schedule_release(marker *point)
+{
+    pthread_mutex_lock(&lock);
+    release(point);
+    pthread_mutex_unlock(&lock);
+}

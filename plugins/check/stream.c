@@ -1,0 +1,146 @@
+/* The commands of a stream: each is checked when it is issued, and kept until the schedule runs it. */
+#include "arguments.h"
+#include "fault.h"
+#include "finding.h"
+#include "kernel.h"
+#include "schedule.h"
+#include "tables.h"
+
+#include <string.h>
+
+typedef struct launch_command {
+    command base;
+    rq_launch launch;
+    _Alignas(RQ_MAX_ALIGNMENT) unsigned char arguments[];
+} launch_command;
+
+typedef struct copy_command {
+    command base;
+    rq_memory_copy copy;
+} copy_command;
+
+typedef struct fill_command {
+    command base;
+    void *to;
+    uint8_t byte;
+    size_t bytes;
+} fill_command;
+
+typedef struct call_command {
+    command base;
+    rq_host_function function;
+    void *data;
+} call_command;
+
+/* Appends a copy of the command's `size` bytes. */
+static rq_status append_copy(rq_stream *stream, const command *work, size_t size, rq_error *error)
+{
+    command *kept = malloc(size);
+    if (!kept) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory to queue a command");
+    }
+    memcpy(kept, work, size);
+    schedule_append(stream, kept);
+    return RQ_OK;
+}
+
+static void run_launch(command *self)
+{
+    kernel_run(&((const launch_command *)self)->launch);
+}
+
+static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *error)
+{
+    RQ_TRY(finding_device_status(error));
+    RQ_TRY(arguments_check_launch(launch, error));
+
+    const size_t argument_size = launch->info->argument_size;
+    void *block;
+    if (posix_memalign(&block, _Alignof(launch_command), sizeof(launch_command) + argument_size) != 0) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory to queue kernel '%s'", launch->info->name);
+    }
+    launch_command *work = block;
+    work->base = (command){.run = run_launch, .on_device = true};
+    work->launch = *launch;
+    work->launch.arguments = work->arguments;
+    if (argument_size) {
+        memcpy(work->arguments, launch->arguments, argument_size);
+    }
+    schedule_append(stream, &work->base);
+    return RQ_OK;
+}
+
+/* The host's side of a copy may be gone by the time that it runs. */
+static void run_guarded(const char *name, void (*work)(void *data), command *self)
+{
+    fault happened;
+    if (!fault_try(work, self, &happened)) {
+        finding_fail_device("%s %s", name, fault_describe(&happened).text);
+    }
+}
+
+static void copy_rows(void *data)
+{
+    const rq_memory_copy *copy = &((const copy_command *)data)->copy;
+    for (size_t row = 0; row < copy->rows; row++) {
+        memcpy((char *)copy->to + row * copy->to_pitch, (const char *)copy->from + row * copy->from_pitch,
+               copy->row_bytes);
+    }
+}
+
+static void run_copy(command *self)
+{
+    run_guarded("a copy", copy_rows, self);
+}
+
+static rq_status copy_memory(rq_stream *stream, const rq_memory_copy *copy, rq_error *error)
+{
+    const size_t steps = copy->rows - 1;
+    RQ_TRY(finding_device_status(error));
+    RQ_TRY(arguments_check_span("a copy reads", copy->from, steps * copy->from_pitch + copy->row_bytes, error));
+    RQ_TRY(arguments_check_span("a copy writes", copy->to, steps * copy->to_pitch + copy->row_bytes, error));
+    const copy_command work = {{.run = run_copy, .on_device = true}, *copy};
+    return append_copy(stream, &work.base, sizeof work, error);
+}
+
+static void fill_bytes(void *data)
+{
+    const fill_command *fill = data;
+    memset(fill->to, fill->byte, fill->bytes);
+}
+
+static void run_fill(command *self)
+{
+    run_guarded("a fill", fill_bytes, self);
+}
+
+static rq_status fill_memory(rq_stream *stream, void *to, uint8_t byte, size_t bytes, rq_error *error)
+{
+    RQ_TRY(finding_device_status(error));
+    RQ_TRY(arguments_check_span("a fill writes", to, bytes, error));
+    const fill_command work = {{.run = run_fill, .on_device = true}, to, byte, bytes};
+    return append_copy(stream, &work.base, sizeof work, error);
+}
+
+static void run_call(command *self)
+{
+    const call_command *work = (const call_command *)self;
+    work->function(work->data);
+}
+
+static rq_status call(rq_stream *stream, rq_host_function function, void *data, rq_error *error)
+{
+    RQ_TRY(finding_device_status(error));
+    const call_command work = {{.run = run_call, .on_device = false}, function, data};
+    return append_copy(stream, &work.base, sizeof work, error);
+}
+
+const IRunQueueStream stream_table = {
+    .size = sizeof stream_table,
+    .launch = launch_kernel,
+    .barrier = schedule_barrier,
+    .copy_memory = copy_memory,
+    .fill_memory = fill_memory,
+    .call = call,
+    .destroy = schedule_destroy_stream,
+};
