@@ -108,6 +108,12 @@ rq_index random_below(uint64_t *state, rq_index limit);
 /* Runs work(0) to work(count - 1) at once, each on a thread of its own, and waits for them. */
 void run_on_threads(int count, void (*work)(int thread));
 
+/* Whether a sanitizer has replaced malloc, so that the process's size says little. */
+bool under_sanitizer(void);
+
+/* The bytes of this process's address space, or those of them that are in RAM. */
+size_t process_size(bool resident);
+
 /* Collects what the process writes to a descriptor between the two calls. */
 void begin_capture(int descriptor);
 const char *end_capture(void);
