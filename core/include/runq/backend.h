@@ -33,6 +33,9 @@ typedef struct rq_backend_choice {
 /* Makes rq_runner_create's choice, or fails as it would, without opening the device. */
 RQ_API rq_status rq_backend_choose(const char *backend, rq_backend_choice *out);
 
+/* As rq_runner_create, with this node-local rank in place of the one in the launcher's variables. */
+RQ_API rq_status rq_runner_create_for_rank(const char *backend, int32_t local_rank, rq_runner **out);
+
 /* The runner's plugin. */
 RQ_API const IRunnerRuntime *rq_runner_runtime(const rq_runner *runner);
 

@@ -4,10 +4,6 @@
 
 #include <runq/types.h>
 
-#ifndef RQ_FREESTANDING
-#include <string.h>
-#endif
-
 /* Moves each digit's excess into the next, which gives the one form that equal sums share. */
 static inline void rq_exact_normalize(rq_exact *sum)
 {
@@ -46,7 +42,7 @@ typedef struct rq_exact_term {
 static inline rq_exact_term rq_exact_split(double value)
 {
     uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
+    __builtin_memcpy(&bits, &value, sizeof bits);
     const int32_t exponent = (int32_t)(bits >> 52 & 0x7ff);
     const uint64_t fraction = bits & 0xfffffffffffff;
     const uint64_t significand = exponent ? fraction | 0x10000000000000 : fraction;
@@ -148,7 +144,7 @@ static inline double rq_exact_value(const rq_exact *sum)
     bits |= (uint64_t)negative << 63;
 
     double value;
-    memcpy(&value, &bits, sizeof value);
+    __builtin_memcpy(&value, &bits, sizeof value);
     return value;
 }
 

@@ -77,7 +77,14 @@ static inline rq_index rq_host_chunk_size(const rq_launch *launch)
     }
     /* About four times the count's square root: few enough chunks to cost little, and enough to share out. */
     const int bits = 64 - __builtin_clzll((unsigned long long)launch->count | 1);
-    const rq_index size = (rq_index)1 << (bits / 2 + 2);
+    rq_index size = (rq_index)1 << (bits / 2 + 2);
+    if (launch->count < 32 * size && !launch->info->value_size && !(launch->info->flags & RQ_KERNEL_HAS_HOOKS)) {
+        /* With no lanes to open and close a chunk is cheap, so even a few heavy iterations can be shared out. */
+        size = launch->count / 32 + 1;
+        if (size < RQ_HOST_LANES) {
+            return size;
+        }
+    }
     const rq_index chosen = size > least ? size : least;
     return (chosen + RQ_HOST_LANES - 1) / RQ_HOST_LANES * RQ_HOST_LANES;
 }
@@ -133,6 +140,7 @@ static inline void rq_host_deliver_results(const rq_host_kernel *code, const rq_
     for (size_t block = 1; block < (size_t)launch->grid.blocks; block++) {
         code->merge(values, values + block * info->value_size);
     }
+    code->finish(values);
     for (uint32_t k = 0; k < info->parameter_count; k++) {
         const rq_parameter_info *parameter = &info->parameters[k];
         if (parameter->kind == RQ_PARAMETER_REDUCER) {

@@ -53,6 +53,7 @@ typedef struct rq_host_kernel {
     void (*run)(const rq_host_chunk *chunk);
     void (*identity)(void *values);
     void (*merge)(void *into, const void *from);
+    void (*finish)(void *values); /* Turns the merged values into results. */
 } rq_host_kernel;
 
 /* The one symbol of a kernel file's object. */

@@ -1,0 +1,79 @@
+/* Block kernels on a GPU, with the meaning that <runq/host/block.h> gives them. Part of <runq/gpu/device.h>. */
+#ifndef RUNQ_GPU_BLOCK_H
+#define RUNQ_GPU_BLOCK_H
+
+struct rq_block {
+    rq_index index, count, size;
+    uint32_t *rq_ticket;
+};
+
+static RQ_INLINE rq_index rq_this_thread()
+{
+    return threadIdx.x;
+}
+
+static RQ_INLINE void rq_block_barrier(rq_block)
+{
+    __syncthreads();
+}
+
+/* Each is a loop of one pass, so that `continue` works and the barrier follows the user's statement. */
+#define RQ_THEN_BARRIER(block) for (bool rq_before = true; rq_before; rq_before = false, rq_block_barrier(block))
+#define RQ_EACH_THREAD_NOWAIT(block, t) for (rq_index t = rq_this_thread(), rq_pass = 1; rq_pass; rq_pass = 0)
+#define RQ_EACH_THREAD(block, t) RQ_THEN_BARRIER(block) RQ_EACH_THREAD_NOWAIT(block, t)
+#define RQ_ONCE(block) RQ_THEN_BARRIER(block) for (bool rq_pass = rq_this_thread() == 0; rq_pass; rq_pass = false)
+#define RQ_EACH_INDEX(block, i, begin, end) \
+    RQ_THEN_BARRIER(block)                  \
+    for (rq_index i = (rq_index)(begin) + rq_this_thread(), rq_end_##i = (end); i < rq_end_##i; i += (block).size)
+
+#define RQ_PRIVATE(type, name) rq_same_type<type> name
+#define RQ_MINE(name, t) (name)
+
+/* Folds a value over the block, and gives the result to every thread. */
+template <class Rules>
+RQ_INLINE typename Rules::value rq_fold_for_all(typename Rules::value mine)
+{
+    __shared__ rq_wave_values<typename Rules::value> waves;
+    __shared__ typename Rules::value result;
+    const typename Rules::value folded = rq_fold_block(mine, waves, Rules());
+    if (blockDim.x <= RQ_WAVE_SIZE) {
+        __syncthreads(); /* The fold met no barrier, and some thread may still be reading the last result. */
+    }
+    if (threadIdx.x == 0) {
+        result = folded;
+    }
+    __syncthreads();
+    return result;
+}
+
+#define RQ_BLOCK_FOLD(name, type, rules)            \
+    static RQ_INLINE type name(rq_block, type mine) \
+    {                                               \
+        return rq_fold_for_all<rules>(mine);        \
+    }
+
+#define RQ_BLOCK_FOLDS(word, S, type)                      \
+    RQ_BLOCK_FOLD(rq_block_sum, type, rq_rules_rq_sum_##S) \
+    RQ_BLOCK_FOLD(rq_block_min, type, rq_rules_rq_min_##S) \
+    RQ_BLOCK_FOLD(rq_block_max, type, rq_rules_rq_max_##S)
+
+RQ_C_NUMBER_TYPES(RQ_BLOCK_FOLDS)
+
+/* The blocks' shares add up to 2^31, so the last to arrive flips the word's top bit and leaves the rest at zero. */
+static RQ_INLINE void rq_grid_barrier(rq_block block)
+{
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        uint32_t *const word = block.rq_ticket + RQ_GPU_BARRIER_WORD;
+        const uint32_t share = blockIdx.x > 0 ? 1 : 0x80000000 - (gridDim.x - 1);
+        __threadfence();
+        const uint32_t phase = atomicAdd(word, share) >> 31;
+        while (*(volatile uint32_t *)word >> 31 == phase) {
+            rq_pause();
+        }
+        __threadfence();
+    }
+    __syncthreads();
+}
+
+#endif

@@ -1,0 +1,57 @@
+/*
+ * The kernel language on a GPU, in C++17, for any vendor whose compiler speaks CUDA's dialect: threadIdx, __shared__,
+ * __syncthreads, __threadfence, atomicCAS and the like. Functions with no annotation must compile for the device.
+ *
+ * A vendor's device.h defines the following, then includes this header:
+ *
+ *     RQ_WAVE_SIZE                              the threads that run in step
+ *     rq_shuffle_down(word, distance, lanes)    the word of the lane that much higher, in a wave of `lanes` threads
+ *     rq_opaque(number)                         the same double, which the compiler must not fuse with what made it
+ *     rq_pause()                                a short rest in a loop that waits
+ *
+ * A module's source then goes between RQ_SOURCE_BEGIN and RQ_SOURCE_END. Its namespace hides the vendor's names.
+ */
+#ifndef RUNQ_GPU_DEVICE_H
+#define RUNQ_GPU_DEVICE_H
+
+#define RQ_FREESTANDING
+
+/* Mark a lambda and a function that must vanish into the caller, so that their variables stay in registers. */
+#define RQ_ALWAYS __attribute__((always_inline))
+#define RQ_INLINE __inline__ RQ_ALWAYS
+
+#define RQ_KERNEL RQ_INLINE
+#define RQ_LOCAL
+#define rq_on_device() true
+
+#define RQ_SOURCE_BEGIN \
+    namespace runq      \
+    {                   \
+    namespace source    \
+    {
+#define RQ_SOURCE_END \
+    }                 \
+    }
+
+namespace runq
+{
+
+#include <runq/gpu/language.h>
+#include <runq/gpu/math.h>
+
+#include <runq/exact.h>
+#include <runq/gpu/launch.h>
+#include <runq/kernel/arithmetic.h>
+
+#include <runq/gpu/fold.h>
+
+#include <runq/kernel/reducers.h>
+
+#include <runq/gpu/atomics.h>
+#include <runq/gpu/block.h>
+#include <runq/gpu/entry.h>
+#include <runq/gpu/exact_sum.h>
+
+} // namespace runq
+
+#endif

@@ -1,0 +1,212 @@
+/*
+ * Turns a module's table, which docs/modules.md describes, into its entry points for a GPU. Part of
+ * <runq/gpu/device.h>.
+ */
+#ifndef RUNQ_GPU_ENTRY_H
+#define RUNQ_GPU_ENTRY_H
+
+/* ---- Loops: see rq_gpu_launch for what a slot is ---- */
+
+/* Calls step(k) for each k below `count`. A full slot has no test between its steps, so their loads go out together. */
+template <class Step>
+RQ_INLINE void rq_run_slot(unsigned count, Step step)
+{
+    if (count == RQ_GPU_UNROLL) {
+#pragma unroll
+        for (rq_index k = 0; k < RQ_GPU_UNROLL; k++) {
+            step(k);
+        }
+    } else {
+#pragma unroll 1
+        for (unsigned k = 0; k < count; k++) {
+            step(k);
+        }
+    }
+}
+
+/* How many of a slot's iterations, `stride` apart from `first`, are below `extent`. */
+static RQ_INLINE unsigned rq_slot_length(const rq_gpu_launch &launch, uint64_t first, uint64_t stride, uint64_t extent)
+{
+    if (!launch.unrolled) {
+        return 1;
+    }
+    if (first + (RQ_GPU_UNROLL - 1) * stride < extent) {
+        return RQ_GPU_UNROLL;
+    }
+    return first < extent ? (unsigned)(extent - first - 1) / stride + 1 : 0;
+}
+
+template <class Body>
+RQ_INLINE void rq_run_line_slot(const rq_gpu_launch &launch, uint64_t slot, Body body)
+{
+    const uint64_t in_stride = slot % RQ_GPU_STRIDE;
+    const uint64_t first = launch.unrolled ? (slot - in_stride) * RQ_GPU_UNROLL + in_stride : slot;
+    const rq_index i = launch.begin[0] + first;
+    rq_run_slot(rq_slot_length(launch, first, RQ_GPU_STRIDE, launch.extent[0]),
+                [&](rq_index k) RQ_ALWAYS { body(i + k * RQ_GPU_STRIDE); });
+}
+
+template <int rank, class Body>
+RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body body)
+{
+    const unsigned column_bits = rank > 2 ? launch.column_bits : 0, row_bits = rank > 2 ? launch.row_bits : 0;
+    uint64_t at[RQ_MAX_RANK] = {};
+    uint64_t rest = slot >> (column_bits + row_bits);
+#pragma unroll
+    for (int d = rank - 1; d > 0; d--) {
+        const uint64_t quotient = __umul64hi(2 * rest, launch.divisors[d - 1].multiplier) >> launch.shifts[d - 1];
+        at[d] = rest - quotient * launch.divisors[d - 1].value;
+        rest = quotient;
+    }
+    if constexpr (rank > 2) {
+        at[rank - 1] = at[rank - 1] << column_bits | ((unsigned)slot & ((1U << column_bits) - 1));
+        at[rank - 2] = at[rank - 2] << row_bits | ((unsigned)slot >> column_bits & ((1U << row_bits) - 1));
+        if (at[rank - 1] >= launch.extent[rank - 1] || at[rank - 2] >= launch.extent[rank - 2]) {
+            return;
+        }
+    }
+    at[0] = launch.unrolled ? rest * RQ_GPU_UNROLL : rest;
+
+    const auto index = [&](int d) { return (rq_index)(launch.begin[d] + at[d]); };
+    rq_run_slot(rq_slot_length(launch, at[0], 1, launch.extent[0]), [&](rq_index k) RQ_ALWAYS {
+        if constexpr (rank == 2) {
+            body(index(0) + k, index(1));
+        } else if constexpr (rank == 3) {
+            body(index(0) + k, index(1), index(2));
+        } else {
+            body(index(0) + k, index(1), index(2), index(3));
+        }
+    });
+}
+
+static RQ_INLINE uint64_t rq_this_worker()
+{
+    return (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+/* Calls body(indices...) for each of this thread's iterations. */
+template <int rank, class Body>
+RQ_INLINE void rq_run_loop(const rq_gpu_launch &launch, Body body)
+{
+#pragma unroll 1
+    for (uint64_t slot = rq_this_worker(); slot < launch.slots; slot += gridDim.x * blockDim.x) {
+        if constexpr (rank == 1) {
+            rq_run_line_slot(launch, slot, body);
+        } else {
+            rq_run_box_slot<rank>(launch, slot, body);
+        }
+    }
+}
+
+/* ---- Blocks ---- */
+
+/* Calls body(block) for this block or, in a kernel that reduces, for each of its share of the launch's blocks. */
+template <bool reduces, class Body>
+RQ_INLINE void rq_run_blocks(const rq_gpu_launch &launch, Body body)
+{
+    if constexpr (reduces) {
+#pragma unroll 1
+        for (unsigned index = blockIdx.x; index < (unsigned)launch.slots; index += gridDim.x) {
+            body(rq_block{index, (unsigned)launch.slots, blockDim.x, launch.ticket});
+            __syncthreads();
+        }
+    } else if (launch.slots > 0) {
+        body(rq_block{blockIdx.x, gridDim.x, blockDim.x, launch.ticket});
+    }
+}
+
+/* Each block's RQ_LOCAL arguments. */
+extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
+
+/* ---- What each pass over the table makes of a parameter ---- */
+
+#define RQ_ASSERT(type, name, size, alignment)                        \
+    static_assert(sizeof(type) == size && alignof(type) == alignment, \
+                  "the size or alignment of " #name " differs between the host and this device");
+#define RQ_ASSERT_REDUCER(type, name, size, alignment) RQ_ASSERT(rq_value_##type, name, size, alignment)
+
+#define RQ_TAKE(type, name, size, alignment) , type name
+#define RQ_TAKE_LOCAL(type, name, size, alignment) , uint64_t name
+#define RQ_TAKE_REDUCER(type, name, size, alignment) , rq_value_##type *name
+#define RQ_MEMBER_VALUE(type, name, size, alignment) rq_value_##type name;
+
+#define RQ_PASS(type, name, size, alignment) , name
+#define RQ_PASS_LOCAL(type, name, size, alignment) , (type *)(rq_shared_memory + (unsigned)name)
+#define RQ_PASS_STATE(type, name, size, alignment) , &name##_state
+
+#define RQ_BEGIN_REDUCER(type, name, size, alignment)  \
+    __shared__ rq_folder_##type::shared name##_shared; \
+    type name##_state;                                 \
+    rq_folder_##type::begin(name##_state, name##_shared);
+#define RQ_BEGIN_HOOKS(type, name, size, alignment) \
+    type name##_state = name;                       \
+    rq_begin_##type(&name##_state, (rq_index)rq_this_worker());
+#define RQ_END_HOOKS(type, name, size, alignment) rq_end_##type(&name##_state, (rq_index)rq_this_worker());
+#define RQ_STORE(type, name, size, alignment)                                                                      \
+    rq_folder_##type::store(name##_state, name##_shared, rq_is_result ? name : &rq_partials[rq_this_block()].name, \
+                            rq_is_result);
+#define RQ_GATHER(type, name, size, alignment) \
+    rq_folder_##type::gather(name##_state, name##_shared, rq_partials, &rq_values::name);
+
+/* ---- The entry points ---- */
+
+static RQ_INLINE unsigned rq_this_block()
+{
+    return blockIdx.x;
+}
+
+/*
+ * Ends a kernel that reduces. Each block stores its partials, and the last one to do so gathers them and stores the
+ * results. A lone block goes straight to the results. One loop serves both steps, so that the code is there once.
+ */
+template <class Store, class Gather>
+RQ_INLINE void rq_reduce_grid(const rq_gpu_launch &launch, Store store, Gather gather)
+{
+    __shared__ bool is_last;
+    __syncthreads();
+#pragma unroll 1
+    for (bool is_result = gridDim.x == 1;; is_result = true) {
+        store(is_result);
+        if (is_result) {
+            rq_signal_host(launch);
+            return;
+        }
+        if (!rq_is_last_block(launch.ticket, is_last)) {
+            return;
+        }
+        gather();
+    }
+}
+
+/* The base of a kernel's values. It keeps the compiler from taking them, if there are none, for an empty C struct. */
+struct rq_members {
+};
+
+#define RQ_REDUCES(parameters) (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP) > 0)
+
+/* The kernel's `restrict` is on the entry point's own parameters, where the compiler makes the most of it. */
+#define RQ_GPU_ENTRY(entry, function, run, parameters)                                                                 \
+    extern "C" __global__ void entry(                                                                                  \
+        const rq_gpu_launch rq_launch parameters(RQ_TAKE, RQ_TAKE_LOCAL, RQ_TAKE_REDUCER, RQ_TAKE))                    \
+    {                                                                                                                  \
+        parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT);                                                \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                                \
+        run(rq_launch, [&](auto... rq_leading) RQ_ALWAYS {                                                             \
+            function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));                  \
+        });                                                                                                            \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_END_HOOKS);                                                           \
+        if constexpr (RQ_REDUCES(parameters)) {                                                                        \
+            struct rq_values : rq_members{parameters(RQ_SKIP, RQ_SKIP, RQ_MEMBER_VALUE, RQ_SKIP)} *const rq_partials = \
+                                   (rq_values *)rq_launch.partials;                                                    \
+            rq_reduce_grid(                                                                                            \
+                rq_launch, [&](bool rq_is_result) RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP); },      \
+                [&]() RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_GATHER, RQ_SKIP); });                                \
+        }                                                                                                              \
+    }
+
+#define RQ_LOOP_KERNEL(name, function, rank, parameters) \
+    RQ_GPU_ENTRY(runq_##name, function, rq_run_loop<rank>, parameters)
+#define RQ_BLOCK_KERNEL(name, function, parameters) \
+    RQ_GPU_ENTRY(runq_##name, function, rq_run_blocks<RQ_REDUCES(parameters)>, parameters)
+
+#endif

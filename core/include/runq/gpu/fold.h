@@ -1,0 +1,161 @@
+/* Folding values over a block and over the grid, in a fixed order. Part of <runq/gpu/device.h>. */
+#ifndef RUNQ_GPU_FOLD_H
+#define RUNQ_GPU_FOLD_H
+
+/* Any value as the 32-bit words that a shuffle moves. */
+template <class Value>
+struct rq_words {
+    static constexpr int count = (sizeof(Value) + 3) / 4;
+    uint32_t each[count];
+};
+
+/* The value of the lane `distance` higher. All of the wave's `lanes` threads call this. */
+template <class Value>
+RQ_INLINE Value rq_from_higher_lane(Value value, unsigned distance, unsigned lanes)
+{
+    rq_words<Value> words = {};
+    __builtin_memcpy(&words, &value, sizeof value);
+    for (int k = 0; k < words.count; k++) {
+        words.each[k] = rq_shuffle_down(words.each[k], distance, lanes);
+    }
+    __builtin_memcpy(&value, &words, sizeof value);
+    return value;
+}
+
+/* Shared memory for the waves' values. A large value takes turns, so that it leaves room for the kernel's own. */
+template <class Value>
+struct rq_wave_values {
+    static constexpr unsigned most = sizeof(Value) <= 16 ? RQ_MAX_THREADS_PER_BLOCK / 32 : 512 / sizeof(Value);
+    static constexpr unsigned count = most > 0 ? most : 1;
+    Value each[count];
+};
+
+/*
+ * Folds one value of each thread, for a block of any size. The result is thread 0's. All threads call this, and must
+ * meet at a barrier before they use `waves` again.
+ */
+template <class Value, class Merge>
+RQ_INLINE Value rq_fold_block(Value value, rq_wave_values<Value> &waves, Merge merge)
+{
+    const unsigned thread = threadIdx.x, threads = blockDim.x;
+    const unsigned lane = thread % RQ_WAVE_SIZE, wave = thread / RQ_WAVE_SIZE;
+    const unsigned wave_count = (threads + RQ_WAVE_SIZE - 1) / RQ_WAVE_SIZE;
+    const unsigned lanes = wave + 1 < wave_count ? RQ_WAVE_SIZE : threads - wave * RQ_WAVE_SIZE;
+
+#pragma unroll 1
+    for (unsigned distance = RQ_WAVE_SIZE / 2; distance > 0; distance /= 2) {
+        const Value higher = rq_from_higher_lane(value, distance, lanes);
+        if (lane < distance && lane + distance < lanes) {
+            value = merge(value, higher);
+        }
+    }
+#pragma unroll 1
+    for (unsigned first = 1; first < wave_count; first += waves.count) {
+        if (first > 1) {
+            __syncthreads();
+        }
+        if (lane == 0 && wave - first < waves.count) {
+            waves.each[wave - first] = value;
+        }
+        __syncthreads();
+        if (thread == 0) {
+#pragma unroll 1
+            for (unsigned k = 0; k < waves.count && first + k < wave_count; k++) {
+                value = merge(value, waves.each[k]);
+            }
+        }
+    }
+    return value;
+}
+
+/*
+ * What an entry point does with a reducer. All threads of a block call each function.
+ *
+ *     begin       the begin hook
+ *     store       folds the block's workers into `to`: a partial or, if `is_result`, the result
+ *     gather      in the last block: makes its workers hold all of the grid's partials, ready for `store`
+ */
+template <class Rules>
+struct rq_folder {
+    typedef typename Rules::worker worker;
+    typedef typename Rules::value value;
+    typedef rq_wave_values<value> shared;
+
+    static RQ_INLINE void begin(worker &mine, shared &)
+    {
+        mine.rq_value = Rules::identity();
+    }
+
+    static RQ_INLINE void store(worker &mine, shared &waves, value *to, bool is_result)
+    {
+        const value folded = rq_fold_block(mine.rq_value, waves, Rules());
+        if (threadIdx.x == 0) {
+            *to = is_result ? Rules::finish(folded) : folded;
+        }
+    }
+
+    template <class Partials>
+    static RQ_INLINE void gather(worker &mine, shared &, const Partials *partials, value Partials::*member)
+    {
+        value folded = Rules::identity();
+#pragma unroll 2
+        for (unsigned block = threadIdx.x; block < gridDim.x; block += blockDim.x) {
+            folded = Rules()(folded, partials[block].*member);
+        }
+        mine.rq_value = folded;
+    }
+};
+
+/* Names a reducer's rq_folder as rq_folder_NAME. */
+#define RQ_REDUCER_SUPPORT(name)                                                                \
+    struct rq_rules_##name {                                                                    \
+        typedef name worker;                                                                    \
+        typedef rq_value_##name value;                                                          \
+        static RQ_INLINE rq_value_##name identity()                                             \
+        {                                                                                       \
+            return rq_identity_##name();                                                        \
+        }                                                                                       \
+        static RQ_INLINE rq_value_##name finish(rq_value_##name merged)                         \
+        {                                                                                       \
+            return rq_finish_##name(merged);                                                    \
+        }                                                                                       \
+        RQ_INLINE rq_value_##name operator()(rq_value_##name left, rq_value_##name right) const \
+        {                                                                                       \
+            return rq_merge_##name(left, right);                                                \
+        }                                                                                       \
+    };                                                                                          \
+    typedef rq_folder<rq_rules_##name> rq_folder_##name;
+
+#define RQ_LOC_REDUCER_SUPPORT(name) RQ_REDUCER_SUPPORT(name)
+#define RQ_HOOKS_SUPPORT(type)
+
+/* Whether this block is the last to store its partials, and so sees them all. It leaves the ticket at zero. */
+static RQ_INLINE bool rq_is_last_block(uint32_t *ticket, bool &shared_answer)
+{
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        __threadfence();
+        const bool last = atomicAdd(ticket + RQ_GPU_FINISHED_WORD, 1U) == gridDim.x - 1;
+        if (last) {
+            ticket[RQ_GPU_FINISHED_WORD] = 0;
+            __threadfence();
+        }
+        shared_answer = last;
+    }
+    __syncthreads();
+    return shared_answer;
+}
+
+/* Tells a waiting host that the results, and all else that the kernel wrote, are there. */
+static RQ_INLINE void rq_signal_host(const rq_gpu_launch &launch)
+{
+    if (launch.signal) {
+        __syncthreads();
+        if (threadIdx.x == 0) {
+            __threadfence_system();
+            *(volatile uint64_t *)launch.signal = launch.sequence;
+        }
+    }
+}
+
+#endif

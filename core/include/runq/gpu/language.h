@@ -1,0 +1,51 @@
+/* What C has and a run-time C++ compiler lacks. Part of <runq/gpu/device.h>. */
+#ifndef RUNQ_GPU_LANGUAGE_H
+#define RUNQ_GPU_LANGUAGE_H
+
+#define RQ_INTEGERS(suffix, type)    \
+    typedef signed type int##suffix; \
+    typedef unsigned type uint##suffix;
+
+RQ_INTEGERS(8_t, char)
+RQ_INTEGERS(16_t, short)
+RQ_INTEGERS(32_t, int)
+RQ_INTEGERS(64_t, long)
+RQ_INTEGERS(_least8_t, char)
+RQ_INTEGERS(_least16_t, short)
+RQ_INTEGERS(_least32_t, int)
+RQ_INTEGERS(_least64_t, long)
+RQ_INTEGERS(_fast8_t, char)
+RQ_INTEGERS(_fast16_t, long)
+RQ_INTEGERS(_fast32_t, long)
+RQ_INTEGERS(_fast64_t, long)
+RQ_INTEGERS(ptr_t, long)
+RQ_INTEGERS(max_t, long)
+typedef unsigned long size_t;
+typedef long ptrdiff_t;
+typedef float float_t;
+typedef double double_t;
+
+/* Names any type with one word, where the grammar allows no more. */
+template <class Type>
+using rq_same_type = Type;
+
+#undef NULL
+#undef offsetof
+
+#define _Bool bool
+#define _Static_assert static_assert
+#define _Alignas alignas
+#define _Alignof alignof
+#define _Noreturn
+#define restrict __restrict__
+#define register
+#define NULL nullptr
+#define RQ_LITERAL(...) rq_same_type<__VA_ARGS__>
+
+#if defined(__clang__) || defined(__GNUC__)
+#define offsetof(type, member) __builtin_offsetof(type, member)
+#else
+#define offsetof(type, member) ((size_t)__INTADDR__(&((type *)0)->member))
+#endif
+
+#endif

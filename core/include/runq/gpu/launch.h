@@ -1,0 +1,57 @@
+/*
+ * How a launch reaches the shared GPU code: the first parameter of every entry point, and the host's side of it.
+ *
+ * A kernel NAME has the entry point `extern "C" runq_NAME(rq_gpu_launch, arguments...)`, with one parameter for each
+ * rq_parameter_info. It runs on a one-dimensional grid, with the launch's shared memory as its dynamic shared memory.
+ */
+#ifndef RUNQ_GPU_LAUNCH_H
+#define RUNQ_GPU_LAUNCH_H
+
+#include <runq/types.h>
+
+/* The version of all that this header says. It is frozen into users' binaries, as rq_image.layout_version. */
+#define RQ_GPU_LAYOUT_VERSION 1
+
+/* The iterations that a thread of an unrolled loop takes at once. */
+#define RQ_GPU_UNROLL 4
+
+/* How far apart those are in a loop of rank 1. A constant, so that the compiler can tell their addresses apart. */
+#define RQ_GPU_STRIDE 64
+
+/* The words of the ticket array: blocks that have finished, and blocks at the grid barrier, a cache line apart. */
+#define RQ_GPU_FINISHED_WORD 0
+#define RQ_GPU_BARRIER_WORD 32
+
+/* Divides numbers below 2^63 with a multiplication: n / value = high_half(2 n * multiplier) >> shift. */
+typedef struct rq_gpu_divisor {
+    uint64_t value, multiplier;
+} rq_gpu_divisor;
+
+/*
+ * The grid strides over `slots`. A slot is one iteration or, if `unrolled`, up to RQ_GPU_UNROLL of them: RQ_GPU_STRIDE
+ * apart at rank 1, and neighbours in the first dimension at higher ranks, where a stencil then shares their loads.
+ *
+ * At higher ranks a slot's number has these digits, from the lowest: `column_bits` of the last index, `row_bits` of
+ * the one before, the rest of each index from the last to the second, and the first. The low bits make a block cover
+ * a tile, whose rows share the cache.
+ */
+typedef struct rq_gpu_launch {
+    uint64_t slots; /* For a block kernel, its blocks. */
+    rq_index begin[RQ_MAX_RANK];
+    uint64_t extent[RQ_MAX_RANK];
+    rq_gpu_divisor divisors[RQ_MAX_RANK - 1]; /* The radix of the rest of the second index, and so on. */
+    uint8_t shifts[RQ_MAX_RANK - 1];
+    uint8_t column_bits, row_bits;
+    bool unrolled;
+
+    void *partials;
+    uint32_t *ticket;
+    uint64_t *signal; /* NULL, or pinned memory that receives `sequence` once the results are visible to the host. */
+    uint64_t sequence;
+} rq_gpu_launch;
+
+#ifndef RQ_FREESTANDING
+#include <runq/gpu/plan.h>
+#endif
+
+#endif

@@ -1,0 +1,146 @@
+/* For a plugin that uses the shared GPU code: choosing a launch's grid, and describing it to the entry point. */
+#ifndef RUNQ_GPU_PLAN_H
+#define RUNQ_GPU_PLAN_H
+
+#include <runq/gpu/launch.h>
+#include <runq/plugin.h>
+
+/* The threads in a block of a loop kernel, unless the range says otherwise. */
+#define RQ_GPU_THREADS 256
+
+/* What a device allows one kernel. */
+typedef struct rq_gpu_limits {
+    int32_t multiprocessors;
+    int32_t max_threads_per_block;
+    int32_t resident_threads; /* On each multiprocessor, in blocks of RQ_GPU_THREADS. */
+} rq_gpu_limits;
+
+static inline uint64_t rq_gpu_divide_up(uint64_t count, uint64_t size)
+{
+    return (count + size - 1) / size;
+}
+
+static inline uint64_t rq_gpu_at_most(uint64_t count, uint64_t limit)
+{
+    return count < limit ? count : limit;
+}
+
+/* How many tiles of 2^bits cover an extent. */
+static inline uint64_t rq_gpu_tiles(rq_index extent, int bits)
+{
+    return ((uint64_t)extent + ((uint64_t)1 << bits) - 1) >> bits;
+}
+
+/* Picks the widest tile that leaves few threads idle at the edges, or none. At rank 2 the unrolling makes the tile. */
+static inline void rq_gpu_choose_tile(const rq_launch *launch, rq_gpu_launch *out)
+{
+    const int32_t rank = launch->info->rank;
+    out->column_bits = out->row_bits = 0;
+    if (rank < 3 || launch->count > INT64_MAX / 2) {
+        return;
+    }
+    const rq_index columns = launch->extent[rank - 1], rows = launch->extent[rank - 2];
+    for (uint8_t column_bits = 6; column_bits >= 5; column_bits--) {
+        const uint8_t row_bits = (uint8_t)(8 - column_bits);
+        const double covered =
+            256.0 * (double)rq_gpu_tiles(columns, column_bits) * (double)rq_gpu_tiles(rows, row_bits);
+        if (covered <= 1.125 * (double)columns * (double)rows) {
+            out->column_bits = column_bits;
+            out->row_bits = row_bits;
+            return;
+        }
+    }
+}
+
+/* Fills in the slots of a loop, and the radices of their digits. */
+static inline void rq_gpu_lay_out(const rq_launch *launch, bool unrolled, rq_gpu_launch *out)
+{
+    const int32_t rank = launch->info->rank;
+    out->unrolled = unrolled;
+    out->slots = (uint64_t)launch->count;
+    if (rank == 1 || launch->count == 0) {
+        if (unrolled) {
+            out->slots = rq_gpu_divide_up(out->slots, (uint64_t)RQ_GPU_UNROLL * RQ_GPU_STRIDE) * RQ_GPU_STRIDE;
+        }
+        return;
+    }
+    rq_gpu_choose_tile(launch, out);
+    out->slots = rq_gpu_tiles(launch->extent[0], unrolled ? 2 : 0) << (out->column_bits + out->row_bits);
+    for (int32_t d = 1; d < rank; d++) {
+        const int bits = d == rank - 1 ? out->column_bits : d == rank - 2 ? out->row_bits : 0;
+        out->divisors[d - 1].value = rq_gpu_tiles(launch->extent[d], bits);
+        out->slots *= out->divisors[d - 1].value;
+    }
+}
+
+/* The blocks of a loop kernel. A grid with fewer threads than iterations is unrolled. */
+static inline uint64_t rq_gpu_loop_blocks(const rq_launch *launch, const rq_gpu_limits *limits, uint64_t threads,
+                                          uint64_t resident_blocks)
+{
+    const uint64_t count = (uint64_t)launch->count;
+    const bool reduces = launch->info->value_size > 0;
+    if (count <= threads * (reduces ? RQ_GPU_UNROLL : 1)) {
+        return 1; /* A lone block needs no ticket and no second fold. */
+    }
+    /* Unrolling pays once every multiprocessor still gets a block, or half of one if that saves partials. */
+    const uint64_t enough = (uint64_t)limits->multiprocessors * RQ_GPU_THREADS * RQ_GPU_UNROLL / (reduces ? 2 : 1);
+    rq_gpu_launch layout;
+    rq_gpu_lay_out(launch, count >= enough, &layout);
+    const uint64_t blocks = rq_gpu_divide_up(layout.slots, threads);
+
+    /* Each worker pays for its hooks once, so there are no more of them than run at a time. */
+    const bool has_workers = reduces || (launch->info->flags & RQ_KERNEL_HAS_HOOKS);
+    return rq_gpu_at_most(blocks, has_workers ? resident_blocks : rq_gpu_at_most(UINT32_MAX / threads, INT32_MAX));
+}
+
+/* plan_launch for the shared GPU code. */
+static inline rq_grid rq_gpu_plan_launch(const rq_launch *launch, const rq_gpu_limits *limits)
+{
+    const bool is_loop = launch->info->rank > 0;
+    int32_t threads = launch->threads_per_block > 0 ? launch->threads_per_block : RQ_GPU_THREADS;
+    if (is_loop && threads > limits->max_threads_per_block) {
+        threads = limits->max_threads_per_block;
+    }
+    const int32_t fitting = limits->resident_threads / (threads < 64 ? 64 : threads);
+    const uint64_t resident_blocks = (uint64_t)limits->multiprocessors * (uint64_t)(fitting > 0 ? fitting : 1);
+
+    uint64_t blocks = launch->count > 0 ? (uint64_t)launch->count : 1;
+    if (is_loop) {
+        blocks = rq_gpu_loop_blocks(launch, limits, (uint64_t)threads, resident_blocks);
+    } else if (launch->info->value_size > 0 && !launch->cooperative) {
+        /* The entry point then strides over the blocks, which bounds the partials. */
+        blocks = rq_gpu_at_most(blocks, 8 * resident_blocks);
+    }
+    const rq_grid grid = {(int32_t)blocks, threads, (rq_index)blocks * threads};
+    return grid;
+}
+
+/* The entry point's first argument, but for `signal` and `sequence`. */
+static inline rq_gpu_launch rq_gpu_describe_launch(const rq_launch *launch)
+{
+    rq_gpu_launch out;
+    __builtin_memset(&out, 0, sizeof out);
+    out.partials = launch->grid_memory.partials;
+    out.ticket = launch->grid_memory.ticket;
+    out.slots = (uint64_t)launch->count;
+
+    const int32_t rank = launch->info->rank;
+    if (rank == 0 || launch->count == 0) {
+        return out;
+    }
+    rq_gpu_lay_out(launch, launch->grid.workers < launch->count, &out);
+    for (int32_t d = 0; d < rank; d++) {
+        out.begin[d] = launch->begin[d];
+        out.extent[d] = (uint64_t)launch->extent[d];
+    }
+    for (int32_t d = 0; d < rank - 1; d++) {
+        __extension__ typedef unsigned __int128 wide;
+        const uint64_t value = out.divisors[d].value;
+        const int shift = value > 1 ? 64 - __builtin_clzll(value - 1) : 0;
+        out.shifts[d] = (uint8_t)shift;
+        out.divisors[d].multiplier = (uint64_t)((((wide)1 << (63 + shift)) + value - 1) / value);
+    }
+    return out;
+}
+
+#endif

@@ -1,0 +1,62 @@
+/*
+ * Atomics on the CPU, for 32- and 64-bit integers, float and double. They are relaxed and return the old value.
+ *
+ * Minima and maxima follow the reducers' rules. rq_atomic_compare_exchange(place, expected, value) compares bits.
+ */
+#ifndef RUNQ_HOST_ATOMICS_H
+#define RUNQ_HOST_ATOMICS_H
+
+#include <runq/kernel/arithmetic.h>
+
+#define rq_atomic_add(place, ...) (RQ_FOR_TYPE(rq_atomic_add, *(place)))(place, __VA_ARGS__)
+#define rq_atomic_min(place, ...) (RQ_FOR_TYPE(rq_atomic_min, *(place)))(place, __VA_ARGS__)
+#define rq_atomic_max(place, ...) (RQ_FOR_TYPE(rq_atomic_max, *(place)))(place, __VA_ARGS__)
+#define rq_atomic_exchange(place, ...) (RQ_FOR_TYPE(rq_atomic_exchange, *(place)))(place, __VA_ARGS__)
+#define rq_atomic_compare_exchange(place, ...) (RQ_FOR_TYPE(rq_atomic_compare_exchange, *(place)))(place, __VA_ARGS__)
+
+/* Applies `operation` until no other thread comes between. It does not write a value that is there already. */
+#define RQ_ATOMIC_UPDATE(name, type, operation)                                                                     \
+    RQ_FUNCTION type name(type *rq_place, type rq_term)                                                             \
+    {                                                                                                               \
+        type rq_old, rq_new;                                                                                        \
+        __atomic_load(rq_place, &rq_old, __ATOMIC_RELAXED);                                                         \
+        do {                                                                                                        \
+            rq_new = (type)operation(rq_old, rq_term);                                                              \
+        } while (__builtin_memcmp(&rq_new, &rq_old, sizeof rq_new) != 0 &&                                          \
+                 !__atomic_compare_exchange(rq_place, &rq_old, &rq_new, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)); \
+        return rq_old;                                                                                              \
+    }
+
+#define RQ_ATOMIC_FETCH_ADD(name, type, operation)                      \
+    RQ_FUNCTION type name(type *rq_place, type rq_term)                 \
+    {                                                                   \
+        return __atomic_fetch_add(rq_place, rq_term, __ATOMIC_RELAXED); \
+    }
+
+/* Only integers have an instruction to add. */
+#define RQ_ATOMIC_ADD_i32 RQ_ATOMIC_FETCH_ADD
+#define RQ_ATOMIC_ADD_u32 RQ_ATOMIC_FETCH_ADD
+#define RQ_ATOMIC_ADD_i64 RQ_ATOMIC_FETCH_ADD
+#define RQ_ATOMIC_ADD_u64 RQ_ATOMIC_FETCH_ADD
+#define RQ_ATOMIC_ADD_f32 RQ_ATOMIC_UPDATE
+#define RQ_ATOMIC_ADD_f64 RQ_ATOMIC_UPDATE
+
+#define RQ_ATOMICS(word, S, type)                                                                         \
+    RQ_ATOMIC_ADD_##S(rq_atomic_add_##word, type, rq_add_##S)                                             \
+        RQ_ATOMIC_UPDATE(rq_atomic_min_##word, type, rq_lesser_##S)                                       \
+            RQ_ATOMIC_UPDATE(rq_atomic_max_##word, type, rq_greater_##S)                                  \
+                RQ_FUNCTION type rq_atomic_exchange_##word(type *rq_place, type rq_new)                   \
+    {                                                                                                     \
+        type rq_old;                                                                                      \
+        __atomic_exchange(rq_place, &rq_new, &rq_old, __ATOMIC_RELAXED);                                  \
+        return rq_old;                                                                                    \
+    }                                                                                                     \
+    RQ_FUNCTION type rq_atomic_compare_exchange_##word(type *rq_place, type rq_old, type rq_new)          \
+    {                                                                                                     \
+        __atomic_compare_exchange(rq_place, &rq_old, &rq_new, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
+        return rq_old;                                                                                    \
+    }
+
+RQ_C_NUMBER_TYPES(RQ_ATOMICS)
+
+#endif

@@ -1,0 +1,70 @@
+/* Block kernels on the CPU. One thread runs a whole block, so a thread loop is a plain loop and needs no barrier. */
+#ifndef RUNQ_HOST_BLOCK_H
+#define RUNQ_HOST_BLOCK_H
+
+#include <runq/kernel/arithmetic.h>
+#include <runq/module.h>
+
+/* A block kernel's first parameter. */
+typedef struct rq_block {
+    rq_index index; /* Of this block. */
+    rq_index count; /* Blocks in the grid. */
+    rq_index size;  /* Threads in each. */
+    rq_host_barrier *rq_barrier;
+} rq_block;
+
+/* Runs the next statement for each thread `t`, in any order, then a block barrier. No break, return or barrier in it.
+ */
+#define RQ_EACH_THREAD(block, t) for (rq_index t = 0; t < (block).size; t++)
+
+/* The same with no barrier at the end. */
+#define RQ_EACH_THREAD_NOWAIT(block, t) RQ_EACH_THREAD(block, t)
+
+/* Shares the indices from `begin` up to `end` among the block's threads, then a block barrier. */
+#define RQ_EACH_INDEX(block, i, begin, end) \
+    for (rq_index i = ((void)(block), (begin)), rq_end_##i = (end); i < rq_end_##i; i++)
+
+/* Runs the next statement on one thread, then a block barrier. */
+#define RQ_ONCE(block) for (bool rq_once = ((void)(block), true); rq_once; rq_once = false)
+
+/* Declares a variable of which each thread has its own, and which outlives a thread loop. */
+#define RQ_PRIVATE(type, name) __typeof__(type) name[RQ_MAX_THREADS_PER_BLOCK]
+
+/* That variable, inside a loop over the threads `t`. */
+#define RQ_MINE(name, t) ((name)[t])
+
+/* A private variable folded over the block by the reducers' rules. Called outside the loops. */
+#define rq_block_sum(block, name) (RQ_FOR_TYPE(rq_block_sum, (name)[0]))(block, name)
+#define rq_block_min(block, name) (RQ_FOR_TYPE(rq_block_min, (name)[0]))(block, name)
+#define rq_block_max(block, name) (RQ_FOR_TYPE(rq_block_max, (name)[0]))(block, name)
+
+#define RQ_BLOCK_FOLD(name, type, identity, operation)                  \
+    RQ_FUNCTION type name(rq_block rq_this, const type *rq_each)        \
+    {                                                                   \
+        type rq_folded = identity;                                      \
+        RQ_EACH_THREAD(rq_this, rq_thread) {                            \
+            rq_folded = (type)operation(rq_folded, rq_each[rq_thread]); \
+        }                                                               \
+        return rq_folded;                                               \
+    }
+
+#define RQ_BLOCK_FOLDS(word, S, type)                                         \
+    RQ_BLOCK_FOLD(rq_block_sum_##word, type, 0, rq_add_##S)                   \
+    RQ_BLOCK_FOLD(rq_block_min_##word, type, rq_highest_##S(), rq_lesser_##S) \
+    RQ_BLOCK_FOLD(rq_block_max_##word, type, rq_lowest_##S(), rq_greater_##S)
+
+RQ_C_NUMBER_TYPES(RQ_BLOCK_FOLDS)
+
+/* All threads of the block meet, and their earlier writes are visible to each other. */
+RQ_FUNCTION void rq_block_barrier(rq_block rq_this)
+{
+    (void)rq_this;
+}
+
+/* The same for all blocks of a cooperative launch. Any other launch of a kernel that calls this is refused. */
+RQ_FUNCTION void rq_grid_barrier(rq_block rq_this)
+{
+    rq_this.rq_barrier->wait(rq_this.rq_barrier);
+}
+
+#endif

@@ -1,0 +1,125 @@
+/*
+ * How host code keeps a remaining argument for the workers of a chunk, its lanes. A loop over the lanes has no
+ * dependence from one to the next, so it vectorises, in a fixed order and with no -ffast-math.
+ *
+ * Each type T of remaining argument has:
+ *
+ *     rq_lanes_T                          the state of all lanes
+ *     rq_open_T(lanes, count, ...)        the begin hook of the first `count` lanes
+ *     rq_enter_T(lanes, lane, spare)      a lane's state for one iteration, in place or copied to `spare` ...
+ *     rq_leave_T(lanes, lane, spare)      ... and then copied back
+ *     rq_settle_T(lanes)                  runs after each lane has had at most one iteration
+ *     rq_close_T(lanes, count, ...)       the end hook of those lanes
+ */
+#ifndef RUNQ_HOST_LANES_H
+#define RUNQ_HOST_LANES_H
+
+#include <runq/kernel/remaining.h>
+#include <runq/module.h>
+
+/*
+ * Promises that the next loop's iterations are independent. Clang would take that to cover the kernel's local arrays
+ * too, and share one between lanes, so it is left to find out for itself.
+ */
+#define RQ_PRAGMA(text) _Pragma(#text)
+#if defined(RQ_HOST_CODE) && !defined(__clang__)
+#define RQ_ACROSS_ITERATIONS RQ_PRAGMA(GCC ivdep)
+#define RQ_ACROSS_LANES RQ_PRAGMA(omp simd)
+#define RQ_ACROSS_LANES_WITH_UNION(bits) RQ_PRAGMA(omp simd reduction(| : bits))
+#else
+#define RQ_ACROSS_ITERATIONS
+#define RQ_ACROSS_LANES
+#define RQ_ACROSS_LANES_WITH_UNION(bits)
+#endif
+
+/* Lanes as a plain array. */
+#define RQ_LANES_IN_PLACE(type)                                                                  \
+    typedef struct rq_lanes_##type {                                                             \
+        type rq_each[RQ_HOST_LANES];                                                             \
+    } rq_lanes_##type;                                                                           \
+    RQ_FUNCTION type *rq_enter_##type(rq_lanes_##type *rq_lanes, int rq_lane, type *rq_spare)    \
+    {                                                                                            \
+        (void)rq_spare;                                                                          \
+        return &rq_lanes->rq_each[rq_lane];                                                      \
+    }                                                                                            \
+    RQ_FUNCTION void rq_set_##type(rq_lanes_##type *rq_lanes, int rq_lane, const type *rq_state) \
+    {                                                                                            \
+        __builtin_memcpy((void *)&rq_lanes->rq_each[rq_lane], rq_state, sizeof(type));           \
+    }                                                                                            \
+    RQ_FUNCTION void rq_leave_##type(rq_lanes_##type *rq_lanes, int rq_lane, type *rq_spare)     \
+    {                                                                                            \
+        (void)rq_lanes, (void)rq_lane, (void)rq_spare;                                           \
+    }
+
+/* Lanes as one array of values and one of indices, which vectorises three times better than an array of pairs. */
+#define RQ_LANES_BY_MEMBER(name)                                                                 \
+    typedef struct rq_lanes_##name {                                                             \
+        __typeof__(((name *)0)->rq_value.value) rq_values[RQ_HOST_LANES];                        \
+        rq_index rq_indices[RQ_HOST_LANES];                                                      \
+    } rq_lanes_##name;                                                                           \
+    RQ_FUNCTION name *rq_enter_##name(rq_lanes_##name *rq_lanes, int rq_lane, name *rq_spare)    \
+    {                                                                                            \
+        rq_spare->rq_value.value = rq_lanes->rq_values[rq_lane];                                 \
+        rq_spare->rq_value.index = rq_lanes->rq_indices[rq_lane];                                \
+        return rq_spare;                                                                         \
+    }                                                                                            \
+    RQ_FUNCTION void rq_set_##name(rq_lanes_##name *rq_lanes, int rq_lane, const name *rq_state) \
+    {                                                                                            \
+        rq_lanes->rq_values[rq_lane] = rq_state->rq_value.value;                                 \
+        rq_lanes->rq_indices[rq_lane] = rq_state->rq_value.index;                                \
+    }                                                                                            \
+    RQ_FUNCTION void rq_leave_##name(rq_lanes_##name *rq_lanes, int rq_lane, name *rq_spare)     \
+    {                                                                                            \
+        rq_set_##name(rq_lanes, rq_lane, rq_spare);                                              \
+    }
+
+#define RQ_LANES_NEVER_SETTLE(type)                              \
+    RQ_FUNCTION void rq_settle_##type(rq_lanes_##type *rq_lanes) \
+    {                                                            \
+        (void)rq_lanes;                                          \
+    }
+
+/* A reducer's hooks: start from the identity, and fold the lanes by halves into the chunk's partial. */
+#define RQ_LANES_OF_REDUCER(name)                                                                          \
+    RQ_LANES_NEVER_SETTLE(name)                                                                            \
+    RQ_FUNCTION void rq_open_##name(rq_lanes_##name *rq_lanes, int rq_count)                               \
+    {                                                                                                      \
+        for (int rq_lane = 0; rq_lane < rq_count; rq_lane++) {                                             \
+            const name rq_fresh = {rq_identity_##name()};                                                  \
+            rq_set_##name(rq_lanes, rq_lane, &rq_fresh);                                                   \
+        }                                                                                                  \
+    }                                                                                                      \
+    RQ_FUNCTION void rq_close_##name(rq_lanes_##name *rq_lanes, int rq_count, rq_value_##name *rq_partial) \
+    {                                                                                                      \
+        name rq_spare, rq_other;                                                                           \
+        for (int rq_half = rq_count / 2; rq_half > 0; rq_half /= 2) {                                      \
+            for (int rq_lane = 0; rq_lane < rq_half; rq_lane++) {                                          \
+                name##_combine(rq_enter_##name(rq_lanes, rq_lane, &rq_spare),                              \
+                               rq_enter_##name(rq_lanes, rq_lane + rq_half, &rq_other)->rq_value);         \
+                rq_leave_##name(rq_lanes, rq_lane, &rq_spare);                                             \
+            }                                                                                              \
+        }                                                                                                  \
+        *rq_partial = rq_enter_##name(rq_lanes, 0, &rq_spare)->rq_value;                                   \
+    }
+
+#define RQ_REDUCER_SUPPORT(name) RQ_LANES_IN_PLACE(name) RQ_LANES_OF_REDUCER(name)
+#define RQ_LOC_REDUCER_SUPPORT(name) RQ_LANES_BY_MEMBER(name) RQ_LANES_OF_REDUCER(name)
+
+#define RQ_HOOKS_SUPPORT(type)                                                                                        \
+    RQ_LANES_IN_PLACE(type)                                                                                           \
+    RQ_LANES_NEVER_SETTLE(type)                                                                                       \
+    RQ_FUNCTION void rq_open_##type(rq_lanes_##type *rq_lanes, int rq_count, const type *rq_given, rq_index rq_first) \
+    {                                                                                                                 \
+        for (int rq_lane = 0; rq_lane < rq_count; rq_lane++) {                                                        \
+            rq_set_##type(rq_lanes, rq_lane, rq_given);                                                               \
+            rq_begin_##type(&rq_lanes->rq_each[rq_lane], rq_first + rq_lane);                                         \
+        }                                                                                                             \
+    }                                                                                                                 \
+    RQ_FUNCTION void rq_close_##type(rq_lanes_##type *rq_lanes, int rq_count, rq_index rq_first)                      \
+    {                                                                                                                 \
+        for (int rq_lane = 0; rq_lane < rq_count; rq_lane++) {                                                        \
+            rq_end_##type(&rq_lanes->rq_each[rq_lane], rq_first + rq_lane);                                           \
+        }                                                                                                             \
+    }
+
+#endif

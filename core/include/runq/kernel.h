@@ -1,0 +1,36 @@
+/*
+ * The kernel language. A kernel file includes this header and is built with runq-cc: see docs/kernels.md.
+ *
+ * These are the host's definitions. A header that holds RQ_REDUCER or RQ_HOOKS may also be included by ordinary C and
+ * C++ code.
+ */
+#ifndef RUNQ_KERNEL_H
+#define RUNQ_KERNEL_H
+
+#include <runq/exact.h>
+#include <runq/types.h>
+
+/* Begins a kernel's declaration: RQ_KERNEL void fill(rq_index i, double value, double *x) */
+#define RQ_KERNEL inline __attribute__((gnu_inline, always_inline))
+
+/* gnu_inline makes each kernel an ordinary definition, which may well use static helpers. */
+#if defined(__clang__) && !defined(__cplusplus)
+#pragma clang diagnostic ignored "-Wstatic-in-inline"
+#endif
+
+/* Marks a parameter of a block kernel as the block's shared memory: RQ_LOCAL double *tile */
+#define RQ_LOCAL
+
+/* Whether this code runs on a device and not on the CPU. It is a constant for `if`, and an error in `#if`. */
+#define RQ_ON_DEVICE ((bool)0)
+
+#include <runq/host/lanes.h>
+
+#include <runq/kernel/reducers.h>
+#include <runq/kernel/remaining.h>
+
+#include <runq/host/atomics.h>
+#include <runq/host/block.h>
+#include <runq/host/exact_sum.h>
+
+#endif

@@ -1,0 +1,87 @@
+/*
+ * The built-in reducers, for every backend: rq_{sum,prod,min,max,minloc,maxloc}_{i32,u32,i64,u64,f32,f64}. Valid C
+ * and C++. Each backend adds rq_exact_sum, whose state is its own affair, with rq_exact_sum_combine.
+ */
+#ifndef RUNQ_KERNEL_REDUCERS_H
+#define RUNQ_KERNEL_REDUCERS_H
+
+#include <runq/kernel/arithmetic.h>
+#include <runq/kernel/remaining.h>
+
+typedef struct rq_exact_sum rq_exact_sum;
+typedef rq_exact rq_value_rq_exact_sum;
+
+#ifdef __cplusplus
+#define RQ_OVERLOAD_COMBINE(name, type)                         \
+    RQ_FUNCTION void rq_combine(name *rq_reducer, type rq_term) \
+    {                                                           \
+        name##_combine(rq_reducer, rq_term);                    \
+    }
+#define RQ_OVERLOAD_COMBINE_AT(name, type)                                            \
+    RQ_FUNCTION void rq_combine_at(name *rq_reducer, type rq_term, rq_index rq_place) \
+    {                                                                                 \
+        name##_combine_at(rq_reducer, rq_term, rq_place);                             \
+    }
+#else
+#define RQ_OVERLOAD_COMBINE(name, type)
+#define RQ_OVERLOAD_COMBINE_AT(name, type)
+#define RQ_CHOOSE_COMBINE(S, type)                                      \
+    rq_sum_##S * : rq_sum_##S##_combine,                                \
+                   rq_prod_##S * : rq_prod_##S##_combine,               \
+                                   rq_min_##S * : rq_min_##S##_combine, \
+                                                  rq_max_##S * : rq_max_##S##_combine,
+#define RQ_CHOOSE_COMBINE_AT(S, type) \
+    , rq_minloc_##S * : rq_minloc_##S##_combine_at, rq_maxloc_##S * : rq_maxloc_##S##_combine_at
+
+/* rq_combine(reducer, value) feeds a sum, product, minimum, maximum or exact sum. */
+#define rq_combine(reducer, ...)                                                         \
+    (__extension__ _Generic((reducer), RQ_NUMBER_TYPES(RQ_CHOOSE_COMBINE) rq_exact_sum * \
+                            : rq_exact_sum_combine))(reducer, __VA_ARGS__)
+
+/* rq_combine_at(reducer, value, index) feeds a minloc or maxloc. */
+#define rq_combine_at(reducer, ...) \
+    (__extension__ _Generic((reducer)RQ_NUMBER_TYPES(RQ_CHOOSE_COMBINE_AT)))(reducer, __VA_ARGS__)
+#endif
+
+#define RQ_PLAIN_REDUCER(name, type, identity, merge)           \
+    RQ_REDUCER_RULES(name, type, identity, merge, RQ_UNCHANGED) \
+    RQ_REDUCER_SUPPORT(name)                                    \
+    RQ_OVERLOAD_COMBINE(name, type)
+
+/* Until the end, "no index" is the highest one, which loses every tie. -1 would not do: a range may hold it. */
+#define RQ_LOC_REDUCER(name, S, type, worst, before)                                                       \
+    RQ_FUNCTION rq_loc_##S name##_pair(type rq_term, rq_index rq_place)                                    \
+    {                                                                                                      \
+        const rq_loc_##S rq_pair = {rq_term, rq_place};                                                    \
+        return rq_pair;                                                                                    \
+    }                                                                                                      \
+    RQ_FUNCTION rq_loc_##S name##_better(rq_loc_##S rq_a, rq_loc_##S rq_b)                                 \
+    {                                                                                                      \
+        const int rq_second = (int)before(rq_b.value, rq_a.value) |                                        \
+                              ((int)rq_same_##S(rq_b.value, rq_a.value) & (int)(rq_b.index < rq_a.index)); \
+        return name##_pair(rq_second ? rq_b.value : rq_a.value, rq_second ? rq_b.index : rq_a.index);      \
+    }                                                                                                      \
+    RQ_FUNCTION rq_loc_##S name##_result(rq_loc_##S rq_best)                                               \
+    {                                                                                                      \
+        const bool rq_none = rq_best.index == rq_highest_i64() && rq_best.value == worst;                  \
+        return name##_pair(rq_best.value, rq_none ? -1 : rq_best.index);                                   \
+    }                                                                                                      \
+    RQ_REDUCER_RULES(name, rq_loc_##S, name##_pair(worst, rq_highest_i64()), name##_better, name##_result) \
+    RQ_FUNCTION void name##_combine_at(name *rq_reducer, type rq_term, rq_index rq_place)                  \
+    {                                                                                                      \
+        name##_combine(rq_reducer, name##_pair(rq_term, rq_place));                                        \
+    }                                                                                                      \
+    RQ_LOC_REDUCER_SUPPORT(name)                                                                           \
+    RQ_OVERLOAD_COMBINE_AT(name, type)
+
+#define RQ_BUILT_IN_REDUCERS(S, type)                                      \
+    RQ_PLAIN_REDUCER(rq_sum_##S, type, 0, rq_add_##S)                      \
+    RQ_PLAIN_REDUCER(rq_prod_##S, type, 1, rq_multiply_##S)                \
+    RQ_PLAIN_REDUCER(rq_min_##S, type, rq_highest_##S(), rq_lesser_##S)    \
+    RQ_PLAIN_REDUCER(rq_max_##S, type, rq_lowest_##S(), rq_greater_##S)    \
+    RQ_LOC_REDUCER(rq_minloc_##S, S, type, rq_highest_##S(), rq_below_##S) \
+    RQ_LOC_REDUCER(rq_maxloc_##S, S, type, rq_lowest_##S(), rq_above_##S)
+
+RQ_NUMBER_TYPES(RQ_BUILT_IN_REDUCERS)
+
+#endif
