@@ -1,0 +1,60 @@
+/* The host backend's objects, and the entries that runtime.c gathers into its table. */
+#ifndef RUNQ_HOST_HOST_H
+#define RUNQ_HOST_HOST_H
+
+#include <runq/host_plugin.h>
+
+#include <stdatomic.h>
+
+/* The most shared memory that a block has, in bytes. It is ordinary memory, so the limit is only a sanity check. */
+#define HOST_MAX_SHARED_MEMORY (1 << 20)
+
+/* The one device. */
+struct rq_device {
+    const char *target;
+    uint64_t total_memory;
+};
+
+struct rq_device_kernel {
+    const rq_host_kernel *code;
+    _Atomic float item_cost; /* Nanoseconds for an iteration or a block when last measured, or 0. */
+};
+
+/* Commands run inside the call, so a stream holds only what its launches borrow. */
+struct rq_stream {
+    rq_host_float_mode caller_mode; /* Between the notifications of a launch. */
+    unsigned char *shared_memory;   /* A block's worth for each thread. It only grows. */
+    size_t shared_capacity;
+};
+
+/* Set by the factory. */
+extern const rq_core_services *host_core;
+
+/* memory.c */
+uint64_t host_total_memory(void);
+rq_status host_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, void **out, rq_error *error);
+void host_deallocate(rq_device *device, rq_memory_kind kind, void *pointer, size_t bytes);
+rq_status host_free_memory(rq_device *device, uint64_t *bytes, rq_error *error);
+
+/* Makes a buffer hold `needed` bytes, aligned for any argument. It only grows, and its contents are lost when it does.
+ */
+rq_status host_reserve(unsigned char **buffer, size_t *capacity, size_t needed, rq_error *error);
+
+/* kernel.c */
+int32_t host_rank_image(rq_device *device, const rq_image *image);
+rq_status host_load_module(rq_device *device, const rq_image *image, rq_device_module **out, rq_error *error);
+rq_status host_find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
+                           rq_error *error);
+
+/* launch.c */
+rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *error);
+
+/* stream.c */
+extern const IRunQueueStream host_stream_table;
+rq_status host_create_stream(rq_device *device, int32_t priority, rq_stream **out, rq_error *error);
+
+/* reduce_memory.c */
+extern const IReduceMemory host_reduce_memory_table;
+rq_status host_create_reduce_memory(rq_stream *stream, rq_reduce_memory **out, rq_error *error);
+
+#endif

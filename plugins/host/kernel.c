@@ -1,0 +1,36 @@
+/* Modules and kernels. Host code is linked into the program, so loading it is keeping a pointer. */
+#include "host.h"
+
+struct rq_device_module {
+    const rq_host_kernel *kernels;
+};
+
+int32_t host_rank_image(rq_device *device, const rq_image *image)
+{
+    return rq_host_rank_image(device->target, image);
+}
+
+rq_status host_load_module(rq_device *device, const rq_image *image, rq_device_module **out, rq_error *error)
+{
+    (void)device;
+    rq_device_module *module = malloc(sizeof *module);
+    if (!module) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for a module");
+    }
+    module->kernels = image->data;
+    *out = module;
+    return RQ_OK;
+}
+
+rq_status host_find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
+                           rq_error *error)
+{
+    rq_device_kernel *kernel = malloc(sizeof *kernel);
+    if (!kernel) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for the kernel %s", info->name);
+    }
+    kernel->code = &module->kernels[info->index];
+    atomic_init(&kernel->item_cost, 0);
+    *out = kernel;
+    return RQ_OK;
+}

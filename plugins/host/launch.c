@@ -1,0 +1,132 @@
+/*
+ * Running a launch's chunks. The chunks follow from the launch alone, so only the time depends on who runs them: a
+ * short launch stays on the calling thread, and a long one is shared out in equal runs of chunks.
+ */
+#include "host.h"
+#include "pool.h"
+#include "waiter.h"
+
+/* Keeps two threads' shared memory out of each other's cache lines. */
+#define SHARED_MEMORY_SPACING ((size_t)128)
+
+typedef struct grid_barrier {
+    rq_host_barrier base;
+    int32_t blocks;
+    _Alignas(CACHE_LINE) atomic_int arrived;
+    _Alignas(CACHE_LINE) _Atomic uint64_t round;
+} grid_barrier;
+
+typedef struct launch_job {
+    pool_job job;
+    const rq_launch *launch;
+    const rq_host_kernel *code;
+    int32_t first_chunk; /* Those before it are done. */
+    unsigned char *shared_memory;
+    size_t shared_pitch;
+    rq_host_barrier *barrier;
+} launch_job;
+
+static void wait_for_grid(rq_host_barrier *base)
+{
+    grid_barrier *barrier = (grid_barrier *)base;
+    const uint64_t round = barrier->round;
+    if (++barrier->arrived == barrier->blocks) {
+        barrier->arrived = 0;
+        waiter_store(pool_waiter(), &barrier->round, round + 1);
+    } else {
+        waiter_await_change(pool_waiter(), &barrier->round, round);
+    }
+}
+
+static void run_chunks(const launch_job *work, int32_t share, int32_t first, int32_t last)
+{
+    rq_host_chunk chunk = rq_host_chunk_of(work->launch);
+    chunk.shared_memory = work->shared_pitch ? work->shared_memory + (size_t)share * work->shared_pitch : NULL;
+    chunk.barrier = work->barrier;
+    rq_host_run_chunks(work->code, work->launch, &chunk, first, last);
+}
+
+/* Runs chunks on the launching thread, and notes what an item of this kernel costs. */
+static void run_and_measure(const launch_job *work, int32_t first, int32_t last)
+{
+    const int64_t start = waiter_now();
+    run_chunks(work, 0, first, last);
+    const float items = (float)(last - first) * (float)rq_host_chunk_size(work->launch);
+    atomic_store_explicit(&work->launch->kernel->item_cost, (float)(waiter_now() - start) / items,
+                          memory_order_relaxed);
+}
+
+static void run_share(pool_job *job, int32_t share)
+{
+    const launch_job *work = (const launch_job *)job;
+    const size_t chunks = (size_t)(work->launch->grid.blocks - work->first_chunk);
+    const int32_t first = work->first_chunk + (int32_t)pool_boundary(chunks, share, job->shares);
+    const int32_t last = work->first_chunk + (int32_t)pool_boundary(chunks, share + 1, job->shares);
+    if (share == 0) {
+        run_and_measure(work, first, last);
+    } else {
+        run_chunks(work, share, first, last);
+    }
+}
+
+/* Whether the launch, at the kernel's last cost, takes `margin` times as long as handing it to the pool does. */
+static bool is_worth_sharing(const rq_launch *launch, float margin)
+{
+    const float handover = 1500 + 100 * (float)pool_threads(); /* Nanoseconds. */
+    const float cost = atomic_load_explicit(&launch->kernel->item_cost, memory_order_relaxed);
+    return cost * (float)launch->count > margin * handover;
+}
+
+static void run_ordinary(launch_job *work)
+{
+    const rq_launch *launch = work->launch;
+    const int32_t chunks = launch->grid.blocks;
+    if (work->job.shares == 1) {
+        run_chunks(work, 0, 0, chunks);
+        return;
+    }
+    if (!is_worth_sharing(launch, 1)) {
+        /* The cost is unknown, or may have risen with new arguments. The first chunk tells. */
+        run_and_measure(work, 0, 1);
+        if (!is_worth_sharing(launch, 2)) {
+            run_chunks(work, 0, 1, chunks);
+            return;
+        }
+        work->first_chunk = 1;
+        work->job.shares = work->job.shares < chunks ? work->job.shares : chunks - 1;
+    }
+    pool_run(&work->job);
+}
+
+static rq_status run_cooperative(launch_job *work, rq_error *error)
+{
+    grid_barrier barrier = {.base = {wait_for_grid}, .blocks = work->job.shares};
+    work->barrier = &barrier.base;
+    const rq_status status = pool_run_together(&work->job, error);
+    work->barrier = NULL;
+    return status;
+}
+
+rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *error)
+{
+    const int32_t threads = pool_threads();
+    launch_job work = {
+        .job = {run_share, launch->grid.blocks < threads ? launch->grid.blocks : threads},
+        .launch = launch,
+        .code = launch->kernel->code,
+    };
+    if (launch->shared_memory_size > 0) {
+        const size_t size = (size_t)launch->shared_memory_size;
+        work.shared_pitch = (size + SHARED_MEMORY_SPACING - 1) / SHARED_MEMORY_SPACING * SHARED_MEMORY_SPACING;
+        RQ_TRY(host_reserve(&stream->shared_memory, &stream->shared_capacity,
+                            (size_t)work.job.shares * work.shared_pitch, error));
+        work.shared_memory = stream->shared_memory;
+    }
+    if (launch->cooperative) {
+        RQ_TRY(run_cooperative(&work, error));
+    } else {
+        run_ordinary(&work);
+    }
+    rq_host_deliver_results(work.code, launch);
+    return RQ_OK;
+}

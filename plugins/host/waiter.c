@@ -1,0 +1,81 @@
+#include "waiter.h"
+
+#include <sched.h>
+#include <time.h>
+
+/* In nanoseconds: how long to keep the CPU, and how long to stay awake. A wake-up costs tens of microseconds. */
+#define SPIN_TIME 20000
+#define AWAKE_TIME 1000000
+
+void waiter_init(waiter *place, bool is_crowded)
+{
+    place->sleepers = 0;
+    place->is_crowded = is_crowded;
+    pthread_mutex_init(&place->lock, NULL);
+    pthread_cond_init(&place->changed, NULL);
+}
+
+int64_t waiter_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+/* Polls for about a microsecond. */
+static uint64_t poll_briefly(const _Atomic uint64_t *word, uint64_t seen)
+{
+    uint64_t value = atomic_load_explicit(word, memory_order_acquire);
+    for (int turn = 0; turn < 32 && value == seen; turn++) {
+        relax();
+        value = atomic_load_explicit(word, memory_order_acquire);
+    }
+    return value;
+}
+
+static uint64_t sleep_until_change(waiter *place, const _Atomic uint64_t *word, uint64_t seen)
+{
+    uint64_t value;
+    pthread_mutex_lock(&place->lock);
+    place->sleepers++; /* Before the word is read again: waiter_store does the two in the other order. */
+    while ((value = *word) == seen) {
+        pthread_cond_wait(&place->changed, &place->lock);
+    }
+    place->sleepers--;
+    pthread_mutex_unlock(&place->lock);
+    return value;
+}
+
+uint64_t waiter_await_change(waiter *place, const _Atomic uint64_t *word, uint64_t seen)
+{
+    uint64_t value = poll_briefly(word, seen);
+    for (const int64_t start = value == seen ? waiter_now() : 0; value == seen; value = poll_briefly(word, seen)) {
+        const int64_t waited = waiter_now() - start;
+        if (waited > (place->is_crowded ? SPIN_TIME : AWAKE_TIME)) {
+            return sleep_until_change(place, word, seen);
+        }
+        if (waited > SPIN_TIME || place->is_crowded) {
+            sched_yield();
+        }
+    }
+    return value;
+}
+
+void waiter_store(waiter *place, _Atomic uint64_t *word, uint64_t value)
+{
+    *word = value;
+    if (place->sleepers > 0) {
+        pthread_mutex_lock(&place->lock);
+        pthread_cond_broadcast(&place->changed);
+        pthread_mutex_unlock(&place->lock);
+    }
+}
