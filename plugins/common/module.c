@@ -1,0 +1,193 @@
+/* Modules, their kernels, and launches. A launch allocates nothing, and after the first makes no query of the driver.
+ */
+#include "gpu.h"
+
+#include <runq/gpu/launch.h>
+
+#include <string.h>
+
+struct rq_device_module {
+    rq_device *device;
+    vendor_module *handle;
+};
+
+/* One remembered answer about occupancy: the question in the upper bits, and the blocks in the lower ones. */
+enum {
+    ANSWER_BITS = 16,
+    REMEMBERED_ANSWERS = 16
+};
+
+struct rq_device_kernel {
+    rq_device *device;
+    vendor_kernel *handle;
+    rq_gpu_limits limits;
+    int32_t max_shared_memory;
+    _Atomic int32_t allowed_shared_memory; /* The driver's default, until a launch needs more. */
+    _Atomic uint64_t answers[REMEMBERED_ANSWERS];
+};
+
+int32_t gpu_rank_image(rq_device *device, const rq_image *image)
+{
+    if (strcmp(image->backend, vendor_name) != 0 || image->layout_version != RQ_GPU_LAYOUT_VERSION) {
+        return 0;
+    }
+    return vendor_rank_image(device->info.target, image);
+}
+
+rq_status gpu_load_module(rq_device *device, const rq_image *image, rq_device_module **out, rq_error *error)
+{
+    rq_device_module *module = calloc(1, sizeof *module);
+    const vendor_result result =
+        module ? ON_DEVICE(device, vendor_load_module(image->data, &module->handle)) : GPU_NO_HOST_MEMORY;
+    if (result != 0) {
+        free(module);
+        return gpu_fail(result, error, "load the %s image on a %s device with %s", image->target, device->info.target,
+                        gpu_vendor_library());
+    }
+    module->device = device;
+    *out = module;
+    return RQ_OK;
+}
+
+/* Opts in to all that the kernel can have, so that it happens once, and two threads at once do no harm. */
+static vendor_result allow_shared_memory(rq_device_kernel *kernel, int32_t bytes)
+{
+    if (bytes > atomic_load_explicit(&kernel->allowed_shared_memory, memory_order_acquire)) {
+        VENDOR_TRY(vendor_allow_shared_memory(kernel->handle, kernel->max_shared_memory));
+        atomic_store_explicit(&kernel->allowed_shared_memory, kernel->max_shared_memory, memory_order_release);
+    }
+    return 0;
+}
+
+static int32_t smaller(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+static vendor_result look_up(rq_device_module *module, const char *symbol, rq_device_kernel *kernel)
+{
+    const rq_device_info *device = &module->device->info;
+    vendor_kernel_info found = {0};
+    VENDOR_TRY(vendor_find_kernel(module->handle, symbol, &found));
+
+    const int32_t max_threads = smaller(found.max_threads_per_block, device->max_threads_per_block);
+    const int32_t usual_threads = smaller(RQ_GPU_THREADS, max_threads);
+    int blocks = 0;
+    VENDOR_TRY(vendor_occupancy(found.handle, usual_threads, 0, &blocks));
+
+    /* The dynamic shared memory follows the static, at the next aligned address. */
+    const int32_t taken = (found.static_shared_memory + RQ_MAX_ALIGNMENT - 1) / RQ_MAX_ALIGNMENT * RQ_MAX_ALIGNMENT;
+    kernel->device = module->device;
+    kernel->handle = found.handle;
+    kernel->limits = (rq_gpu_limits){
+        .multiprocessors = device->multiprocessors,
+        .max_threads_per_block = max_threads,
+        .resident_threads = blocks * usual_threads,
+    };
+    kernel->max_shared_memory = device->max_shared_memory - taken;
+    kernel->allowed_shared_memory = found.default_shared_memory;
+    return 0;
+}
+
+rq_status gpu_find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out, rq_error *error)
+{
+    if (info->parameter_count >= GPU_MAX_PARAMETERS) {
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED, "the kernel %s has %u parameters, and the most is %d", info->name,
+                       info->parameter_count, GPU_MAX_PARAMETERS - 1);
+    }
+    char *symbol = NULL;
+    rq_device_kernel *kernel = calloc(1, sizeof *kernel);
+    vendor_result result = GPU_NO_HOST_MEMORY;
+    if (kernel && asprintf(&symbol, "runq_%s", info->name) >= 0) {
+        result = ON_DEVICE(module->device, look_up(module, symbol, kernel));
+        free(symbol);
+    }
+    if (result != 0) {
+        free(kernel);
+        return gpu_fail(result, error, "load the kernel %s", info->name);
+    }
+    *out = kernel;
+    return RQ_OK;
+}
+
+static vendor_result ask_occupancy(rq_device_kernel *kernel, int32_t threads, int32_t shared_memory_size, int *blocks)
+{
+    VENDOR_TRY(allow_shared_memory(kernel, shared_memory_size));
+    return vendor_occupancy(kernel->handle, threads, shared_memory_size, blocks);
+}
+
+static vendor_result resident_blocks(rq_device_kernel *kernel, int32_t threads, int32_t shared_memory_size, int *blocks)
+{
+    const uint64_t question = (uint64_t)shared_memory_size << 16 | (uint64_t)threads;
+    _Atomic uint64_t *place = &kernel->answers[(question * UINT64_C(0x9e3779b97f4a7c15) >> 56) % REMEMBERED_ANSWERS];
+    const uint64_t answer = atomic_load_explicit(place, memory_order_relaxed);
+    if (answer >> ANSWER_BITS == question) {
+        *blocks = (uint16_t)answer;
+        return 0;
+    }
+    VENDOR_TRY(ON_DEVICE(kernel->device, ask_occupancy(kernel, threads, shared_memory_size, blocks)));
+    atomic_store_explicit(place, question << ANSWER_BITS | (uint16_t)*blocks, memory_order_relaxed);
+    return 0;
+}
+
+rq_status gpu_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int32_t shared_memory_size,
+                        rq_occupancy *out, rq_error *error)
+{
+    int blocks = 0;
+    if (threads_per_block > 0 && threads_per_block <= kernel->limits.max_threads_per_block && shared_memory_size >= 0 &&
+        shared_memory_size <= kernel->max_shared_memory) {
+        RQ_TRY(gpu_check(resident_blocks(kernel, threads_per_block, shared_memory_size, &blocks),
+                         "ask for a kernel's occupancy", error));
+    }
+    *out = (rq_occupancy){
+        .max_threads_per_block = kernel->limits.max_threads_per_block,
+        .max_shared_memory = kernel->max_shared_memory,
+        .blocks_per_multiprocessor = blocks,
+        .max_cooperative_blocks = kernel->device->info.cooperative ? blocks * kernel->limits.multiprocessors : 0,
+    };
+    return RQ_OK;
+}
+
+rq_grid gpu_plan_launch(const rq_launch *launch)
+{
+    return rq_gpu_plan_launch(launch, &launch->kernel->limits);
+}
+
+static vendor_result issue(rq_stream *stream, const rq_launch *launch)
+{
+    if (launch->cooperative && stream->capturing && !stream->device->vendor.captures_cooperative) {
+        return GPU_NOT_CAPTURABLE;
+    }
+    VENDOR_TRY(allow_shared_memory(launch->kernel, launch->shared_memory_size));
+
+    rq_gpu_launch description = rq_gpu_describe_launch(launch);
+    if (launch->host_waits) {
+        description.signal = gpu_expect_signal(launch->reduce_memory, &description.sequence);
+    }
+    const rq_kernel_info *info = launch->info;
+    stream->parameters[0] = &description;
+    for (uint32_t k = 0; k < info->parameter_count; k++) {
+        stream->parameters[k + 1] = (const char *)launch->arguments + info->parameters[k].offset;
+    }
+    const vendor_result result =
+        vendor_launch(stream->handle, launch->kernel->handle, launch, (void *)stream->parameters);
+    stream->parameters[0] = NULL;
+    return result;
+}
+
+rq_status gpu_launch(rq_stream *stream, const rq_launch *launch, rq_error *error)
+{
+    const rq_grid *grid = &launch->grid;
+    const uint64_t most = stream->device->vendor.max_grid_threads;
+    if ((uint64_t)grid->blocks * (uint64_t)grid->threads_per_block > most) {
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED,
+                       "cannot launch %s with %d blocks of %d threads: a grid on this device has at most %llu threads",
+                       launch->info->name, grid->blocks, grid->threads_per_block, (unsigned long long)most);
+    }
+    const vendor_result result = ON_DEVICE(stream->device, issue(stream, launch));
+    if (result != 0) {
+        return gpu_fail(result, error, "launch %s with %d blocks of %d threads and %d bytes of shared memory",
+                        launch->info->name, grid->blocks, grid->threads_per_block, launch->shared_memory_size);
+    }
+    return RQ_OK;
+}

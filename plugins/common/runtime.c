@@ -1,0 +1,41 @@
+/* The factory of a GPU plugin. */
+#include "gpu.h"
+
+static const IRunnerRuntime runtime = {
+    .abi_version = RQ_PLUGIN_ABI_VERSION,
+    .size = sizeof(IRunnerRuntime),
+    .name = vendor_name,
+    .score = 100,
+    .stream = &gpu_stream_table,
+    .event = &gpu_event_table,
+    .reduce_memory = &gpu_reduce_memory_table,
+    .count_devices = gpu_count_devices,
+    .describe_device = gpu_describe_device,
+    .open_device = gpu_open_device,
+    .vendor_library = gpu_vendor_library,
+    .allocate = gpu_allocate,
+    .deallocate = gpu_deallocate,
+    .advise = gpu_advise,
+    .pointer_kind = gpu_pointer_kind,
+    .free_memory = gpu_free_memory,
+    .targets = gpu_targets,
+    .compile = gpu_compile,
+    .compiler_identity = gpu_compiler_identity,
+    .rank_image = gpu_rank_image,
+    .load_module = gpu_load_module,
+    .find_kernel = gpu_find_kernel,
+    .occupancy = gpu_occupancy,
+    .plan_launch = gpu_plan_launch,
+    .create_stream = gpu_create_stream,
+    .wrap_stream = gpu_wrap_stream,
+    .create_event = gpu_create_event,
+    .create_reduce_memory = gpu_create_reduce_memory,
+    .push_range = vendor_push_range,
+    .pop_range = vendor_pop_range,
+};
+
+const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
+{
+    (void)core;
+    return &runtime;
+}

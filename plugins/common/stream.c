@@ -1,0 +1,167 @@
+/* Streams, and the graphs that are captured from them. */
+#include "gpu.h"
+
+struct rq_stream_graph {
+    rq_device *device;
+    vendor_graph *handle;
+};
+
+static rq_stream *new_stream(rq_device *device)
+{
+    rq_stream *stream = calloc(1, sizeof *stream);
+    if (stream) {
+        stream->device = device;
+    }
+    return stream;
+}
+
+rq_status gpu_create_stream(rq_device *device, int32_t priority, rq_stream **out, rq_error *error)
+{
+    rq_stream *stream = new_stream(device);
+    const vendor_result result =
+        stream ? ON_DEVICE(device, vendor_create_stream(priority, &stream->handle)) : GPU_NO_HOST_MEMORY;
+    if (result != 0) {
+        free(stream);
+        return gpu_fail(result, error, "create a stream");
+    }
+    *out = stream;
+    return RQ_OK;
+}
+
+rq_status gpu_wrap_stream(rq_device *device, void *native_stream, rq_stream **out, rq_error *error)
+{
+    bool is_ours = false;
+    RQ_TRY(gpu_check(ON_DEVICE(device, vendor_stream_is_on(native_stream, &device->vendor, &is_ours)),
+                     "borrow the stream", error));
+    if (!is_ours) {
+        return rq_fail(error, RQ_ERROR_INVALID_ARGUMENT,
+                       "cannot borrow the stream: it is not on the runner's device (%d) and its primary context",
+                       device->info.index);
+    }
+    rq_stream *stream = new_stream(device);
+    if (!stream) {
+        return gpu_fail(GPU_NO_HOST_MEMORY, error, "borrow the stream");
+    }
+    stream->handle = native_stream;
+    stream->borrowed = true;
+    *out = stream;
+    return RQ_OK;
+}
+
+static void destroy(rq_stream *stream)
+{
+    if (!stream->borrowed) {
+        (void)ON_DEVICE(stream->device, vendor_destroy_stream(stream->handle));
+    }
+    free(stream);
+}
+
+static void *native(rq_stream *stream)
+{
+    return stream->handle;
+}
+
+static rq_status notify_begin_launch(rq_stream *stream, const rq_launch *launch, rq_error *error)
+{
+    (void)stream, (void)error;
+    vendor_push_range(launch->info->name);
+    return RQ_OK;
+}
+
+static void notify_end_launch(rq_stream *stream, const rq_launch *launch)
+{
+    (void)stream, (void)launch;
+    vendor_pop_range();
+}
+
+static rq_status barrier(rq_stream *stream, rq_error *error)
+{
+    const vendor_result result = ON_DEVICE(stream->device, vendor_wait_for_stream(stream->handle));
+    /* An exit handler may run after the driver's own, when no work is left to wait for. */
+    return gpu_check(gpu_is(result, VENDOR_SHUT_DOWN) ? 0 : result, "finish the queue's work", error);
+}
+
+vendor_result gpu_take_turn(rq_stream *stream)
+{
+    return stream->capturing ? GPU_NOT_CAPTURABLE : vendor_wait_for_stream(stream->handle);
+}
+
+static rq_status call(rq_stream *stream, rq_host_function function, void *data, rq_error *error)
+{
+    rq_device *device = stream->device;
+    const bool queued = device->vendor.calls_host;
+    RQ_TRY(gpu_check(ON_DEVICE(device, queued ? vendor_call(stream->handle, function, data) : gpu_take_turn(stream)),
+                     "call a host function", error));
+    if (!queued) {
+        function(data);
+    }
+    return RQ_OK;
+}
+
+static vendor_result begin_capture(rq_stream *stream)
+{
+    /* The graph runs on other streams, which would not wait for this one to zero its reduce memory. */
+    VENDOR_TRY(vendor_wait_for_stream(stream->handle));
+    VENDOR_TRY(vendor_begin_capture(stream->handle));
+    stream->capturing = true;
+    return 0;
+}
+
+static rq_status begin_graph(rq_stream *stream, rq_error *error)
+{
+    if (!stream->device->vendor.captures) {
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED, "the driver (%s) is too old for native graphs",
+                       gpu_vendor_library());
+    }
+    return gpu_check(ON_DEVICE(stream->device, begin_capture(stream)), "begin a graph", error);
+}
+
+static vendor_result end_capture(const rq_stream *stream, rq_stream_graph **out)
+{
+    vendor_graph *handle = NULL;
+    VENDOR_TRY(vendor_end_capture(stream->handle, &handle));
+    rq_stream_graph *graph = malloc(sizeof *graph);
+    if (!graph) {
+        (void)vendor_destroy_graph(handle);
+        return GPU_NO_HOST_MEMORY;
+    }
+    *graph = (rq_stream_graph){stream->device, handle};
+    *out = graph;
+    return 0;
+}
+
+static rq_status end_graph(rq_stream *stream, rq_stream_graph **out, rq_error *error)
+{
+    stream->capturing = false;
+    return gpu_check(ON_DEVICE(stream->device, end_capture(stream, out)), "build a graph", error);
+}
+
+static rq_status launch_graph(rq_stream *stream, rq_stream_graph *graph, rq_error *error)
+{
+    return gpu_check(ON_DEVICE(stream->device, vendor_launch_graph(stream->handle, graph->handle)), "launch a graph",
+                     error);
+}
+
+static void destroy_graph(rq_stream_graph *graph)
+{
+    (void)ON_DEVICE(graph->device, vendor_destroy_graph(graph->handle));
+    free(graph);
+}
+
+const IRunQueueStream gpu_stream_table = {
+    .size = sizeof(IRunQueueStream),
+    .notify_begin_launch = notify_begin_launch,
+    .launch = gpu_launch,
+    .notify_end_launch = notify_end_launch,
+    .barrier = barrier,
+    .copy_memory = gpu_copy_memory,
+    .fill_memory = gpu_fill_memory,
+    .prefetch_memory = gpu_prefetch_memory,
+    .call = call,
+    .native = native,
+    .begin_graph = begin_graph,
+    .end_graph = end_graph,
+    .launch_graph = launch_graph,
+    .destroy_graph = destroy_graph,
+    .destroy = destroy,
+};
