@@ -1,0 +1,180 @@
+/* hipRTC. It crashes on a target that it does not know, so comgr, which does its work, is asked first. */
+#include "symbols.h"
+
+#include <pthread.h>
+#include <string.h>
+
+/* What comes before a target in comgr's name for it. */
+#define TARGET_PREFIX "amdgcn-amd-amdhsa--"
+
+const vendor_compiler vendor_compiler_traits = {
+    .name = "hipRTC",
+    .usual_targets = (const char *const[]){"gfx90a", "gfx942", "gfx1100", NULL},
+    .options =
+        (const char *const[]){"-std=c++17", "-O3", "-fhip-fp32-correctly-rounded-divide-sqrt",
+                              "-fno-gpu-flush-denormals-to-zero",
+                              /* Valid C, about which the host's compiler has had its say. */
+                              "-Wno-c++11-narrowing", "-Wno-literal-conversion", "-Wno-constant-conversion",
+                              "-Wno-writable-strings", "-Wno-unused", "-Wno-c99-designator", "-Wno-c99-extensions",
+                              /* ROCm 5 passes the options to its linker too. */
+                              "-Wno-unused-command-line-argument", NULL},
+    .strict_options = (const char *const[]){"-ffp-contract=off", NULL},
+    .contract_options = (const char *const[]){"-ffp-contract=fast", NULL},
+    .debug_options = (const char *const[]){"-gline-tables-only", NULL},
+};
+
+static compiler_table compiler;
+static library_file compiler_file;
+
+/* Older versions keep LLVM's options in globals, with no lock of their own. */
+static pthread_mutex_t compiler_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static int major_version(const library_file *file)
+{
+    return (int)strtol(strrchr(file->soname, '.') + 1, NULL, 10);
+}
+
+/* A running runtime's own hipRTC makes what it can load. With none running, the newest knows the most targets. */
+static rq_status find_hiprtc(library_file *out, rq_error *error)
+{
+    /* Up to ROCm 5.2 it is part of the runtime. */
+    static const char *const sonames[] = {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5",
+                                          NULL};
+    const int running = started_version / 100;
+    library_search search = {
+        .sonames = running ? sonames + (7 - running) : sonames,
+        .beside = running ? driver_file.path : NULL,
+        .variables = rocm_variables,
+        .usual_root = ROCM_USUAL_ROOT,
+        .newest_wins = true,
+    };
+    return library_find(&search, "compiler (hipRTC, from ROCm)", out, error);
+}
+
+rq_status vendor_find_compiler(vendor_compiler_files *out, rq_error *error)
+{
+    RQ_TRY(find_hiprtc(&out->front, error));
+
+    /* ROCm 6.4 went from the second to the first. */
+    static const char *const sonames[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
+    const library_search search = {
+        .sonames = major_version(&out->front) == 5 ? sonames + 1 : sonames,
+        .beside = out->front.path,
+        .variables = rocm_variables,
+        .usual_root = ROCM_USUAL_ROOT,
+    };
+    return library_find(&search, "comgr, which hipRTC needs", &out->back, error);
+}
+
+rq_status vendor_open_compiler(const vendor_compiler_files *files, rq_error *error)
+{
+    compiler_table *table = &compiler;
+    const library_symbol front_symbols[] = {LIBRARY_SYMBOLS(COMPILER_SYMBOLS)};
+    const library_symbol back_symbols[] = {LIBRARY_SYMBOLS(COMGR_SYMBOLS)};
+    library front, back;
+    compiler_file = files->front;
+
+    /* comgr goes first: hipRTC asks for it by soname, and then gets the very one that answers for its targets. */
+    RQ_TRY(library_open(&files->back, &back, error));
+    RQ_TRY(library_bind(&back, back_symbols, COUNT_OF(back_symbols), error));
+    RQ_TRY(library_open(&files->front, &front, error));
+    return library_bind(&front, front_symbols, COUNT_OF(front_symbols), error);
+}
+
+/* comgr checks the processor, and that it has each feature. */
+static bool knows_target(const char *target)
+{
+    rq_text name = {TARGET_PREFIX};
+    text_append(&name, "%s", target);
+    comgr_metadata metadata;
+    if (compiler.describe_target(name.text, &metadata) != 0) {
+        return false;
+    }
+    (void)compiler.destroy_metadata(metadata);
+    return true;
+}
+
+static rq_text list_targets(void)
+{
+    rq_text list = {""};
+    size_t count = 0;
+    const char *name = NULL;
+    for (size_t k = 0; compiler.count_targets(&count) == 0 && k < count && compiler.name_target(k, &name) == 0; k++) {
+        const char *target = strstr(name, "gfx");
+        text_append(&list, "%s%s", k ? ", " : "", target ? target : name);
+    }
+    return list;
+}
+
+rq_status vendor_choose_target(const char *target, bool nearest, rq_text *out, rq_error *error)
+{
+    (void)nearest; /* No processor runs another's code. */
+    target_parts parts;
+    *out = (rq_text){""};
+    if (parse_target(target, &parts)) {
+        text_append(out, "%s", parts.processor);
+        if (parts.sramecc) {
+            text_append(out, ":sramecc%c", parts.sramecc);
+        }
+        if (parts.xnack) {
+            text_append(out, ":xnack%c", parts.xnack);
+        }
+        if (knows_target(out->text)) {
+            return RQ_OK;
+        }
+    }
+    const rq_text choices = list_targets();
+    return rq_fail(error, RQ_ERROR_UNSUPPORTED,
+                   "hipRTC (%s) does not know the target \"%s\". ROCM_PATH can name a newer ROCm. This one knows %s, "
+                   "each with :sramecc+, :sramecc-, :xnack+ or :xnack- if it has that feature",
+                   compiler_file.path, target, choices.text);
+}
+
+int vendor_create_program(const char *source, const vendor_headers *headers, vendor_program **out)
+{
+    hiprtcProgram program = NULL;
+    VENDOR_TRY(
+        compiler.hiprtcCreateProgram(&program, source, "module.hip", headers->count, headers->texts, headers->names));
+    *out = (vendor_program *)program;
+    return 0;
+}
+
+void vendor_destroy_program(vendor_program *program)
+{
+    hiprtcProgram handle = (hiprtcProgram)program;
+    (void)compiler.hiprtcDestroyProgram(&handle);
+}
+
+int vendor_compile_program(vendor_program *program, const char *target, const char **options, int count)
+{
+    rq_text architecture = {""};
+    text_append(&architecture, "--gpu-architecture=%s", target);
+    options[count++] = architecture.text;
+    if (major_version(&compiler_file) >= 6 && !strstr(target, "generic")) {
+        options[count++] = "-mcode-object-version=5"; /* Later defaults would not load on ROCm 6.3 and before. */
+    }
+    pthread_mutex_lock(&compiler_lock);
+    const hiprtcResult result = compiler.hiprtcCompileProgram((hiprtcProgram)program, count, options);
+    pthread_mutex_unlock(&compiler_lock);
+    return (int)result;
+}
+
+int vendor_read_output(vendor_program *program, const char *target, vendor_output output, char *to, size_t *size)
+{
+    (void)target;
+    hiprtcProgram handle = (hiprtcProgram)program;
+    if (output == VENDOR_LOG) {
+        return (int)(to ? compiler.hiprtcGetProgramLog(handle, to) : compiler.hiprtcGetProgramLogSize(handle, size));
+    }
+    return (int)(to ? compiler.hiprtcGetCode(handle, to) : compiler.hiprtcGetCodeSize(handle, size));
+}
+
+rq_status vendor_compiler_status(int result)
+{
+    return result == HIPRTC_ERROR_OUT_OF_MEMORY ? RQ_ERROR_OUT_OF_MEMORY : RQ_ERROR_COMPILE;
+}
+
+const char *vendor_explain_compiler(int result)
+{
+    return compiler.hiprtcGetErrorString((hiprtcResult)result);
+}

@@ -1,0 +1,104 @@
+/* HIP's images, kernels and launches. */
+#include "symbols.h"
+
+#include <elf.h>
+#include <string.h>
+
+/* Takes ":name+" or ":name-" off the front of `*rest`, unless the feature is set already. */
+static bool parse_feature(const char **rest, const char *name, char *setting)
+{
+    const size_t length = strlen(name);
+    if (*setting || strncmp(*rest, name, length) != 0 || ((*rest)[length] != '+' && (*rest)[length] != '-')) {
+        return false;
+    }
+    *setting = (*rest)[length];
+    *rest += length + 1;
+    return true;
+}
+
+bool parse_target(const char *name, target_parts *out)
+{
+    target_parts parts = {.processor = ""};
+    const size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-");
+    if (strncmp(name, "gfx", strlen("gfx")) != 0 || length >= sizeof parts.processor) {
+        return false;
+    }
+    memcpy(parts.processor, name, length);
+    for (const char *rest = name + length; *rest;) {
+        if (!parse_feature(&rest, ":sramecc", &parts.sramecc) && !parse_feature(&rest, ":xnack", &parts.xnack)) {
+            return false;
+        }
+    }
+    *out = parts;
+    return true;
+}
+
+/* A runtime may abort at a code object of a version that is newer than itself. */
+static bool runtime_reads(const rq_image *image)
+{
+    const unsigned char *bytes = image->data;
+    if (image->size < EI_NIDENT || memcmp(bytes, ELFMAG, SELFMAG) != 0) {
+        return true;
+    }
+    const int version = bytes[EI_ABIVERSION] + 2;
+    return version <= (started_version < 505 ? 4 : started_version < 604 ? 5 : 6) || started_version >= 700;
+}
+
+/* The processor must be the same, and so must each feature that the image sets. The more it sets, the better. */
+int32_t vendor_rank_image(const char *device_target, const rq_image *image)
+{
+    target_parts device, parts;
+    if (!parse_target(device_target, &device) || !parse_target(image->target, &parts) ||
+        strcmp(parts.processor, device.processor) != 0 || (parts.sramecc && parts.sramecc != device.sramecc) ||
+        (parts.xnack && parts.xnack != device.xnack) || !runtime_reads(image)) {
+        return 0;
+    }
+    return 1 + (parts.sramecc != 0) + (parts.xnack != 0);
+}
+
+vendor_result vendor_load_module(const void *image, vendor_module **out)
+{
+    hipModule_t module = NULL;
+    VENDOR_TRY(driver.hipModuleLoadData(&module, image));
+    *out = (vendor_module *)module;
+    return 0;
+}
+
+vendor_result vendor_find_kernel(vendor_module *module, const char *symbol, vendor_kernel_info *out)
+{
+    hipFunction_t function = NULL;
+    VENDOR_TRY(driver.hipModuleGetFunction(&function, (hipModule_t)module, symbol));
+    out->handle = (vendor_kernel *)function;
+    out->default_shared_memory = INT_MAX; /* AMD devices need no opt-in. */
+    VENDOR_TRY(
+        driver.hipFuncGetAttribute(&out->max_threads_per_block, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
+    return (vendor_result)driver.hipFuncGetAttribute(&out->static_shared_memory, HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+                                                     function);
+}
+
+vendor_result vendor_allow_shared_memory(vendor_kernel *kernel, int32_t bytes)
+{
+    (void)kernel, (void)bytes;
+    return 0;
+}
+
+vendor_result vendor_occupancy(vendor_kernel *kernel, int32_t threads, int32_t shared_memory_size, int *blocks)
+{
+    return (vendor_result)driver.hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(
+        blocks, (hipFunction_t)kernel, threads, (size_t)shared_memory_size);
+}
+
+vendor_result vendor_launch(vendor_stream *stream, vendor_kernel *kernel, const rq_launch *launch, void **parameters)
+{
+    const unsigned blocks = (unsigned)launch->grid.blocks, threads = (unsigned)launch->grid.threads_per_block;
+    const unsigned shared = (unsigned)launch->shared_memory_size;
+    if (!launch->cooperative) {
+        return (vendor_result)driver.hipModuleLaunchKernel((hipFunction_t)kernel, blocks, 1, 1, threads, 1, 1, shared,
+                                                           (hipStream_t)stream, parameters, NULL);
+    }
+    if (!driver.launch_cooperative) {
+        return hipErrorNotSupported;
+    }
+    return (vendor_result)driver.launch_cooperative((hipFunction_t)kernel, blocks, 1, 1, threads, 1, 1, shared,
+                                                    (hipStream_t)stream, parameters);
+}
