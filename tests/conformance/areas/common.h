@@ -61,6 +61,29 @@ static inline const char *plant_error(void)
     return text("%s", rq_last_error());
 }
 
+static inline rq_kernel_plan plan_of(const rq_kernel *kernel, rq_launch_args args)
+{
+    rq_kernel_plan plan;
+    assert_ok(rq_plan_blocks(runner, kernel, args, &plan));
+    return plan;
+}
+
+/* A grid whose blocks have that many threads, or as many as the kernel can. */
+static inline rq_launch_args grid_for(const rq_kernel *kernel, int32_t blocks, int32_t threads)
+{
+    const int32_t limit = plan_of(kernel, rq_blocks(1, 1)).max_threads_per_block;
+    return rq_blocks(blocks, threads < limit ? threads : limit);
+}
+
+static inline rq_index threads_in(rq_launch_args grid)
+{
+    return (rq_index)grid.blocks_per_grid * grid.threads_per_block;
+}
+
+/* Block sizes on both sides of each wave width. */
+static const int32_t block_sizes[] = {1, 2, 31, 32, 33, 63, 64, 65, 180, 256, 1023, 1024};
+#define FOR_EACH_BLOCK_SIZE(size) for (const int32_t *size = block_sizes; size < block_sizes + COUNT(block_sizes); size++)
+
 static inline rq_memory_usage memory_usage(void)
 {
     rq_memory_usage usage;
