@@ -56,7 +56,7 @@ static RQ_INLINE void rq_exact_spill(rq_exact_shared &shared, double value)
 static RQ_INLINE void rq_exact_sum_combine(rq_exact_sum *reducer, double term)
 {
     double left = rq_opaque(term);
-    if (rq_is_moderate(left)) {
+    if (rq_headroom(left) >= 0) {
 #pragma unroll
         for (int level = 0; level < 3; level++) {
             left = rq_add_exactly(&reducer->rq_sums[level], left);

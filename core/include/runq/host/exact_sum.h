@@ -84,9 +84,10 @@ RQ_FUNCTION rq_exact_sum *rq_enter_rq_exact_sum(rq_lanes_rq_exact_sum *rq_lanes,
     return rq_spare;
 }
 
+/* Adding zero keeps a product from being fused into the sums, and a plain loop from becoming a slow memcpy. */
 RQ_FUNCTION void rq_leave_rq_exact_sum(rq_lanes_rq_exact_sum *rq_lanes, int rq_lane, rq_exact_sum *rq_spare)
 {
-    rq_lanes->rq_terms[rq_lane] = rq_spare->rq_term;
+    rq_lanes->rq_terms[rq_lane] = rq_spare->rq_term + 0.0;
 }
 
 /* Empties one double of each lane into the spill. */
@@ -100,24 +101,35 @@ static __attribute__((noinline, unused)) void rq_exact_spill_lanes(rq_exact_spil
     }
 }
 
+/* Adds the lanes' terms to one level of their sums, and leaves in their place what it lost. True if that is anything.
+ */
+RQ_FUNCTION bool rq_exact_add_lanes(double *__restrict__ rq_sums, double *__restrict__ rq_terms)
+{
+    int64_t rq_lost = 0;
+    RQ_ACROSS_LANES_WITH_UNION(rq_lost)
+    for (int rq_lane = 0; rq_lane < RQ_HOST_LANES; rq_lane++) {
+        rq_terms[rq_lane] = rq_add_exactly(&rq_sums[rq_lane], rq_terms[rq_lane]);
+        rq_lost |= rq_bits_f64(rq_terms[rq_lane]);
+    }
+    return (uint64_t)rq_lost << 1 != 0;
+}
+
 /* Leaves each lane's term at zero, for the lanes that have no next iteration. */
 RQ_FUNCTION void rq_settle_rq_exact_sum(rq_lanes_rq_exact_sum *rq_lanes)
 {
-    uint64_t rq_any_left = 0;
-    RQ_ACROSS_LANES_WITH_UNION(rq_any_left)
+    int64_t rq_room = 0;
+    RQ_ACROSS_LANES_WITH_UNION(rq_room)
     for (int rq_lane = 0; rq_lane < RQ_HOST_LANES; rq_lane++) {
-        const double rq_term = rq_lanes->rq_terms[rq_lane];
-        const bool rq_fits = rq_is_moderate(rq_term);
-        double rq_left = rq_add_exactly(&rq_lanes->rq_sums[0][rq_lane], rq_fits ? rq_term : 0);
-        rq_left = rq_add_exactly(&rq_lanes->rq_sums[1][rq_lane], rq_left);
-        rq_left = rq_add_exactly(&rq_lanes->rq_sums[2][rq_lane], rq_left);
-        rq_left = rq_fits ? rq_left : rq_term;
-        rq_lanes->rq_terms[rq_lane] = rq_left;
-        rq_any_left |= (uint64_t)rq_bits_f64(rq_left);
+        rq_room |= rq_headroom(rq_lanes->rq_terms[rq_lane]);
     }
-    if (__builtin_expect(rq_any_left << 1 != 0, 0)) {
-        rq_exact_spill_lanes(&rq_lanes->rq_spill, rq_lanes->rq_terms);
+    if (__builtin_expect(rq_room >= 0, 1)) {
+        (void)rq_exact_add_lanes(rq_lanes->rq_sums[0], rq_lanes->rq_terms);
+        (void)rq_exact_add_lanes(rq_lanes->rq_sums[1], rq_lanes->rq_terms);
+        if (__builtin_expect(!rq_exact_add_lanes(rq_lanes->rq_sums[2], rq_lanes->rq_terms), 1)) {
+            return;
+        }
     }
+    rq_exact_spill_lanes(&rq_lanes->rq_spill, rq_lanes->rq_terms);
 }
 
 RQ_FUNCTION void rq_close_rq_exact_sum(rq_lanes_rq_exact_sum *rq_lanes, int rq_count, rq_exact *rq_partial)

@@ -26,6 +26,11 @@
 #define RQ_ACROSS_ITERATIONS RQ_PRAGMA(GCC ivdep)
 #define RQ_ACROSS_LANES RQ_PRAGMA(omp simd)
 #define RQ_ACROSS_LANES_WITH_UNION(bits) RQ_PRAGMA(omp simd reduction(| : bits))
+#elif defined(RQ_HOST_CODE)
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define RQ_ACROSS_ITERATIONS
+#define RQ_ACROSS_LANES RQ_PRAGMA(clang loop vectorize_width(16) unroll(disable))
+#define RQ_ACROSS_LANES_WITH_UNION(bits) RQ_ACROSS_LANES
 #else
 #define RQ_ACROSS_ITERATIONS
 #define RQ_ACROSS_LANES
@@ -84,6 +89,7 @@
     RQ_LANES_NEVER_SETTLE(name)                                                                            \
     RQ_FUNCTION void rq_open_##name(rq_lanes_##name *rq_lanes, int rq_count)                               \
     {                                                                                                      \
+        RQ_PRAGMA(GCC unroll 16)                                                                           \
         for (int rq_lane = 0; rq_lane < rq_count; rq_lane++) {                                             \
             const name rq_fresh = {rq_identity_##name()};                                                  \
             rq_set_##name(rq_lanes, rq_lane, &rq_fresh);                                                   \
@@ -92,7 +98,9 @@
     RQ_FUNCTION void rq_close_##name(rq_lanes_##name *rq_lanes, int rq_count, rq_value_##name *rq_partial) \
     {                                                                                                      \
         name rq_spare, rq_other;                                                                           \
-        for (int rq_half = rq_count / 2; rq_half > 0; rq_half /= 2) {                                      \
+        RQ_PRAGMA(GCC unroll 4)                                                                            \
+        for (int rq_level = 3; rq_level >= 0; rq_level--) {                                                \
+            const int rq_half = rq_count > 1 ? 1 << rq_level : 0;                                          \
             for (int rq_lane = 0; rq_lane < rq_half; rq_lane++) {                                          \
                 name##_combine(rq_enter_##name(rq_lanes, rq_lane, &rq_spare),                              \
                                rq_enter_##name(rq_lanes, rq_lane + rq_half, &rq_other)->rq_value);         \

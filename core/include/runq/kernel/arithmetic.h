@@ -119,10 +119,10 @@ RQ_FUNCTION double rq_add_exactly(double *rq_sum, double rq_term)
     return (rq_before - (*rq_sum - rq_taken)) + (rq_term - rq_taken);
 }
 
-/* Whether a term is finite and below 2^959, so that 2^63 such terms cannot overflow a double. */
-RQ_FUNCTION bool rq_is_moderate(double rq_term)
+/* Negative unless the term is finite and below 2^959, so that 2^63 such terms cannot overflow a double. */
+RQ_FUNCTION int64_t rq_headroom(double rq_term)
 {
-    return rq_from_bits_f64(rq_bits_f64(rq_term) & 0x7fffffffffffffff) < 0x1p959;
+    return 0x7bdfffffffffffff - (rq_bits_f64(rq_term) & 0x7fffffffffffffff);
 }
 
 #endif
