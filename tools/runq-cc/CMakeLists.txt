@@ -1,0 +1,46 @@
+# The lexer and the reader of declarations. They do no input or output, so they can be fuzzed.
+add_library(runq_cc_reader STATIC
+  reader/context.c reader/declarations.c reader/declarators.c reader/expressions.c reader/lexer.c reader/parser.c
+  reader/reach.c reader/signatures.c reader/specifiers.c reader/statements.c reader/types.c reader/unit.c
+  reader/words.c)
+target_include_directories(runq_cc_reader PUBLIC reader)
+target_link_libraries(runq_cc_reader PUBLIC runq::headers)
+runq_strict(runq_cc_reader)
+
+add_executable(runq-cc
+  compiler.c depfile.c devices.c files.c fortran.c header.c jobs.c layout.c main.c object.c options.c source.c)
+add_executable(runq::runq-cc ALIAS runq-cc)
+target_link_libraries(runq-cc PRIVATE runq_cc_reader runq_format runq::runq)
+runq_strict(runq-cc)
+
+set(stub_folder "${CMAKE_INSTALL_DATADIR}/runq/stubs")
+file(RELATIVE_PATH bin_to_include "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+file(RELATIVE_PATH bin_to_stubs "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/runq/stubs")
+set_source_files_properties(compiler.c PROPERTIES
+  COMPILE_DEFINITIONS "BIN_TO_INCLUDE=\"${bin_to_include}\";BIN_TO_STUBS=\"${bin_to_stubs}\"")
+
+# Copies files to where runq-cc looks for them in the build tree. It is linked again when one of them changes, and so
+# every kernel file is compiled again.
+function(copy_for_runq_cc from bin_to_folder)
+  foreach(file IN LISTS ARGN)
+    get_filename_component(copy "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${bin_to_folder}/${file}" ABSOLUTE)
+    add_custom_command(OUTPUT "${copy}" COMMAND "${CMAKE_COMMAND}" -E copy "${from}/${file}" "${copy}"
+                       DEPENDS "${from}/${file}" COMMENT "Copying ${file} for runq-cc" VERBATIM)
+    target_sources(runq-cc PRIVATE "${copy}")
+    set_property(TARGET runq-cc APPEND PROPERTY LINK_DEPENDS "${copy}")
+  endforeach()
+endfunction()
+
+# These real headers are their own stubs.
+set(header_folder "${PROJECT_SOURCE_DIR}/core/include")
+set(shared_headers runq/exact.h runq/module.h runq/runq.h runq/types.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${header_folder}" "${header_folder}/*.h")
+file(GLOB_RECURSE stubs CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/stubs" stubs/*.h)
+copy_for_runq_cc("${header_folder}" "${bin_to_include}" ${headers})
+copy_for_runq_cc("${header_folder}" "${bin_to_stubs}" ${shared_headers})
+copy_for_runq_cc("${CMAKE_CURRENT_SOURCE_DIR}/stubs" "${bin_to_stubs}" ${stubs})
+
+list(TRANSFORM shared_headers PREPEND "${header_folder}/")
+install(TARGETS runq-cc EXPORT runq-targets RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
+install(DIRECTORY stubs/ DESTINATION "${stub_folder}")
+install(FILES ${shared_headers} DESTINATION "${stub_folder}/runq")

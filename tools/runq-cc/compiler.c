@@ -1,0 +1,173 @@
+/* Calls the user's C compiler. It reads all code on its standard input, so no scratch path ends up in an object. */
+#include "build.h"
+#include "files.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Before the user's flags, which may override them. */
+static const char default_flags[] = "-std=c11 -O3";
+
+/* After them. With -fgnu89-inline, a helper that is only `inline` has a definition to call. */
+static const char required_flags[] =
+    "-DRQ_HOST_CODE -fPIC -fvisibility=hidden -fno-common -fno-lto -fgnu89-inline -fopenmp-simd -fno-fast-math "
+    "-fno-math-errno -fno-trapping-math -Werror=implicit-function-declaration -Werror=implicit-int "
+    "-Werror=int-conversion -Werror=return-type -Wno-unknown-pragmas -Wno-missing-prototypes -Wno-missing-declarations";
+
+static const char *installed_folder(build *state, const char *from_program, const char *landmark)
+{
+    char program[PATH_MAX];
+    if (!realpath("/proc/self/exe", program)) {
+        fail(state->run, TOOL_NAME, "cannot find its own path in /proc/self/exe: %s", strerror(errno));
+    }
+    const char *folder = format(state->run, "%s/%s/", real_folder_of(state->run, program), from_program);
+    if (access(format(state->run, "%s%s", folder, landmark), R_OK) != 0) {
+        fail(state->run, TOOL_NAME, "cannot read '%s%s': runq-cc must stay in its installation", folder, landmark);
+    }
+    return real_folder_of(state->run, folder);
+}
+
+void find_installation(build *state)
+{
+    state->include_folder = installed_folder(state, BIN_TO_INCLUDE, "runq/kernel.h");
+    state->source.stub_folder = format(state->run, "%s/", installed_folder(state, BIN_TO_STUBS, "runq/kernel.h"));
+}
+
+static void add_words(context *run, string_list *command, string_list words)
+{
+    for (size_t k = 0; k < words.count; k++) {
+        APPEND(run, *command, words.items[k]);
+    }
+}
+
+/* `first_folder` holds the runq headers to use, and is searched before the user's. */
+static job compiler_job(const build *state, const char *first_folder, const char *extra_flags, const char *output)
+{
+    context *run = state->run;
+    string_list command = {0};
+    add_words(run, &command, state->options.compiler);
+    add_words(run, &command, split(run, default_flags, " "));
+    APPEND(run, command, format(run, "-I%s", first_folder));
+    add_words(run, &command, state->options.flags);
+    add_words(run, &command, split(run, required_flags, " "));
+    APPEND(run, command, state->options.strict ? "-ffp-contract=off" : "-ffp-contract=fast");
+    add_words(run, &command, split(run, format(run, "%s -x c - -o", extra_flags), " "));
+    APPEND(run, command, output);
+    return (job){.command = command};
+}
+
+job compile_job(const build *state, const char *code, const char *extra_flags, const char *object)
+{
+    job compile = compiler_job(state, state->include_folder, format(state->run, "%s -c", extra_flags), object);
+    compile.input = code;
+    return compile;
+}
+
+/* Shows a tool's output, without the lines about the text that stands between it and the user's file. */
+static void show_output(const build *state, const job *tool)
+{
+    const string_list lines = split(state->run, job_output(&state->jobs, tool), "\n");
+    for (size_t k = 0; k < lines.count; k++) {
+        if (!strstr(lines.items[k], " from <stdin>:")) {
+            fprintf(stderr, "%s\n", lines.items[k]);
+        }
+    }
+}
+
+static _Noreturn void fail_with_tool(const build *state, const job *tool)
+{
+    const device_target *target = tool->data;
+    const char *what = target ? format(state->run, "the compiler for %s:%s", target->runtime->name, target->name)
+                              : format(state->run, "'%s'", tool->command.items[0]);
+    show_output(state, tool);
+    if (tool->fatal_signal) {
+        fail(state->run, TOOL_NAME, "%s crashed on '%s': %s", what, state->options.input,
+             strsignal(tool->fatal_signal));
+    }
+    fail(state->run, TOOL_NAME, "%s failed on '%s'", what, state->options.input);
+}
+
+void run_tools(build *state, job_list tools)
+{
+    const job *failed = run_jobs(&state->jobs, tools.items, tools.count);
+    if (failed) {
+        fail_with_tool(state, failed);
+    }
+    for (size_t k = 0; k < tools.count; k++) {
+        show_output(state, &tools.items[k]);
+    }
+}
+
+void run_tool(build *state, job tool)
+{
+    job_list tools = {0};
+    APPEND(state->run, tools, tool);
+    run_tools(state, tools);
+}
+
+/* The C library hides M_PI and its kin from standard C, so they are defined first. */
+static text include_original(const build *state)
+{
+    context *run = state->run;
+    text code = new_text(run);
+    put(&code, "%s", include_line(run, format(run, "%srunq/math_constants.h", state->source.stub_folder)));
+    put(&code, "%s", include_line(run, state->options.input));
+    return code;
+}
+
+text host_preamble(const build *state)
+{
+    text code = include_original(state);
+    for (size_t k = 0; k < state->source.macros.count; k++) {
+        if (!state->source.macros.items[k]->is_stub_macro) {
+            put(&code, "#undef %s\n", state->source.macros.items[k]->text);
+        }
+    }
+    return code;
+}
+
+void check_syntax(build *state)
+{
+    run_tool(state, compile_job(state, include_original(state).bytes, "-w -O0", scratch_path(&state->jobs, ".o")));
+}
+
+static void check_encoding(const build *state)
+{
+    const text original = read_whole_file(state->run, state->options.input, MAX_SOURCE_BYTES);
+    if (strlen(original.bytes) < original.size) {
+        fail(state->run, format(state->run, "%s:1", state->options.input),
+             "the file holds zero bytes, as UTF-16 text does: save it as UTF-8");
+    }
+}
+
+void preprocess(build *state)
+{
+    check_encoding(state);
+    const char *output = scratch_path(&state->jobs, ".i");
+    job *preprocessor = allocate(state->run, sizeof *preprocessor);
+    *preprocessor = compiler_job(state, state->source.stub_folder, "-E -dD -nostdinc -w", output);
+    preprocessor->input = include_original(state).bytes;
+    if (run_jobs(&state->jobs, preprocessor, 1)) {
+        if (!strstr(job_output(&state->jobs, preprocessor), "fatal error")) {
+            fail_with_tool(state, preprocessor);
+        }
+        show_output(state, preprocessor);
+        fail(state->run, TOOL_NAME,
+             "a kernel file can include your own headers, <runq/kernel.h>, <math.h>, <stdint.h>, <stdbool.h>, "
+             "<stddef.h>, <float.h>, <limits.h>, <stdio.h> and a few more, but no other header of the system");
+    }
+
+    struct stat status;
+    if (stat(output, &status) == 0 && (size_t)status.st_size > MAX_SOURCE_BYTES) {
+        fail(state->run, format(state->run, "%s:1", state->options.input),
+             "the file is larger than %zu MiB after preprocessing", MAX_SOURCE_BYTES >> 20);
+    }
+    const text preprocessed = read_whole_file(state->run, output, MAX_SOURCE_BYTES);
+    state->source.preprocessed = preprocessed.bytes;
+    state->source.preprocessed_size = preprocessed.size;
+}

@@ -1,0 +1,167 @@
+/* Writes a Fortran module of the launchers, on top of the module `runq`. */
+#include "build.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#define MAX_FORTRAN_NAME 63
+
+/* The names that a launcher uses itself. Fortran ignores case. */
+static const char own_names[] = "queue range args status c_... rq_... argument_...";
+
+/* Fortran has no unsigned integers, so an integer is known by its size alone. */
+static const char *scalar_type(context *run, const argument *passed)
+{
+    if (underlying(passed->type)->kind == TYPE_POINTER) {
+        return "type(c_ptr)";
+    }
+    if (is_arithmetic(passed->type, "double") || is_arithmetic(passed->type, "float")) {
+        return format(run, "real(c_%s)", underlying(passed->type)->spelling);
+    }
+    if (is_arithmetic(passed->type, "_Bool")) {
+        return "logical(c_bool)";
+    }
+    if ((underlying(passed->type)->kind == TYPE_ARITHMETIC || is_enum(passed->type)) && passed->size <= 8) {
+        return format(run, "integer(c_int%d_t)", 8 * (int)passed->size);
+    }
+    return NULL;
+}
+
+static const char *dummy_type(context *run, const argument *passed, bool results_are_addresses)
+{
+    const char *scalar = scalar_type(run, passed);
+    if (passed->kind == RQ_PARAMETER_LOCAL) {
+        return "integer(c_int64_t), value";
+    }
+    if (passed->kind == RQ_PARAMETER_REDUCER) {
+        return results_are_addresses ? "type(c_ptr), value" : format(run, "%s", scalar ? scalar : "type(*)");
+    }
+    return scalar ? format(run, "%s, value", scalar) : "type(*), intent(in)";
+}
+
+static bool is_fortran_name(const char *name)
+{
+    return isalpha((unsigned char)name[0]) && !name[strspn(name, NAME_CHARACTERS)] && strlen(name) <= MAX_FORTRAN_NAME;
+}
+
+/* The parameter's own name, so that it can be given by keyword, unless Fortran cannot take that. */
+static const char *dummy_name(context *run, const kernel *launched, size_t index)
+{
+    const char *name = launched->arguments.items[index].name;
+    text lower = new_text(run);
+    for (const char *at = name; *at; at++) {
+        put(&lower, "%c", tolower((unsigned char)*at));
+    }
+    bool is_usable = is_fortran_name(name) && !is_one_of(lower.bytes, own_names) && !strstr(lower.bytes, "_launch");
+    for (size_t k = 0; k < index; k++) {
+        is_usable &= strcasecmp(launched->arguments.items[k].name, name) != 0;
+    }
+    return is_usable ? name : format(run, "argument_%zu", index + 1);
+}
+
+/* Points rq_arguments at the dummies. For a result by reference, the argument is a variable that holds its address. */
+static void put_addresses(text *out, const kernel *launched, bool results_are_addresses)
+{
+    for (size_t k = 0; k < launched->arguments.count; k++) {
+        const char *name = dummy_name(out->run, launched, k);
+        if (launched->arguments.items[k].kind == RQ_PARAMETER_REDUCER && !results_are_addresses) {
+            put(out, "    rq_results(%zu) = c_loc(%s)\n", k + 1, name);
+            name = format(out->run, "rq_results(%zu)", k + 1);
+        }
+        put(out, "    rq_arguments(%zu) = c_loc(%s)\n", k + 1, name);
+    }
+}
+
+static void put_launcher(text *out, const build *state, size_t index, const char *name, bool results_are_addresses)
+{
+    const kernel *launched = &state->source.kernels.items[index];
+    const size_t count = launched->arguments.count;
+    const char *shape = launched->rank > 0 ? "range" : "args";
+    put(out, "\n  function %s(queue, %s", name, shape);
+    for (size_t k = 0; k < count; k++) {
+        put(out, ", &\n      %s", dummy_name(state->run, launched, k));
+    }
+    put(out, ") result(status)\n    type(c_ptr), value :: queue\n");
+    put(out, "    type(%s), intent(in) :: %s\n", launched->rank > 0 ? "rq_range" : "rq_launch_args", shape);
+    for (size_t k = 0; k < count; k++) {
+        put(out, "    %s, target :: %s\n", dummy_type(state->run, &launched->arguments.items[k], results_are_addresses),
+            dummy_name(state->run, launched, k));
+    }
+    put(out, "    integer(c_int) :: status\n    type(c_ptr), target :: rq_arguments(%zu), rq_results(%zu)\n\n",
+        count + 1, count + 1);
+    put(out, "    rq_results = c_null_ptr\n    rq_arguments = rq_results\n");
+    put_addresses(out, launched, results_are_addresses);
+    put(out, "    status = %s(queue, rq_kernel(c_funloc(rq_module), %zu), %s, rq_arguments)\n  end function\n",
+        launched->rank > 0 ? "rq_launch_loop" : "rq_launch_blocks", index, shape);
+}
+
+static void put_launch_interface(text *out, const char *function, const char *shape)
+{
+    put(out,
+        "    integer(c_int) function %s(queue, kernel, shape, arguments) bind(C)\n"
+        "      import\n"
+        "      type(c_ptr), value :: queue\n"
+        "      type(rq_kernel), intent(in) :: kernel\n"
+        "      type(%s), intent(in) :: shape\n"
+        "      type(c_ptr), intent(in) :: arguments(*)\n"
+        "    end function\n",
+        function, shape);
+}
+
+static void put_declarations(text *out, const build *state)
+{
+    put(out, "\n  type, bind(C) :: rq_kernel\n    type(c_funptr) :: module\n    integer(c_int32_t) :: index\n");
+    put(out, "  end type\n\n  interface\n");
+    put(out,
+        "    ! It is data, but a Fortran variable of this name would define it anew. Only its address is taken.\n");
+    put(out, "    subroutine rq_module() bind(C, name=\"%s\")\n    end subroutine\n", state->symbol);
+    put_launch_interface(out, "rq_launch_loop", "rq_range");
+    put_launch_interface(out, "rq_launch_blocks", "rq_launch_args");
+    put(out, "  end interface\n");
+}
+
+static const char *launcher_name(const build *state, size_t index, const char *ending)
+{
+    const symbol *function = state->source.kernels.items[index].function;
+    const char *name = format(state->run, "%s%s%s", state->options.prefix, function->name->text, ending);
+    if (!is_fortran_name(name)) {
+        fail(state->run, place_of(&state->source, function->place),
+             "'%s' is no Fortran name: those start with a letter and have at most %d characters", name,
+             MAX_FORTRAN_NAME);
+    }
+    for (size_t k = 0; k < index; k++) {
+        if (strcasecmp(state->kernels[k].name, function->name->text) == 0) {
+            fail(state->run, place_of(&state->source, function->place),
+                 "Fortran ignores case, so it cannot tell kernel '%s' from '%s'", function->name->text,
+                 state->kernels[k].name);
+        }
+    }
+    return name;
+}
+
+text fortran_module(const build *state)
+{
+    context *run = state->run;
+    const char *name = format(run, "%s%s_rq", state->options.prefix, plain_name(run, state->options.name));
+    if (!is_fortran_name(name)) {
+        fail(run, TOOL_NAME,
+             "'%s' cannot name a Fortran module: shorten the file's name, or start it or --prefix with "
+             "a letter",
+             name);
+    }
+    text out = new_text(run), launchers = new_text(run);
+    put(&out, "! Written by runq-cc. Edit the kernel file, not this one.\nmodule %s\n", name);
+    put(&out, "  use, intrinsic :: iso_c_binding\n  use runq, only: rq_range, rq_launch_args\n");
+    put(&out, "  implicit none\n  private\n");
+    for (size_t k = 0; k < state->source.kernels.count; k++) {
+        for (int form = 0; form < (state->kernels[k].value_size > 0 ? 2 : 1); form++) {
+            const char *launcher = launcher_name(state, k, form ? "_launch_at" : "_launch");
+            put(&out, "  public :: %s\n", launcher);
+            put_launcher(&launchers, state, k, launcher, form == 1);
+        }
+    }
+    put_declarations(&out, state);
+    put(&out, "\ncontains\n%s\nend module\n", launchers.bytes);
+    return out;
+}

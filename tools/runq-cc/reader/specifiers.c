@@ -1,0 +1,242 @@
+/* Reads what comes before a declarator: storage classes, qualifiers, attributes and the base type. */
+#include "parser.h"
+
+/* The words of an arithmetic type, which come in any order. */
+typedef struct arithmetic_words {
+    const char *base; /* Such as "char" or "double". */
+    unsigned longs;
+    bool any, is_signed, is_unsigned;
+} arithmetic_words;
+
+bool starts_type(const token *at)
+{
+    if (is_identifier(at)) {
+        return at->word->ordinary && at->word->ordinary->kind == SYMBOL_TYPEDEF;
+    }
+    return at->kind == TOKEN_NAME && at->word->keyword != KEYWORD_OTHER;
+}
+
+static void read_attribute(parser *reader)
+{
+    token *first = advance(reader);
+    if (is(first, "_Alignas")) {
+        read_parenthesized(reader);
+        return;
+    }
+    skip_parentheses(reader);
+    for (token *at = first; at < reader->at; at++) {
+        at->symbol = at->word->ordinary; /* Such as the constant in aligned(WIDTH). */
+        if (is_one_of(at->word->text, "vector_size __vector_size__ ext_vector_type mode __mode__ cleanup __cleanup__ "
+                                      "scalar_storage_order")) {
+            refuse(reader, at, format(reader->run, "devices lack the attribute '%s'", at->word->text));
+        }
+    }
+}
+
+unsigned read_qualifiers(parser *reader)
+{
+    unsigned qualifiers = 0;
+    for (;;) {
+        if (reader->at->word->keyword == KEYWORD_ATTRIBUTE) {
+            read_attribute(reader);
+        } else if (accept(reader, "const")) {
+            qualifiers |= QUALIFIER_CONST;
+        } else if (accept(reader, "volatile")) {
+            qualifiers |= QUALIFIER_VOLATILE;
+        } else if (accept(reader, "restrict")) {
+            qualifiers |= QUALIFIER_RESTRICT;
+        } else {
+            return qualifiers;
+        }
+    }
+}
+
+/* ---- Structs, unions and enums ---- */
+
+static void read_enumerators(parser *reader)
+{
+    while (!is(reader->at, "}")) {
+        token *name = expect_identifier(reader);
+        read_qualifiers(reader);
+        if (accept(reader, "=")) {
+            read_expression(reader);
+        }
+        declare(reader, name, SYMBOL_CONSTANT, NULL)->is_defined = true;
+        if (!accept(reader, ",")) {
+            break;
+        }
+    }
+}
+
+static bool holds_function_pointer(const type *member)
+{
+    if (innermost(member)->kind == TYPE_FUNCTION) {
+        return true;
+    }
+    while (member->kind == TYPE_TYPEDEF || member->kind == TYPE_ARRAY) {
+        member = member->target;
+    }
+    return member->kind == TYPE_TAGGED && member->symbol->holds_function_pointer;
+}
+
+static void read_members(parser *reader, symbol *tag)
+{
+    if (is(reader->at, "}")) {
+        refuse(reader, reader->at, "a struct with no members has another size on a device: give it one");
+    }
+    while (!is(reader->at, "}")) {
+        if (accept(reader, ";") || accept_assertion(reader)) {
+            continue;
+        }
+        const specifiers common = read_specifiers(reader);
+        do {
+            tag->holds_function_pointer |= holds_function_pointer(read_declarator(reader, common.type).type);
+            if (accept(reader, ":")) {
+                read_expression(reader);
+            }
+        } while (accept(reader, ","));
+        expect(reader, ";");
+    }
+}
+
+/* Reads a tag, if there is one, and finds or makes its symbol. */
+static symbol *read_tag(parser *reader)
+{
+    if (!is_identifier(reader->at)) {
+        return allocate(reader->run, sizeof(symbol));
+    }
+    token *name = advance(reader);
+    if (name->word->tag && !is_one_of(reader->at->word->text, "{ ;")) {
+        return name->symbol = name->word->tag;
+    }
+    return declare(reader, name, SYMBOL_TAG, NULL);
+}
+
+static type *read_tagged_type(parser *reader)
+{
+    const token *first = advance(reader);
+    type *tagged = derive(reader->run, TYPE_TAGGED, NULL);
+    tagged->spelling = first->word->text;
+    read_qualifiers(reader);
+    tagged->symbol = read_tag(reader);
+    if (!tagged->symbol->name && !is(reader->at, "{")) {
+        fail_to_parse(reader, "a tag or '{'");
+    }
+    if (accept(reader, "{")) {
+        tagged->symbol->place = first;
+        tagged->symbol->is_defined = true;
+        if (is(first, "enum")) {
+            read_enumerators(reader);
+        } else {
+            read_members(reader, tagged->symbol);
+        }
+        expect(reader, "}");
+    }
+    return tagged;
+}
+
+/* ---- Other base types ---- */
+
+static void read_arithmetic_word(parser *reader, arithmetic_words *words)
+{
+    const token *at = advance(reader);
+    words->any = true;
+    words->longs += is(at, "long");
+    words->is_signed |= is(at, "signed");
+    words->is_unsigned |= is(at, "unsigned");
+    if (!is_one_of(at->word->text, "long signed unsigned int")) {
+        words->base = at->word->text;
+    }
+    if (words->longs > 0 && words->base && same(words->base, "double")) {
+        refuse(reader, at, "devices have no long double: use double");
+    }
+}
+
+static type *arithmetic_type(context *run, const arithmetic_words *words)
+{
+    static const char *const integers[] = {"int", "long", "long long"};
+    const char *base = words->base ? words->base : integers[words->longs < 2 ? words->longs : 2];
+    type *arithmetic = derive(run, TYPE_ARITHMETIC, NULL);
+    if (words->is_unsigned) {
+        arithmetic->spelling = format(run, "unsigned %s", base);
+    } else {
+        arithmetic->spelling = words->is_signed && same(base, "char") ? "signed char" : base;
+    }
+    return arithmetic;
+}
+
+/* Reads __typeof__(...), or a word such as _Complex or _Atomic(int). */
+static type *read_opaque_type(parser *reader)
+{
+    token *first = advance(reader);
+    if (first->word->keyword == KEYWORD_FOREIGN_TYPE) {
+        refuse(reader, first, format(reader->run, "'%s' is not part of the kernel language", first->word->text));
+    } else {
+        first->spelling = "__typeof__";
+    }
+    if (is(reader->at, "(")) {
+        read_parenthesized(reader);
+    }
+    return derive(reader->run, TYPE_OPAQUE, NULL);
+}
+
+/* A name that nothing declares is taken for a type of the host's, such as FILE. */
+static type *read_named_type(parser *reader)
+{
+    token *name = advance(reader);
+    if (!starts_type(name)) {
+        refuse_unknown(reader, name);
+        return derive(reader->run, TYPE_OPAQUE, NULL);
+    }
+    name->symbol = name->word->ordinary;
+    type *alias = derive(reader->run, TYPE_TYPEDEF, name->symbol->type);
+    alias->symbol = name->symbol;
+    return alias;
+}
+
+static void read_storage_class(parser *reader, specifiers *found)
+{
+    token *at = advance(reader);
+    found->is_typedef |= is(at, "typedef");
+    found->is_extern |= is(at, "extern");
+    found->is_static |= is(at, "static");
+    found->is_kernel |= is(at, "RQ_KERNEL");
+    found->is_local |= is(at, "RQ_LOCAL");
+    if (is(at, "auto")) {
+        at->spelling = "";
+    } else if (is(at, "_Thread_local")) {
+        refuse(reader, at, "devices have no thread-local variables: use RQ_HOOKS for each worker's own state");
+    }
+}
+
+specifiers read_specifiers(parser *reader)
+{
+    specifiers found = {0};
+    arithmetic_words words = {0};
+    unsigned qualifiers = 0;
+    nest(reader);
+    for (;;) {
+        qualifiers |= read_qualifiers(reader);
+        const keyword role = reader->at->word->keyword;
+        const bool has_type = found.type || words.any;
+        if (role == KEYWORD_STORAGE) {
+            read_storage_class(reader, &found);
+        } else if (role == KEYWORD_ARITHMETIC) {
+            read_arithmetic_word(reader, &words);
+        } else if (role == KEYWORD_TAG) {
+            found.type = read_tagged_type(reader);
+        } else if (role == KEYWORD_TYPEOF || role == KEYWORD_FOREIGN_TYPE) {
+            found.type = read_opaque_type(reader);
+        } else if (has_type) {
+            break;
+        } else if (is_identifier(reader->at)) {
+            found.type = read_named_type(reader);
+        } else {
+            fail_to_parse(reader, "a type");
+        }
+    }
+    reader->nesting--;
+    found.type = found.type ? found.type : arithmetic_type(reader->run, &words);
+    found.type->qualifiers = qualifiers;
+    return found;
+}

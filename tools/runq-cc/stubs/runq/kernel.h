@@ -1,0 +1,56 @@
+/*
+ * What runq-cc preprocesses a kernel file against, in place of <runq/kernel.h> and the C library.
+ *
+ * A stub's declarations tell runq-cc which names the kernel language has, and are not embedded. A macro that stands
+ * for itself answers #ifdef as the real one does, and leaves its name for each device's header to define.
+ */
+#ifndef RUNQ_KERNEL_H
+#define RUNQ_KERNEL_H
+
+#include <runq/exact.h>
+#include <runq/module.h>
+#include <runq/types.h>
+
+/* A call, so that it is an error in #if. */
+#define RQ_ON_DEVICE rq_on_device()
+
+#define RQ_KERNEL RQ_KERNEL
+#define RQ_LOCAL RQ_LOCAL
+#define RQ_REDUCER RQ_REDUCER
+#define RQ_HOOKS RQ_HOOKS
+#define RQ_EACH_THREAD RQ_EACH_THREAD
+#define RQ_EACH_THREAD_NOWAIT RQ_EACH_THREAD_NOWAIT
+#define RQ_EACH_INDEX RQ_EACH_INDEX
+#define RQ_ONCE RQ_ONCE
+#define RQ_PRIVATE RQ_PRIVATE
+#define RQ_MINE RQ_MINE
+#define rq_combine rq_combine
+#define rq_combine_at rq_combine_at
+#define rq_block_sum rq_block_sum
+#define rq_block_min rq_block_min
+#define rq_block_max rq_block_max
+#define rq_atomic_add rq_atomic_add
+#define rq_atomic_min rq_atomic_min
+#define rq_atomic_max rq_atomic_max
+#define rq_atomic_exchange rq_atomic_exchange
+#define rq_atomic_compare_exchange rq_atomic_compare_exchange
+
+typedef struct rq_block rq_block;
+
+#define RQ_STUB_REDUCERS(suffix, type)               \
+    RQ_REDUCER(rq_sum_##suffix, type);               \
+    RQ_REDUCER(rq_prod_##suffix, type);              \
+    RQ_REDUCER(rq_min_##suffix, type);               \
+    RQ_REDUCER(rq_max_##suffix, type);               \
+    RQ_REDUCER(rq_minloc_##suffix, rq_loc_##suffix); \
+    RQ_REDUCER(rq_maxloc_##suffix, rq_loc_##suffix)
+
+RQ_STUB_REDUCERS(i32, int32_t);
+RQ_STUB_REDUCERS(u32, uint32_t);
+RQ_STUB_REDUCERS(i64, int64_t);
+RQ_STUB_REDUCERS(u64, uint64_t);
+RQ_STUB_REDUCERS(f32, float);
+RQ_STUB_REDUCERS(f64, double);
+RQ_REDUCER(rq_exact_sum, rq_exact);
+
+#endif

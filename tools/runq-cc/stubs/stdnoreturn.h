@@ -1,0 +1,4 @@
+/* As in C11. */
+#pragma once
+
+#define noreturn _Noreturn
