@@ -115,8 +115,11 @@ RQ_INLINE void rq_run_blocks(const rq_gpu_launch &launch, Body body)
     }
 }
 
-/* Each block's RQ_LOCAL arguments. */
+/* Each block's RQ_LOCAL arguments, unless the vendor's header has them elsewhere. */
+#ifndef RQ_SHARED_MEMORY
 extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
+#define RQ_SHARED_MEMORY rq_shared_memory
+#endif
 
 /* ---- What each pass over the table makes of a parameter ---- */
 
@@ -131,7 +134,7 @@ extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
 #define RQ_MEMBER_VALUE(type, name, size, alignment) rq_value_##type name;
 
 #define RQ_PASS(type, name, size, alignment) , name
-#define RQ_PASS_LOCAL(type, name, size, alignment) , (type *)(rq_shared_memory + (unsigned)name)
+#define RQ_PASS_LOCAL(type, name, size, alignment) , (type *)(RQ_SHARED_MEMORY + (unsigned)name)
 #define RQ_PASS_STATE(type, name, size, alignment) , &name##_state
 
 #define RQ_BEGIN_REDUCER(type, name, size, alignment)  \
