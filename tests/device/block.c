@@ -1,0 +1,164 @@
+#include "block.h"
+
+#include <runq/types.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#define STACK_SIZE ((size_t)128 << 10)
+#define POISON 0xdeadbeefU
+
+/* Where some threads meet. */
+typedef struct meeting {
+    unsigned arrived, round;
+} meeting;
+
+typedef struct fiber {
+    void *place[5]; /* For __builtin_setjmp, which unlike swapcontext makes no system call. */
+    bool is_started, is_done;
+    const meeting *awaited;
+    unsigned awaited_round;
+    unsigned word;
+} fiber;
+
+struct fibers {
+    emulated_thread running;
+    emulated_entry entry;
+    const void *const *parameters;
+    void *scheduler[5];
+    char *stacks;
+    meeting block, waves[RQ_MAX_THREADS_PER_BLOCK / 32];
+    fiber each[RQ_MAX_THREADS_PER_BLOCK];
+};
+
+static _Thread_local fibers *current;
+
+static void stop(const char *reason)
+{
+    fprintf(stderr, "emulator: %s\n", reason);
+    abort();
+}
+
+static __attribute__((noinline)) void jump(void **to)
+{
+    __builtin_longjmp(to, 1);
+}
+
+static __attribute__((noinline)) void give_way(void)
+{
+    if (!__builtin_setjmp(current->each[current->running.thread].place)) {
+        jump(current->scheduler);
+    }
+}
+
+static void meet(meeting *place, unsigned expected)
+{
+    fiber *self = &current->each[current->running.thread];
+    self->awaited = place;
+    self->awaited_round = place->round;
+    if (++place->arrived == expected) {
+        place->arrived = 0;
+        place->round++;
+    }
+    give_way();
+}
+
+static void meet_block(void)
+{
+    meet(&current->block, current->running.block_size);
+}
+
+/* A lane that does not exist has no word: hardware gives anything for it. */
+static unsigned shuffle_down(unsigned word, unsigned distance, unsigned lanes)
+{
+    const emulated_thread self = current->running;
+    const unsigned lane = self.thread % self.wave_size, rest = self.block_size - (self.thread - lane);
+    if (lanes != (rest < self.wave_size ? rest : self.wave_size)) {
+        stop("a shuffle names the wrong number of lanes");
+    }
+    meeting *wave = &current->waves[self.thread / self.wave_size];
+    current->each[self.thread].word = word;
+    meet(wave, lanes);
+    const unsigned higher = lane + distance < lanes ? current->each[self.thread + distance].word : POISON;
+    meet(wave, lanes);
+    return higher;
+}
+
+static void live(void)
+{
+    for (;;) {
+        current->entry(&current->running, current->parameters);
+        current->each[current->running.thread].is_done = true;
+        give_way();
+    }
+}
+
+static __attribute__((noinline)) void resume(unsigned thread)
+{
+    fiber *next = &current->each[thread];
+    current->running.thread = thread;
+    next->awaited = NULL;
+    if (__builtin_setjmp(current->scheduler)) {
+        return;
+    }
+    if (next->is_started) {
+        jump(next->place);
+    }
+    ucontext_t start;
+    getcontext(&start);
+    start.uc_stack =
+        (stack_t){.ss_sp = current->stacks + thread * STACK_SIZE, .ss_size = STACK_SIZE - thread % 64 * 64};
+    makecontext(&start, live, 0);
+    next->is_started = true;
+    setcontext(&start);
+}
+
+void fibers_run_block(fibers *all, emulated_thread place, emulated_entry entry, const void *const *parameters)
+{
+    current = all;
+    place.meet_block = meet_block;
+    place.shuffle_down = shuffle_down;
+    all->running = place;
+    all->entry = entry;
+    all->parameters = parameters;
+    for (unsigned thread = 0; thread < place.block_size; thread++) {
+        all->each[thread].is_done = false;
+    }
+
+    /* Odd blocks run their threads backwards, so that a missing barrier shows whichever way the data flows. */
+    for (unsigned left = place.block_size; left > 0;) {
+        bool has_moved = false;
+        for (unsigned turn = 0; turn < place.block_size; turn++) {
+            const unsigned thread = place.block % 2 ? place.block_size - 1 - turn : turn;
+            const fiber *next = &all->each[thread];
+            while (!next->is_done && (!next->awaited || next->awaited->round != next->awaited_round)) {
+                resume(thread);
+                has_moved = true;
+                left -= next->is_done;
+            }
+        }
+        if (!has_moved) {
+            stop("some threads wait at a barrier that the others never reach");
+        }
+    }
+}
+
+fibers *fibers_create(void)
+{
+    fibers *all = calloc(1, sizeof *all);
+    char *stacks = mmap(NULL, RQ_MAX_THREADS_PER_BLOCK * STACK_SIZE, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (!all || stacks == MAP_FAILED) {
+        stop("no memory for the fibers");
+    }
+    all->stacks = stacks;
+    return all;
+}
+
+void fibers_destroy(fibers *all)
+{
+    munmap(all->stacks, RQ_MAX_THREADS_PER_BLOCK * STACK_SIZE);
+    free(all);
+}
