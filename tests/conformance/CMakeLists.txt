@@ -7,14 +7,21 @@ add_library(runq_conformance_kit INTERFACE)
 target_include_directories(runq_conformance_kit INTERFACE .)
 target_link_libraries(runq_conformance_kit INTERFACE runq_test_support runq::runq)
 
-file(GLOB sources CONFIGURE_DEPENDS driver/*.c areas/*.c)
+add_library(runq_conformance_driver OBJECT
+  driver/catalog.c driver/fixture.c driver/main.c driver/supervisor.c driver/tools.c driver/worker.c)
+target_link_libraries(runq_conformance_driver PUBLIC runq_conformance_kit)
+
+file(GLOB sources CONFIGURE_DEPENDS areas/*.c)
+list(FILTER sources EXCLUDE REGEX "\\.rq\\.c$")
 file(GLOB kernels CONFIGURE_DEPENDS areas/*.rq.c)
-list(REMOVE_ITEM sources ${kernels})
+list(FILTER kernels EXCLUDE REGEX "/strict\\.rq\\.c$")
 
 add_executable(runq-conformance ${sources})
 target_include_directories(runq-conformance PRIVATE areas)
-target_link_libraries(runq-conformance PRIVATE runq_conformance_kit)
+target_compile_options(runq-conformance PRIVATE -ffp-contract=off) # The host's arithmetic is the reference.
+target_link_libraries(runq-conformance PRIVATE runq_conformance_driver)
 runq_add_kernels(runq-conformance ${kernels})
+runq_add_kernels(runq-conformance areas/strict.rq.c FP strict)
 add_dependencies(runq-conformance runq_plugins)
 install(TARGETS runq-conformance RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
 
@@ -34,5 +41,13 @@ foreach(isa baseline avx2 avx512)
   add_conformance_run(host_${isa} RUNQ_ISA=${isa} --quick --skip-if-absent host)
 endforeach()
 add_conformance_run(check "" --quick check)
+add_conformance_run(check_faults "" --area faults check)
 add_conformance_run(cuda "" --skip-if-absent cuda)
 add_conformance_run(hip "" --skip-if-absent hip)
+set_tests_properties(conformance_host_3_threads conformance_check PROPERTIES LABELS threads)
+
+add_executable(conformance_specimens self/specimens.c)
+target_link_libraries(conformance_specimens PRIVATE runq_conformance_driver)
+set_target_properties(conformance_specimens PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+runq_add_test(test_conformance_driver self/test_driver.c)
+add_dependencies(test_conformance_driver conformance_specimens)

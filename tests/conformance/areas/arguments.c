@@ -44,8 +44,8 @@ TEST(pointers_work_as_arrays_in_structs_and_through_memory)
     int64_t *x = device_array(int64_t, 200), *out = pinned_array(int64_t, 200);
     const int64_t *inside = x + 50;
     assert_ok(ramp_launch(queue, rq_range1(200), 0, x));
-    assert_ok(take_pointers_launch(queue, rq_range1(100), (view){out, 2}, x, upload(&inside, 1),
-                                   (const int64_t(*)[2])x, x + 100, NULL));
+    assert_ok(take_pointers_launch(queue, rq_range1(100), (view){out, 2}, x, upload(&inside, 1), (const int64_t(*)[2])x,
+                                   x + 100, NULL));
     assert_ok(rq_queue_barrier(queue));
     for (int64_t i = 0; i < 100; i++) {
         assert_int_equal(out[2 * i], i + (50 + i) + (2 * i + 1) + (100 + i));

@@ -14,7 +14,7 @@ RQ_KERNEL void take_scalars(rq_index i, int64_t size, bool flag, double real, ch
                             signed char tiny, short small, uint8_t byte, float single, uint16_t word, long wide,
                             colour hue, size_t length, unsigned natural, int64_t *whole, double *fractional)
 {
-    const int64_t all[] = {size, flag, letter,          (int64_t)widest, tiny, small, byte,
+    const int64_t all[] = {size, flag, letter,       (int64_t)widest, tiny,   small, byte,
                            word, wide, (int64_t)hue, (int64_t)length, natural};
     whole[i] = all[i];
     fractional[i] = i % 2 ? single : real;
@@ -23,10 +23,11 @@ RQ_KERNEL void take_scalars(rq_index i, int64_t size, bool flag, double real, ch
 RQ_KERNEL void take_structs(rq_index i, letters word, padded gaps, char between, aligned16 quad, struct nested deep,
                             fields bits, aligned64 line, either both, double *out)
 {
-    const double all[] = {word.text[0],  word.text[2],         gaps.first,         gaps.middle,     gaps.last,
-                          between,       quad.value,           deep.flag,          deep.inner[1].middle,
-                          deep.inner[1].last, deep.grid[1][2], deep.both.real,     deep.hue,        bits.low,
-                          bits.middle,   bits.high,            line.tag,           line.value,      both.bits};
+    const double all[] = {
+        word.text[0], word.text[2], gaps.first,           gaps.middle,        gaps.last,       between,
+        quad.value,   deep.flag,    deep.inner[1].middle, deep.inner[1].last, deep.grid[1][2], deep.both.real,
+        deep.hue,     bits.low,     bits.middle,          bits.high,          line.tag,        line.value,
+        both.bits};
     out[i] = all[i];
 }
 

@@ -49,12 +49,12 @@ static void assert_contention(double *const values[OPERATIONS], rq_index n, cons
 static void assert_atomic(rq_index n, bool locally)
 {
     places at = {0}, *operands = host_array(places, n);
-#define PREPARE(S, type)                                                                                 \
-    at.S[LEAST] = (type)(n + 1);                                                                         \
-    at.S[COMPARED] = (type)(n / 2 + 1);                                                                  \
-    for (rq_index i = 0; i < n; i++) {                                                                   \
-        operands[i].S[ADDED] = 1;                                                                        \
-        operands[i].S[LEAST] = operands[i].S[MOST] = operands[i].S[EXCHANGED] = (type)(i + 1);           \
+#define PREPARE(S, type)                                                                       \
+    at.S[LEAST] = (type)(n + 1);                                                               \
+    at.S[COMPARED] = (type)(n / 2 + 1);                                                        \
+    for (rq_index i = 0; i < n; i++) {                                                         \
+        operands[i].S[ADDED] = 1;                                                              \
+        operands[i].S[LEAST] = operands[i].S[MOST] = operands[i].S[EXCHANGED] = (type)(i + 1); \
     }
     ATOMIC_TYPES(PREPARE)
     const places *old = contend(&at, operands, n, locally);
@@ -63,12 +63,12 @@ static void assert_atomic(rq_index n, bool locally)
     for (int operation = 0; operation < OPERATIONS; operation++) {
         values[operation] = host_array(double, n + 1);
     }
-#define VERIFY(S, type)                                                              \
-    for (int operation = 0; operation < OPERATIONS; operation++) {                   \
-        for (rq_index i = 0; i <= n; i++) {                                          \
-            values[operation][i] = (double)(i < n ? old[i] : at).S[operation];       \
-        }                                                                            \
-    }                                                                                \
+#define VERIFY(S, type)                                                        \
+    for (int operation = 0; operation < OPERATIONS; operation++) {             \
+        for (rq_index i = 0; i <= n; i++) {                                    \
+            values[operation][i] = (double)(i < n ? old[i] : at).S[operation]; \
+        }                                                                      \
+    }                                                                          \
     assert_contention(values, n, #type);
     ATOMIC_TYPES(VERIFY)
 }
@@ -82,24 +82,25 @@ TEST(atomics_in_global_memory_hold_across_the_device)
 
 TEST(atomics_in_local_memory_hold_across_the_block)
 {
-    FOR_EACH_BLOCK_SIZE(size) {
+    FOR_EACH_BLOCK_SIZE(size)
+    {
         assert_atomic(grid_for(&contend_locally_kernel, 1, *size).threads_per_block, true);
     }
 }
 
 /* Applies each operation once, with the operand `b` to a place that holds `a`. */
-#define APPLY_ONCE(S, a, b, locally)                               \
-    places at = {.S = {a, a, a, a, a}};                            \
-    const places operands = {.S = {b, b, b, b, b}};                \
+#define APPLY_ONCE(S, a, b, locally)                \
+    places at = {.S = {a, a, a, a, a}};             \
+    const places operands = {.S = {b, b, b, b, b}}; \
     const places *old = contend(&at, &operands, 1, locally)
 
-#define ASSERT_INTEGER_RULES(S, a, b, sum, locally)                               \
-    do {                                                                          \
-        APPLY_ONCE(S, a, b, locally);                                             \
-        const places before = {.S = {a, a, a, a, a}};                             \
+#define ASSERT_INTEGER_RULES(S, a, b, sum, locally)                                            \
+    do {                                                                                       \
+        APPLY_ONCE(S, a, b, locally);                                                          \
+        const places before = {.S = {a, a, a, a, a}};                                          \
         const places after = {.S = {sum, (a) < (b) ? (a) : (b), (a) < (b) ? (b) : (a), b, a}}; \
-        assert_memory_equal(old->S, before.S, sizeof before.S);                   \
-        assert_memory_equal(at.S, after.S, sizeof after.S);                       \
+        assert_memory_equal(old->S, before.S, sizeof before.S);                                \
+        assert_memory_equal(at.S, after.S, sizeof after.S);                                    \
     } while (0)
 
 TEST(integer_atomics_know_their_sign_and_width)
@@ -128,11 +129,11 @@ TEST(integer_atomics_know_their_sign_and_width)
 TEST(floating_point_atomics_order_values_as_reducers_do)
 {
     /* Two values, then the least and the most. */
-    static const float cases[][4] = {{-1, -2, -2, -1},         {-2, -1, -2, -1},
-                                     {1.5F, -3, -3, 1.5F},     {-3, 1.5F, -3, 1.5F},
-                                     {0.0F, -0.0F, -0.0F, 0},  {-0.0F, 0.0F, -0.0F, 0},
-                                     {1, NAN, NAN, NAN},       {NAN, 1, NAN, NAN},
-                                     {-NAN, -1, NAN, NAN},     {INFINITY, -FLT_MAX, -FLT_MAX, INFINITY}};
+    static const float cases[][4] = {{-1, -2, -2, -1},        {-2, -1, -2, -1},
+                                     {1.5F, -3, -3, 1.5F},    {-3, 1.5F, -3, 1.5F},
+                                     {0.0F, -0.0F, -0.0F, 0}, {-0.0F, 0.0F, -0.0F, 0},
+                                     {1, NAN, NAN, NAN},      {NAN, 1, NAN, NAN},
+                                     {-NAN, -1, NAN, NAN},    {INFINITY, -FLT_MAX, -FLT_MAX, INFINITY}};
     for (size_t k = 0; k < 2 * COUNT(cases); k++) {
         const float *row = cases[k / 2];
         ASSERT_FLOAT_RULES(f32, row[0], row[1], row[2], row[3], k % 2);

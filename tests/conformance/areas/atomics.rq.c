@@ -3,17 +3,14 @@
 #include "atomics.h"
 
 /* Applies each operation with its operand, and keeps the old values. A comparison expects operands[EXCHANGED]. */
-#define APPLY(S, type)                                                                      \
-    old->S[ADDED] = rq_atomic_add(&at->S[ADDED], operands->S[ADDED]);                       \
-    old->S[LEAST] = rq_atomic_min(&at->S[LEAST], operands->S[LEAST]);                       \
-    old->S[MOST] = rq_atomic_max(&at->S[MOST], operands->S[MOST]);                          \
-    old->S[EXCHANGED] = rq_atomic_exchange(&at->S[EXCHANGED], operands->S[EXCHANGED]);      \
+#define APPLY(S, type)                                                                 \
+    old->S[ADDED] = rq_atomic_add(&at->S[ADDED], operands->S[ADDED]);                  \
+    old->S[LEAST] = rq_atomic_min(&at->S[LEAST], operands->S[LEAST]);                  \
+    old->S[MOST] = rq_atomic_max(&at->S[MOST], operands->S[MOST]);                     \
+    old->S[EXCHANGED] = rq_atomic_exchange(&at->S[EXCHANGED], operands->S[EXCHANGED]); \
     old->S[COMPARED] = rq_atomic_compare_exchange(&at->S[COMPARED], operands->S[EXCHANGED], operands->S[COMPARED]);
 
-static void apply_all(places *at, const places *operands, places *old)
-{
-    ATOMIC_TYPES(APPLY)
-}
+static void apply_all(places *at, const places *operands, places *old){ATOMIC_TYPES(APPLY)}
 
 RQ_KERNEL void contend(rq_index i, places *at, const places *operands, places *old)
 {

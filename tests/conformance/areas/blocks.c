@@ -17,7 +17,8 @@ static void assert_all_present(rq_launch_args grid)
 
 TEST(each_thread_of_each_block_runs_once)
 {
-    FOR_EACH_BLOCK_SIZE(size) {
+    FOR_EACH_BLOCK_SIZE(size)
+    {
         assert_all_present(grid_for(&roll_call_kernel, 1, *size));
         assert_all_present(grid_for(&roll_call_kernel, 37, *size));
     }
@@ -28,7 +29,8 @@ TEST(each_thread_of_each_block_runs_once)
 
 TEST(a_thread_loop_ends_in_a_barrier)
 {
-    FOR_EACH_BLOCK_SIZE(size) {
+    FOR_EACH_BLOCK_SIZE(size)
+    {
         const rq_launch_args grid = grid_for(&reverse_kernel, quick ? 5 : 300, *size);
         const rq_index n = threads_in(grid), width = grid.threads_per_block;
         int64_t *x = device_array(int64_t, n);
@@ -43,7 +45,8 @@ TEST(a_thread_loop_ends_in_a_barrier)
 
 TEST(private_variables_and_explicit_barriers_make_a_scan)
 {
-    FOR_EACH_BLOCK_SIZE(size) {
+    FOR_EACH_BLOCK_SIZE(size)
+    {
         const rq_launch_args grid = grid_for(&scan_kernel, quick ? 3 : 150, *size);
         const rq_index n = threads_in(grid), width = grid.threads_per_block;
         int64_t *x = device_array(int64_t, n);
@@ -51,22 +54,29 @@ TEST(private_variables_and_explicit_barriers_make_a_scan)
         assert_ok(scan_launch(queue, grid, x, width));
         const int64_t *got = download(x, n);
         for (rq_index i = 0; i < n; i++) {
-            expect(got[i] == triangle(i + 1) - triangle(i - i % width), "with %" PRId64 " threads, item %" PRId64
-                   " is %" PRId64, width, i, got[i]);
+            expect(got[i] == triangle(i + 1) - triangle(i - i % width),
+                   "with %" PRId64 " threads, item %" PRId64 " is %" PRId64, width, i, got[i]);
         }
     }
 }
 
 TEST(a_shared_out_range_and_a_single_thread_each_run_once)
 {
-    static const int64_t bounds[][2] = {{0, 0},     {5, -5},   {0, 1}, {-40, 25}, {7, 3007}, {INT64_MAX - 70, INT64_MAX},
-                                        {INT64_MIN, INT64_MIN + 3}, {INT64_MAX, INT64_MIN}};
-    FOR_EACH_BLOCK_SIZE(size) {
+    static const int64_t bounds[][2] = {{0, 0},
+                                        {5, -5},
+                                        {0, 1},
+                                        {-40, 25},
+                                        {7, 3007},
+                                        {INT64_MAX - 70, INT64_MAX},
+                                        {INT64_MIN, INT64_MIN + 3},
+                                        {INT64_MAX, INT64_MIN}};
+    FOR_EACH_BLOCK_SIZE(size)
+    {
         for (size_t k = 0; k < COUNT(bounds); k++) {
             const rq_index length = bounds[k][1] > bounds[k][0] ? bounds[k][1] - bounds[k][0] : 0;
             int64_t *visits = device_array(int64_t, 3 * length + 3), *totals = visits + 3 * length;
-            assert_ok(share_out_launch(queue, grid_for(&share_out_kernel, 3, *size), bounds[k][0], bounds[k][1],
-                                       visits, totals, 1));
+            assert_ok(share_out_launch(queue, grid_for(&share_out_kernel, 3, *size), bounds[k][0], bounds[k][1], visits,
+                                       totals, 1));
             const int64_t *got = download(visits, 3 * length + 3);
             for (rq_index block = 0; block < 3; block++) {
                 assert_line(got + block * length, length, block + 1, 0);
@@ -95,7 +105,7 @@ static folds fold_serially(const numbers *items, rq_index count)
 {
     folds all = {{0}, items[0], items[0]};
     for (const numbers *item = items; item < items + count; item++) {
-#define FOLD_INTEGER(member, type)                                                       \
+#define FOLD_INTEGER(member, type)                                                        \
     all.sum.member = (type)((uint64_t)all.sum.member + (uint64_t)item->member);           \
     all.least.member = item->member < all.least.member ? item->member : all.least.member; \
     all.most.member = item->member > all.most.member ? item->member : all.most.member
@@ -112,8 +122,12 @@ static folds fold_serially(const numbers *items, rq_index count)
 
 static void assert_numbers(const numbers *got, const numbers *wanted, const char *what, int32_t threads, rq_index i)
 {
-    const bool same[] = {got->i32 == wanted->i32, got->u32 == wanted->u32,           got->i64 == wanted->i64,
-                         got->u64 == wanted->u64, same_number(got->f32, wanted->f64), same_number(got->f64, wanted->f64)};
+    const bool same[] = {got->i32 == wanted->i32,
+                         got->u32 == wanted->u32,
+                         got->i64 == wanted->i64,
+                         got->u64 == wanted->u64,
+                         same_number(got->f32, wanted->f64),
+                         same_number(got->f64, wanted->f64)};
     for (size_t k = 0; k < COUNT(same); k++) {
         expect(same[k], "in blocks of %d, thread %" PRId64 " has the wrong %s for member %zu (f64: %g, wanted %g)",
                threads, i, what, k, got->f64, wanted->f64);
@@ -123,7 +137,8 @@ static void assert_numbers(const numbers *got, const numbers *wanted, const char
 TEST(folds_give_every_thread_the_same_result_by_the_reducers_rules)
 {
     uint64_t seed = 5;
-    FOR_EACH_BLOCK_SIZE(size) {
+    FOR_EACH_BLOCK_SIZE(size)
+    {
         const rq_launch_args grid = grid_for(&fold_all_kernel, 5, *size);
         const int32_t width = grid.threads_per_block;
         const rq_index n = threads_in(grid), chosen = *size % 2 ? width - 1 : random_below(&seed, width);
@@ -220,7 +235,8 @@ static void assert_reduces_in_blocks(rq_launch_args grid)
 
 TEST(reducers_work_inside_block_kernels)
 {
-    FOR_EACH_BLOCK_SIZE(size) {
+    FOR_EACH_BLOCK_SIZE(size)
+    {
         assert_reduces_in_blocks(grid_for(&reduce_in_blocks_kernel, 1, *size));
         assert_reduces_in_blocks(grid_for(&reduce_in_blocks_kernel, quick ? 9 : 1031, *size));
         assert_reduces_in_blocks(grid_for(&reduce_in_blocks_kernel, 0, *size));

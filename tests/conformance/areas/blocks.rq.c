@@ -71,20 +71,20 @@ RQ_KERNEL void share_out(rq_block block, int64_t begin, int64_t end, int64_t *vi
     }
 }
 
-#define FOLD(member, type)                                        \
-    {                                                             \
-        RQ_PRIVATE(type, item);                                   \
-        RQ_EACH_THREAD_NOWAIT(block, t) {                         \
-            RQ_MINE(item, t) = in[base + t].member;               \
-        }                                                         \
-        const type sum = rq_block_sum(block, item);               \
-        const type least = rq_block_min(block, item);             \
-        const type most = rq_block_max(block, item);              \
-        RQ_EACH_THREAD_NOWAIT(block, t) {                         \
-            out[base + t].sum.member = sum;                       \
-            out[base + t].least.member = least;                   \
-            out[base + t].most.member = most;                     \
-        }                                                         \
+#define FOLD(member, type)                            \
+    {                                                 \
+        RQ_PRIVATE(type, item);                       \
+        RQ_EACH_THREAD_NOWAIT(block, t) {             \
+            RQ_MINE(item, t) = in[base + t].member;   \
+        }                                             \
+        const type sum = rq_block_sum(block, item);   \
+        const type least = rq_block_min(block, item); \
+        const type most = rq_block_max(block, item);  \
+        RQ_EACH_THREAD_NOWAIT(block, t) {             \
+            out[base + t].sum.member = sum;           \
+            out[base + t].least.member = least;       \
+            out[base + t].most.member = most;         \
+        }                                             \
     }
 
 /* Every thread writes what it was told. */

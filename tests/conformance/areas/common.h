@@ -82,7 +82,8 @@ static inline rq_index threads_in(rq_launch_args grid)
 
 /* Block sizes on both sides of each wave width. */
 static const int32_t block_sizes[] = {1, 2, 31, 32, 33, 63, 64, 65, 180, 256, 1023, 1024};
-#define FOR_EACH_BLOCK_SIZE(size) for (const int32_t *size = block_sizes; size < block_sizes + COUNT(block_sizes); size++)
+#define FOR_EACH_BLOCK_SIZE(size) \
+    for (const int32_t *size = block_sizes; size < block_sizes + COUNT(block_sizes); size++)
 
 static inline rq_memory_usage memory_usage(void)
 {

@@ -53,7 +53,8 @@ TEST(a_grid_barrier_shows_each_block_the_writes_of_the_others)
 
 TEST(no_blocks_means_as_many_as_fit_and_reducers_work)
 {
-    FOR_EACH_BLOCK_SIZE(size) {
+    FOR_EACH_BLOCK_SIZE(size)
+    {
         const rq_launch_args full = full_grid(&head_count_kernel, *size);
         rq_launch_args grid = full;
         grid.blocks_per_grid = 0;

@@ -53,15 +53,17 @@ static void check_copy(rq_memory_kind to_kind, rq_memory_kind from_kind, copy_sh
         assert_ok((waits ? rq_copy_2d : rq_copy_2d_async)(queue, to, shape.to_pitch, from, shape.from_pitch,
                                                           shape.row_bytes, shape.rows));
     }
-    assert_holds(whole, wanted, to_size,
-                 text("copying %zu x %zu bytes from kind %d to kind %d", shape.rows, shape.row_bytes, from_kind,
-                      to_kind));
+    assert_holds(
+        whole, wanted, to_size,
+        text("copying %zu x %zu bytes from kind %d to kind %d", shape.rows, shape.row_bytes, from_kind, to_kind));
 }
 
 static void check_between_all_kinds(const copy_shape *shapes, size_t count)
 {
-    FOR_ALL_KINDS(to) {
-        FOR_ALL_KINDS(from) {
+    FOR_ALL_KINDS(to)
+    {
+        FOR_ALL_KINDS(from)
+        {
             for (size_t k = 0; k < count; k++) {
                 check_copy(to, from, shapes[k], (k + to + from) % 2);
             }
@@ -71,17 +73,18 @@ static void check_between_all_kinds(const copy_shape *shapes, size_t count)
 
 TEST(a_copy_between_any_two_kinds_moves_just_its_bytes)
 {
-    static const copy_shape shapes[] = {{1, 1, 1, 1, 0, 0},          {3, 1, 3, 3, 1, 2},
-                                        {256, 1, 256, 256, 0, 0},    {4097, 1, 4097, 4097, 5, 3},
+    static const copy_shape shapes[] = {{1, 1, 1, 1, 0, 0},
+                                        {3, 1, 3, 3, 1, 2},
+                                        {256, 1, 256, 256, 0, 0},
+                                        {4097, 1, 4097, 4097, 5, 3},
                                         {70001, 1, 70001, 70001, 8, 0}};
     check_between_all_kinds(shapes, COUNT(shapes));
 }
 
 TEST(a_2d_copy_between_any_two_kinds_leaves_the_gaps_alone)
 {
-    static const copy_shape shapes[] = {{1, 2, 1, 1, 0, 0},      {1, 300, 7, 3, 1, 0},    {8, 100, 8, 808, 0, 8},
-                                        {13, 17, 13, 13, 2, 3},  {100, 33, 512, 100, 0, 0},
-                                        {5001, 3, 5003, 6007, 1, 1}};
+    static const copy_shape shapes[] = {{1, 2, 1, 1, 0, 0},     {1, 300, 7, 3, 1, 0},      {8, 100, 8, 808, 0, 8},
+                                        {13, 17, 13, 13, 2, 3}, {100, 33, 512, 100, 0, 0}, {5001, 3, 5003, 6007, 1, 1}};
     check_between_all_kinds(shapes, COUNT(shapes));
 }
 
@@ -170,7 +173,8 @@ TEST(asynchronous_copies_keep_their_place_whatever_the_kinds)
 TEST(a_fill_sets_just_its_bytes)
 {
     const size_t sizes[] = {1, 2, 3, 4, 63, 4096, 65537, (size_t)large_size()};
-    FOR_EACH_KIND(kind) {
+    FOR_EACH_KIND(kind)
+    {
         for (size_t k = 0; k < COUNT(sizes); k++) {
             const size_t bytes = kind == RQ_MEMORY_UNIFIED ? sizes[k] % 100000 : sizes[k], whole = bytes + 16;
             const uint8_t byte = (uint8_t)(k * 37);

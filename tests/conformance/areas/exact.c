@@ -86,7 +86,8 @@ TEST(sums_are_exact_for_any_block_size)
 {
     const rq_index n = large_size() / 30;
     const double *terms = random_terms(n, -200, 400);
-    FOR_EACH_BLOCK_SIZE(size) {
+    FOR_EACH_BLOCK_SIZE(size)
+    {
         assert_adds(terms, n, *size);
     }
 }
@@ -131,7 +132,8 @@ TEST(exact_sums_work_in_block_kernels)
     const rq_index n = large_size() / 30;
     const double *terms = random_terms(n, -1074, 2097), *x = upload(terms, n);
     const rq_exact wanted = add_serially(terms, 0, n, 1);
-    FOR_EACH_BLOCK_SIZE(size) {
+    FOR_EACH_BLOCK_SIZE(size)
+    {
         rq_exact got;
         const rq_launch_args grid = grid_for(&add_in_blocks_kernel, *size % 2 ? 3 : 301, *size);
         assert_ok(add_in_blocks_launch(queue, grid, n, x, &got));

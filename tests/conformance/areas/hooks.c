@@ -103,10 +103,10 @@ TEST(an_argument_that_needs_a_barrier_makes_the_launch_wait)
 }
 
 /* Fails unless each lane counts the numbers below n that have its remainder, wrapping as its type does. */
-#define assert_counts(value, n)                                                                  \
-    for (size_t lane = 0; lane < COUNT((value).lanes); lane++) {                                 \
+#define assert_counts(value, n)                                                                       \
+    for (size_t lane = 0; lane < COUNT((value).lanes); lane++) {                                      \
         const size_t wanted = ((size_t)(n) + COUNT((value).lanes) - 1 - lane) / COUNT((value).lanes); \
-        assert_int_equal((value).lanes[lane], (__typeof__(*(value).lanes))wanted);               \
+        assert_int_equal((value).lanes[lane], (__typeof__(*(value).lanes))wanted);                    \
     }
 
 /* The small results sit side by side, so that a store that is too wide shows. */
@@ -160,7 +160,8 @@ TEST(a_custom_reducer_may_be_large_and_strictly_aligned)
 
 TEST(a_custom_reducer_works_in_a_block_kernel)
 {
-    FOR_EACH_BLOCK_SIZE(size) {
+    FOR_EACH_BLOCK_SIZE(size)
+    {
         const rq_launch_args grid = grid_for(&reduce_oddly_in_blocks_kernel, 41, *size);
         seven sevens = {{9}};
         assert_ok(reduce_oddly_in_blocks_launch(queue, grid, &sevens));

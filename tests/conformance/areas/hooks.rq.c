@@ -60,25 +60,25 @@ static uint8_t common_bits(uint8_t a, uint8_t b)
 RQ_REDUCER(and_reducer, uint8_t, all_bits, common_bits);
 
 /* A reducer that adds lane by lane, wrapping, and a value that counts the item `i` in one lane. */
-#define COUNTING_REDUCER(type)                                    \
-    static type no_##type(void)                                   \
-    {                                                             \
-        const type none = {{0}};                                  \
-        return none;                                              \
-    }                                                             \
-    static type add_##type(type a, type b)                        \
-    {                                                             \
-        for (size_t k = 0; k < sizeof a.lanes / sizeof *a.lanes; k++) { \
-            a.lanes[k] += b.lanes[k];                             \
-        }                                                         \
-        return a;                                                 \
-    }                                                             \
-    static type one_of_##type(rq_index i)                         \
-    {                                                             \
-        type one = no_##type();                                   \
+#define COUNTING_REDUCER(type)                                             \
+    static type no_##type(void)                                            \
+    {                                                                      \
+        const type none = {{0}};                                           \
+        return none;                                                       \
+    }                                                                      \
+    static type add_##type(type a, type b)                                 \
+    {                                                                      \
+        for (size_t k = 0; k < sizeof a.lanes / sizeof *a.lanes; k++) {    \
+            a.lanes[k] += b.lanes[k];                                      \
+        }                                                                  \
+        return a;                                                          \
+    }                                                                      \
+    static type one_of_##type(rq_index i)                                  \
+    {                                                                      \
+        type one = no_##type();                                            \
         one.lanes[(size_t)i % (sizeof one.lanes / sizeof *one.lanes)] = 1; \
-        return one;                                               \
-    }                                                             \
+        return one;                                                        \
+    }                                                                      \
     RQ_REDUCER(type##_reducer, type, no_##type, add_##type)
 
 COUNTING_REDUCER(seven);

@@ -12,7 +12,7 @@ enum {
 
 static void assert_means_the_same(int phrase, double (*function)(int64_t))
 {
-    double *out = device_array(double, (rq_index)N * PHRASE_COUNT);
+    double *out = device_array(double, (rq_index)N *PHRASE_COUNT);
     assert_ok(say_phrases_launch(queue, rq_range1(N), out));
     const double *got = download(out, (rq_index)N * PHRASE_COUNT);
     for (int i = 0; i < N; i++) {

@@ -52,7 +52,8 @@ static inline double use_cplusplus_keywords(int64_t new)
         int64_t class, private;
     } this = {new, 2};
     int64_t template = 3, operator= 4, namespace = 5, delete = 6, try = 7, virtual = 8, using = 9, typename = 10;
-    return (double)(this.class * this.private + template * operator+ namespace * delete + try * virtual + using * typename);
+    return (double)(this.class * this.private + template * operator+ namespace * delete + try * virtual +
+                                                    using * typename);
 }
 
 /* Vendors' headers define these names too. */
@@ -138,9 +139,10 @@ static inline double convert(int64_t i)
 
 static inline double read_limits(int64_t i)
 {
-    const double limits[] = {INT_MIN,     INT_MAX,  UINT_MAX, (double)INT64_MIN, (double)SIZE_MAX, CHAR_BIT,
-                             CHAR_MIN,    DBL_MAX,  DBL_MIN,  DBL_EPSILON,       DBL_TRUE_MIN,     FLT_MAX,
-                             FLT_EPSILON, INFINITY, -HUGE_VAL, NAN,              (double)INT64_C(5), sizeof(int_fast16_t)};
+    const double limits[] = {
+        INT_MIN,   INT_MAX, UINT_MAX,           (double)INT64_MIN,   (double)SIZE_MAX, CHAR_BIT,    CHAR_MIN,
+        DBL_MAX,   DBL_MIN, DBL_EPSILON,        DBL_TRUE_MIN,        FLT_MAX,          FLT_EPSILON, INFINITY,
+        -HUGE_VAL, NAN,     (double)INT64_C(5), sizeof(int_fast16_t)};
     return limits[(size_t)i % (sizeof limits / sizeof *limits)];
 }
 
@@ -150,7 +152,7 @@ static inline double keep_math_signatures(int64_t i)
     const float single = (float)i + 2;
     const double sizes = sizeof sqrt(single) + 10 * sizeof pow(single, single) + 100 * sizeof fabs(single) + // NOLINT
                          1000 * sizeof sqrtf(2.0) + 10000 * sizeof floor(single);                            // NOLINT
-    return i % 3 == 0 ? sqrt(single) : i % 3 == 1 ? sizes : fmax(single, 0.1) / 3 + fabs((double)-i); // NOLINT
+    return i % 3 == 0 ? sqrt(single) : i % 3 == 1 ? sizes : fmax(single, 0.1) / 3 + fabs((double)-i);        // NOLINT
 }
 
 static inline double classify(int64_t i)
@@ -164,9 +166,10 @@ static inline double classify(int64_t i)
 }
 
 /* The functions above that take an index and must give the same bits everywhere. */
-#define PHRASES(X)                                                                                         \
-    X(read_tables) X(make_literals) X(use_cplusplus_keywords) X(use_vendors_names) X(use_local_arrays)     \
-    X(steer) X(convert) X(read_limits) X(keep_math_signatures) X(classify)
+#define PHRASES(X)                                                                                          \
+    X(read_tables)                                                                                          \
+    X(make_literals) X(use_cplusplus_keywords) X(use_vendors_names) X(use_local_arrays) X(steer) X(convert) \
+        X(read_limits) X(keep_math_signatures) X(classify)
 
 #define NAME_PHRASE(function) PHRASE_##function,
 enum {
@@ -174,13 +177,15 @@ enum {
 };
 
 /* Calls of <math.h> on x, from 0.1 to 0.9, and y, from 1.1 to 9.9. F adds the suffix for a type to a name. */
-#define MATH_CALLS(X, F)                                                                                              \
-    X(F(sqrt)(y)) X(F(cbrt)(y)) X(F(exp)(y)) X(F(exp2)(y)) X(F(expm1)(x)) X(F(log)(y)) X(F(log2)(y)) X(F(log10)(y))   \
-    X(F(log1p)(x)) X(F(pow)(y, x)) X(F(hypot)(x, y)) X(F(sin)(x)) X(F(cos)(x)) X(F(tan)(x)) X(F(asin)(x))             \
-    X(F(acos)(x)) X(F(atan)(y)) X(F(atan2)(x, -y)) X(F(sinh)(y)) X(F(cosh)(y)) X(F(tanh)(x)) X(F(erf)(x))             \
-    X(F(fabs)(-y)) X(F(floor)(-y)) X(F(ceil)(-y)) X(F(trunc)(-y)) X(F(round)(y)) X(F(rint)(y)) X(F(lround)(-y))       \
-    X(F(fmod)(y, x)) X(F(remainder)(y, x)) X(F(fmin)(x, NAN)) X(F(fmax)(x, y)) X(F(fdim)(y, x)) X(F(fma)(x, y, x))    \
-    X(F(copysign)(x, -y)) X(F(ldexp)(x, 5)) X(F(ilogb)(y)) X(F(nextafter)(x, y) - x)
+#define MATH_CALLS(X, F)                                                                                             \
+    X(F(sqrt)(y))                                                                                                    \
+    X(F(cbrt)(y)) X(F(exp)(y)) X(F(exp2)(y)) X(F(expm1)(x)) X(F(log)(y)) X(F(log2)(y)) X(F(log10)(y)) X(F(log1p)(x)) \
+        X(F(pow)(y, x)) X(F(hypot)(x, y)) X(F(sin)(x)) X(F(cos)(x)) X(F(tan)(x)) X(F(asin)(x)) X(F(acos)(x))         \
+            X(F(atan)(y)) X(F(atan2)(x, -y)) X(F(sinh)(y)) X(F(cosh)(y)) X(F(tanh)(x)) X(F(erf)(x)) X(F(fabs)(-y))   \
+                X(F(floor)(-y)) X(F(ceil)(-y)) X(F(trunc)(-y)) X(F(round)(y)) X(F(rint)(y)) X(F(lround)(-y))         \
+                    X(F(fmod)(y, x)) X(F(remainder)(y, x)) X(F(fmin)(x, NAN)) X(F(fmax)(x, y)) X(F(fdim)(y, x))      \
+                        X(F(fma)(x, y, x)) X(F(copysign)(x, -y)) X(F(ldexp)(x, 5)) X(F(ilogb)(y))                    \
+                            X(F(nextafter)(x, y) - x)
 #define FOR_DOUBLE(name) name
 #define FOR_FLOAT(name) name##f
 

@@ -6,10 +6,7 @@
 
 #define SAY_PHRASE(function) out[i * PHRASE_COUNT + PHRASE_##function] = function(i);
 
-RQ_KERNEL void say_phrases(rq_index i, double *out)
-{
-    PHRASES(SAY_PHRASE)
-}
+RQ_KERNEL void say_phrases(rq_index i, double *out){PHRASES(SAY_PHRASE)}
 
 RQ_KERNEL void count_locally(rq_index i, double *out, rq_sum_f64 *total)
 {
@@ -23,10 +20,10 @@ RQ_KERNEL void call_math(rq_index i, int calls, const point *in, double *doubles
     call_float_math((float)in[i].x, (float)in[i].y, floats + i * calls);
 }
 
-#define DEFINE_SCALE(name, type)                                   \
+#define DEFINE_SCALE(name, type)                                  \
     RQ_KERNEL void scale_##name(rq_index i, type factor, type *x) \
-    {                                                              \
-        x[i] *= factor;                                            \
+    {                                                             \
+        x[i] *= factor;                                           \
     }
 
 DEFINE_SCALE(bytes, uint8_t)
@@ -45,7 +42,7 @@ RQ_KERNEL void ramp(rq_index i, int32_t *x)
     x[i] = (int32_t)-i;
 }
 
-RQ_KERNEL void delete(rq_index this, int32_t new, int32_t *class)
+RQ_KERNEL void delete (rq_index this, int32_t new, int32_t *class)
 {
     class[this] = new;
 }

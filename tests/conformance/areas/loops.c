@@ -142,8 +142,8 @@ TEST_WITH(TEST_LARGE, each_index_runs_once_when_outer_dimensions_pass_65535)
 TEST(bounds_may_be_negative_or_at_the_ends_of_64_bits)
 {
     const rq_index n = large_size() / 4;
-    const rq_range shapes[] = {rq_range1(1),        rq_range1(1000),       rq_range1(n),
-                               rq_range2(37, 45),   rq_range2(n / 300, 301), rq_range3(5, 7, 19),
+    const rq_range shapes[] = {rq_range1(1),         rq_range1(1000),         rq_range1(n),
+                               rq_range2(37, 45),    rq_range2(n / 300, 301), rq_range3(5, 7, 19),
                                rq_range4(3, 4, 5, 6)};
     for (size_t k = 0; k < COUNT(shapes); k++) {
         const rq_index *extent = shapes[k].end;
@@ -173,9 +173,15 @@ TEST(any_block_size_gives_the_same_visits)
 
 TEST(a_range_is_empty_if_any_dimension_is)
 {
-    const rq_range ranges[] = {rq_range1(-1),         rq_range1(INT64_MIN),  rq_range2(0, 5),
-                               rq_range2(5, 0),       rq_range2(-3, -3),     rq_range3(5, -1, 5),
-                               rq_range4(5, 5, 5, 0), rq_range4(0, 5, 5, 5), {1, 0, {INT64_MAX}, {INT64_MIN}, {0}},
+    const rq_range ranges[] = {rq_range1(-1),
+                               rq_range1(INT64_MIN),
+                               rq_range2(0, 5),
+                               rq_range2(5, 0),
+                               rq_range2(-3, -3),
+                               rq_range3(5, -1, 5),
+                               rq_range4(5, 5, 5, 0),
+                               rq_range4(0, 5, 5, 5),
+                               {1, 0, {INT64_MAX}, {INT64_MIN}, {0}},
                                {2, 0, {3, 9}, {8, 9}, {0}}};
     assert_each_visited_once(ranges, COUNT(ranges));
 

@@ -63,8 +63,8 @@ RQ_KERNEL void laplacian(rq_index i, rq_index j, rq_index k, int64_t side, const
                          int32_t *restrict out)
 {
     const rq_index at = (i * side + j) * side + k;
-    out[at] += u[at - 1] + u[at + 1] + u[at - side] + u[at + side] + u[at - side * side] + u[at + side * side] -
-               6 * u[at];
+    out[at] +=
+        u[at - 1] + u[at + 1] + u[at - side] + u[at + side] + u[at - side * side] + u[at + side * side] - 6 * u[at];
 }
 
 /* Marks every 2^20th index, counted back from the last. */

@@ -18,7 +18,8 @@ static rq_memory_kind kind_of(const void *pointer)
 TEST(allocations_are_aligned_and_apart)
 {
     static const size_t sizes[] = {0, 1, 7, 255, 256, 257, 4095, 4096, 4097, 65536, 1000003};
-    FOR_EACH_KIND(kind) {
+    FOR_EACH_KIND(kind)
+    {
         unsigned char *blocks[COUNT(sizes)];
         for (size_t k = 0; k < COUNT(sizes); k++) {
             blocks[k] = rq_alloc(runner, kind, sizes[k]);
@@ -53,7 +54,8 @@ TEST(the_host_and_kernels_take_turns_on_pinned_and_unified_memory)
 
 TEST(a_pointer_anywhere_in_an_allocation_has_its_kind)
 {
-    FOR_EACH_KIND(kind) {
+    FOR_EACH_KIND(kind)
+    {
         const char *own = zeroed(kind, BYTES), *pooled = rq_alloc_async(queue, kind, BYTES);
         assert_int_equal(kind_of(own), kind);
         assert_int_equal(kind_of(own + 1001), kind);
@@ -77,7 +79,8 @@ TEST(usage_counts_what_is_allocated)
     assert_in_range(before.free, 1, before.total);
     assert_int_equal(before.allocated, 0);
     assert_int_equal(before.pooled, 0);
-    FOR_EACH_KIND(kind) {
+    FOR_EACH_KIND(kind)
+    {
         void *block = zeroed(kind, 1 << 20);
         assert_int_equal(memory_usage().allocated, 1 << 20);
         rq_free(runner, block);
@@ -99,7 +102,8 @@ TEST(freeing_waits_for_the_work_of_every_queue)
 TEST(an_impossible_size_is_an_error_and_the_runner_lives_on)
 {
     static const size_t sizes[] = {SIZE_MAX, SIZE_MAX - 255, SIZE_MAX - 4096, SIZE_MAX / 2 + 1, (size_t)1 << 60};
-    FOR_EACH_KIND(kind) {
+    FOR_EACH_KIND(kind)
+    {
         for (size_t k = 0; k < COUNT(sizes); k++) {
             assert_no_memory(rq_alloc(runner, kind, sizes[k]), RQ_ERROR_OUT_OF_MEMORY);
             assert_no_memory(rq_alloc_async(queue, kind, sizes[k]), RQ_ERROR_OUT_OF_MEMORY);
@@ -153,7 +157,8 @@ TEST(freeing_null_does_nothing)
 
 TEST(a_prefetch_changes_no_value)
 {
-    FOR_EACH_KIND(kind) {
+    FOR_EACH_KIND(kind)
+    {
         int64_t *x = zeroed(kind, BYTES);
         assert_ok(ramp_launch(queue, rq_range1(N), 0, x));
         assert_ok(rq_prefetch_async(queue, x, BYTES, RQ_HOST));
@@ -178,7 +183,8 @@ TEST(a_prefetch_waits)
 TEST(advice_changes_no_value)
 {
     const int places[] = {device->index, RQ_HOST};
-    FOR_EACH_KIND(kind) {
+    FOR_EACH_KIND(kind)
+    {
         int64_t *x = zeroed(kind, BYTES), first = 0;
         for (rq_advice advice = RQ_ADVICE_MOSTLY_READ; advice <= RQ_ADVICE_ACCESSED_BY; advice++) {
             for (size_t k = 0; k < COUNT(places); k++) {

@@ -20,7 +20,8 @@ static int64_t *take(rq_queue *taker, rq_memory_kind kind, size_t bytes)
 TEST(pool_memory_of_any_kind_and_size_serves_the_next_command)
 {
     static const rq_index counts[] = {0, 1, 33, 1000, 1025, 40000, 1000, 1};
-    FOR_EACH_KIND(kind) {
+    FOR_EACH_KIND(kind)
+    {
         for (size_t k = 0; k < COUNT(counts); k++) {
             int64_t *x = take(queue, kind, (size_t)counts[k] * sizeof *x);
             rq_memory_kind found = kind;

@@ -15,10 +15,12 @@ typedef struct number_type {
     long double lowest, highest; /* Finite. */
 } number_type;
 
-static const number_type types[] = {
-    {"i32", &reduce_i32_kernel, 4, false, INT32_MIN, INT32_MAX}, {"u32", &reduce_u32_kernel, 4, false, 0, UINT32_MAX},
-    {"i64", &reduce_i64_kernel, 8, false, INT64_MIN, INT64_MAX}, {"u64", &reduce_u64_kernel, 8, false, 0, UINT64_MAX},
-    {"f32", &reduce_f32_kernel, 4, true, -FLT_MAX, FLT_MAX},     {"f64", &reduce_f64_kernel, 8, true, -DBL_MAX, DBL_MAX}};
+static const number_type types[] = {{"i32", &reduce_i32_kernel, 4, false, INT32_MIN, INT32_MAX},
+                                    {"u32", &reduce_u32_kernel, 4, false, 0, UINT32_MAX},
+                                    {"i64", &reduce_i64_kernel, 8, false, INT64_MIN, INT64_MAX},
+                                    {"u64", &reduce_u64_kernel, 8, false, 0, UINT64_MAX},
+                                    {"f32", &reduce_f32_kernel, 4, true, -FLT_MAX, FLT_MAX},
+                                    {"f64", &reduce_f64_kernel, 8, true, -DBL_MAX, DBL_MAX}};
 
 #define FOR_EACH_TYPE(type) for (const number_type *type = types; type < types + COUNT(types); type++)
 #define FOR_EACH_FLOAT_TYPE(type) for (const number_type *type = types + 4; type < types + COUNT(types); type++)
@@ -210,7 +212,8 @@ TEST(a_known_sum_needs_64_bits)
 
 TEST(no_items_give_the_identity)
 {
-    FOR_EACH_TYPE(type) {
+    FOR_EACH_TYPE(type)
+    {
         sample input = random_sample(type, 0);
         assert_reduces(&input, "none");
         input.first = 17;
@@ -221,7 +224,8 @@ TEST(no_items_give_the_identity)
 TEST(random_items_match_a_serial_loop)
 {
     const rq_index sizes[] = {1, 2, 15, 17, 31, 33, 63, 65, 255, 257, 1023, 1025, 4097, 33333, large_size() / 2};
-    FOR_EACH_TYPE(type) {
+    FOR_EACH_TYPE(type)
+    {
         for (size_t k = 0; k < COUNT(sizes); k++) {
             sample input = random_sample(type, sizes[k]);
             input.first = k % 3 == 0 ? 0 : k % 3 == 1 ? -sizes[k] / 2 : INT64_MAX - sizes[k];
@@ -234,7 +238,8 @@ TEST(odd_block_sizes_give_exact_results)
 {
     static const int32_t hints[] = {1, 2, 31, 33, 65, 180, 1023, 1024};
     const rq_index sizes[] = {20, 1500, large_size() / 30};
-    FOR_EACH_TYPE(type) {
+    FOR_EACH_TYPE(type)
+    {
         for (size_t k = 0; k < COUNT(sizes); k++) {
             sample input = random_sample(type, sizes[k]);
             for (size_t h = 0; h < COUNT(hints); h++) {
@@ -248,7 +253,8 @@ TEST(odd_block_sizes_give_exact_results)
 TEST(items_that_all_equal_an_extreme_give_the_first_index)
 {
     const rq_index sizes[] = {1, 100, large_size() / 100};
-    FOR_EACH_TYPE(type) {
+    FOR_EACH_TYPE(type)
+    {
         const long double extremes[] = {type->lowest, type->highest, 0, -0.0L, INFINITY, -INFINITY, NAN};
         for (size_t k = 0; k < COUNT(sizes); k++) {
             sample input = random_sample(type, sizes[k]);
@@ -287,7 +293,8 @@ static void assert_found_anywhere(const number_type *type, long double usual, lo
 
 TEST(an_extreme_is_found_in_any_lane_and_ties_go_to_the_lowest_index)
 {
-    FOR_EACH_TYPE(type) {
+    FOR_EACH_TYPE(type)
+    {
         assert_found_anywhere(type, 2, 1);
         assert_found_anywhere(type, 2, 3);
     }
@@ -295,7 +302,8 @@ TEST(an_extreme_is_found_in_any_lane_and_ties_go_to_the_lowest_index)
 
 TEST(a_nan_in_any_lane_wins)
 {
-    FOR_EACH_FLOAT_TYPE(type) {
+    FOR_EACH_FLOAT_TYPE(type)
+    {
         assert_found_anywhere(type, 1, NAN);
         assert_found_anywhere(type, -1, -NAN);
     }
@@ -303,7 +311,8 @@ TEST(a_nan_in_any_lane_wins)
 
 TEST(negative_zero_is_below_positive_zero_in_any_lane)
 {
-    FOR_EACH_FLOAT_TYPE(type) {
+    FOR_EACH_FLOAT_TYPE(type)
+    {
         assert_found_anywhere(type, 0.0L, -0.0L);
         assert_found_anywhere(type, -0.0L, 0.0L);
     }
@@ -311,10 +320,11 @@ TEST(negative_zero_is_below_positive_zero_in_any_lane)
 
 TEST(infinities_and_denormals_take_their_places)
 {
-    FOR_EACH_FLOAT_TYPE(type) {
+    FOR_EACH_FLOAT_TYPE(type)
+    {
         const long double tiny = type->size == 4 ? FLT_TRUE_MIN : DBL_TRUE_MIN;
-        const long double pairs[][2] = {{INFINITY, -INFINITY}, {-INFINITY, NAN}, {INFINITY, type->highest},
-                                        {0, tiny},             {-tiny, -0.0L},   {tiny, 3 * tiny}};
+        const long double pairs[][2] = {{INFINITY, -INFINITY}, {-INFINITY, NAN}, {INFINITY, type->highest}, {0, tiny},
+                                        {-tiny, -0.0L},        {tiny, 3 * tiny}};
         sample input = random_sample(type, 3000);
         for (size_t k = 0; k < COUNT(pairs); k++) {
             set_all(&input, pairs[k][0]);

@@ -1,18 +1,18 @@
 #include <runq/kernel.h>
 
 /* Every reducer of one type, in one pass. x[0] and factors[0] belong to the index `first`. */
-#define REDUCE_ALL(S, type)                                                                                     \
-    RQ_KERNEL void reduce_##S(rq_index i, int64_t first, const type *x, const type *factors, rq_sum_##S *sum,   \
-                              rq_prod_##S *product, rq_min_##S *least, rq_max_##S *most,                        \
-                              rq_minloc_##S *least_at, rq_maxloc_##S *most_at)                                  \
-    {                                                                                                           \
-        const type item = x[i - first];                                                                         \
-        rq_combine(sum, item);                                                                                  \
-        rq_combine(product, factors[i - first]);                                                                \
-        rq_combine(least, item);                                                                                \
-        rq_combine(most, item);                                                                                 \
-        rq_combine_at(least_at, item, i);                                                                       \
-        rq_combine_at(most_at, item, i);                                                                        \
+#define REDUCE_ALL(S, type)                                                                                       \
+    RQ_KERNEL void reduce_##S(rq_index i, int64_t first, const type *x, const type *factors, rq_sum_##S *sum,     \
+                              rq_prod_##S *product, rq_min_##S *least, rq_max_##S *most, rq_minloc_##S *least_at, \
+                              rq_maxloc_##S *most_at)                                                             \
+    {                                                                                                             \
+        const type item = x[i - first];                                                                           \
+        rq_combine(sum, item);                                                                                    \
+        rq_combine(product, factors[i - first]);                                                                  \
+        rq_combine(least, item);                                                                                  \
+        rq_combine(most, item);                                                                                   \
+        rq_combine_at(least_at, item, i);                                                                         \
+        rq_combine_at(most_at, item, i);                                                                          \
     }
 
 REDUCE_ALL(i32, int32_t)

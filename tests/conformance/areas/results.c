@@ -35,7 +35,8 @@ TEST(a_result_in_ordinary_memory_comes_with_all_earlier_work_done)
 TEST(a_result_in_runq_memory_is_written_in_queue_order)
 {
     const rq_index n = large_size() / 10;
-    FOR_EACH_KIND(kind) {
+    FOR_EACH_KIND(kind)
+    {
         int64_t *slots = zeroed(kind, 4 * sizeof *slots);
         delay(queue);
         assert_ok(rq_fill_async(queue, slots, 0xff, 4 * sizeof *slots));

@@ -12,7 +12,7 @@ static const char *const formulas[] = {FORMULAS(SPELL_FORMULA, sqrt, fma)};
 /* `in` holds three operands for each of n points. */
 static void assert_same_bits(bool as_floats, const double *in, rq_index n)
 {
-    double *out = device_array(double, n * FORMULA_COUNT);
+    double *out = device_array(double, n *FORMULA_COUNT);
     assert_ok((as_floats ? strict_floats_launch : strict_doubles_launch)(queue, rq_range1(n), upload(in, 3 * n), out));
     const double *got = download(out, n * FORMULA_COUNT);
     for (const double *at = in; at < in + 3 * n; at += 3, got += FORMULA_COUNT) {
