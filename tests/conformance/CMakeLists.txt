@@ -18,9 +18,10 @@ list(FILTER kernels EXCLUDE REGEX "/strict\\.rq\\.c$")
 
 add_executable(runq-conformance ${sources})
 target_include_directories(runq-conformance PRIVATE areas)
-target_compile_options(runq-conformance PRIVATE -ffp-contract=off) # The host's arithmetic is the reference.
+# The host's unfused arithmetic is a reference. GCC would remark on each strictly aligned argument.
+target_compile_options(runq-conformance PRIVATE -ffp-contract=off -Wno-psabi)
 target_link_libraries(runq-conformance PRIVATE runq_conformance_driver)
-runq_add_kernels(runq-conformance ${kernels})
+runq_add_kernels(runq-conformance ${kernels} OPTIONS -Wno-psabi)
 runq_add_kernels(runq-conformance areas/strict.rq.c FP strict)
 add_dependencies(runq-conformance runq_plugins)
 install(TARGETS runq-conformance RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
