@@ -9,11 +9,9 @@ runq_strict(runq_gpu_common)
 function(runq_gpu_plugin name vendor_include_dir)
   set(include_dir "${PROJECT_SOURCE_DIR}/core/include")
   set(device_header "${CMAKE_CURRENT_SOURCE_DIR}/device.h")
-  if(NOT EXISTS "${device_header}")
-    return()
-  endif()
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embed.cmake")
   file(GLOB headers CONFIGURE_DEPENDS "${include_dir}/runq/kernel/*.h" "${include_dir}/runq/gpu/*.h")
+  list(REMOVE_ITEM headers "${include_dir}/runq/gpu/plan.h") # For the host alone.
   list(APPEND headers "${include_dir}/runq/types.h" "${include_dir}/runq/exact.h")
   add_custom_command(OUTPUT headers.c
     COMMAND "${CMAKE_COMMAND}" -DOUTPUT=headers.c "-DDEVICE_HEADER=${device_header}" "-DINCLUDE_DIR=${include_dir}"
