@@ -1,0 +1,13 @@
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/fake")
+
+add_library(fake_cuda SHARED device.c memory.c objects.c stream.c)
+target_include_directories(fake_cuda SYSTEM PRIVATE "${RUNQ_CUDA_INCLUDE_DIR}")
+target_link_libraries(fake_cuda PRIVATE runq::headers)
+set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
+
+# The cuda plugin's own objects, with allocations that can fail.
+add_library(starved_cuda MODULE starve.c $<TARGET_OBJECTS:runq_cuda>)
+get_target_property(libraries runq_cuda LINK_LIBRARIES)
+target_link_libraries(starved_cuda PRIVATE ${libraries})
+target_link_options(starved_cuda PRIVATE -Wl,--wrap=malloc,--wrap=calloc)
+set_target_properties(starved_cuda PROPERTIES PREFIX "")

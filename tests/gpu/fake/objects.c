@@ -1,0 +1,148 @@
+/* The fake driver's books: its objects, its calls, and the failure that is due. */
+#include "objects.h"
+
+static long count_calls(const char *symbol);
+static bool fails(const char *symbol);
+
+fake_driver fake_cuda = {
+    .version = 13000,
+    .device_count = FAKE_DEVICES,
+    .architectures = {90, 86, 120},
+    .concurrent_unified = 1,
+    .max_pitch = INT32_MAX,
+    .calls_before_failure = -1,
+    .count = count_calls,
+    .fails = fails,
+};
+
+CUresult faults[FAKE_DEVICES];
+
+static object *objects;
+static const char *present_call;
+static struct {
+    const char *symbol;
+    long count;
+} tallies[128];
+
+static long *tally_of(const char *symbol)
+{
+    size_t k = 0;
+    while (tallies[k].symbol && strcmp(tallies[k].symbol, symbol) != 0) {
+        k++;
+    }
+    tallies[k].symbol = symbol;
+    return &tallies[k].count;
+}
+
+static long count_calls(const char *symbol)
+{
+    return *tally_of(symbol);
+}
+
+static bool is_due(const char *symbol, call_kind kind)
+{
+    const bool is_exempt = (fake_cuda.only_releases_fail && kind != RELEASE) ||
+                           (fake_cuda.contexts_never_fail && strncmp(symbol, "cuCtx", strlen("cuCtx")) == 0);
+    if (fake_cuda.calls_before_failure < 0 || is_exempt || fake_cuda.calls_before_failure-- > 0) {
+        return false;
+    }
+    fake_cuda.failed_call = symbol;
+    return true;
+}
+
+static bool fails(const char *symbol)
+{
+    ++*tally_of(symbol);
+    return is_due(symbol, ANYWHERE);
+}
+
+CUresult note_breach(void)
+{
+    fake_cuda.breach = fake_cuda.breach ? fake_cuda.breach : present_call;
+    return CUDA_ERROR_ILLEGAL_STATE;
+}
+
+CUresult begin_call(const char *symbol, call_kind kind)
+{
+    present_call = symbol;
+    fake_cuda.calls++;
+    ++*tally_of(symbol);
+    if (fake_cuda.is_shut_down) {
+        return CUDA_ERROR_DEINITIALIZED;
+    }
+    if (is_due(symbol, kind)) {
+        return (CUresult)fake_cuda.failure;
+    }
+    if (kind != IN_CONTEXT) {
+        return CUDA_SUCCESS;
+    }
+    return current_device() < 0 ? note_breach() : faults[current_device()];
+}
+
+object *create_object(object_kind kind)
+{
+    object *made = calloc(1, sizeof *made);
+    if (!made) {
+        abort();
+    }
+    *made = (object){.next = objects, .kind = kind, .device = current_device()};
+    objects = made;
+    fake_cuda.live_objects += kind < MODULE;
+    return made;
+}
+
+void destroy_object(object *which)
+{
+    object **link = &objects;
+    while (*link != which) {
+        link = &(*link)->next;
+    }
+    *link = which->next;
+    while (which->commands) {
+        command *next = which->commands->next;
+        free(which->commands);
+        which->commands = next;
+    }
+    fake_cuda.live_objects--;
+    free(which->bytes);
+    free(which);
+}
+
+bool is_live(const void *handle, object_kind kind)
+{
+    for (const object *each = objects; each; each = each->next) {
+        if (each == handle) {
+            return each->kind == kind && (each->device == current_device() || kind == GRAPH);
+        }
+    }
+    return false;
+}
+
+object *allocation_at(const void *address)
+{
+    for (object *each = objects; each; each = each->next) {
+        if (each->bytes && (uintptr_t)address - (uintptr_t)each->bytes < each->size) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
+bool is_any_capturing(void)
+{
+    for (const object *each = objects; each; each = each->next) {
+        if (each->capture) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void drain_device(void)
+{
+    for (object *each = objects; each; each = each->next) {
+        if (each->kind == STREAM && each->device == current_device()) {
+            (void)drain(each);
+        }
+    }
+}
