@@ -44,8 +44,8 @@ typedef struct aligned16 {
 } aligned16;
 
 typedef struct aligned64 {
-    char tag;
-    _Alignas(64) int32_t value;
+    _Alignas(64) char tag;
+    int32_t value;
 } aligned64;
 
 typedef struct view {

@@ -48,10 +48,11 @@ static void assert_contention(double *const values[OPERATIONS], rq_index n, cons
 /* Thread i adds 1, and gives i + 1 to the rest. Only one comparison can succeed, and it stores 0. */
 static void assert_atomic(rq_index n, bool locally)
 {
+    const rq_index winner = n / 2;
     places at = {0}, *operands = host_array(places, n);
 #define PREPARE(S, type)                                                                       \
     at.S[LEAST] = (type)(n + 1);                                                               \
-    at.S[COMPARED] = (type)(n / 2 + 1);                                                        \
+    at.S[COMPARED] = (type)(winner + 1);                                                       \
     for (rq_index i = 0; i < n; i++) {                                                         \
         operands[i].S[ADDED] = 1;                                                              \
         operands[i].S[LEAST] = operands[i].S[MOST] = operands[i].S[EXCHANGED] = (type)(i + 1); \
