@@ -77,7 +77,19 @@ bool library_find_loaded(const char *const *sonames, library_file *out)
     return false;
 }
 
-/* The folders that the loader searches for the program, or NULL. The caller frees them. */
+static bool find_in_library_path(const char *const *sonames, library_file *out)
+{
+    for (const char *rest = secure_getenv("LD_LIBRARY_PATH"); rest && *rest;) {
+        const size_t length = strcspn(rest, ":");
+        if (length > 0 && find_in_folder(sonames, rest, length, "", out)) {
+            return true;
+        }
+        rest += length + (rest[length] == ':');
+    }
+    return false;
+}
+
+/* The program's run path and the system's folders, among others, or NULL. The caller frees them. */
 static Dl_serinfo *list_loader_folders(void)
 {
     void *program = dlopen(NULL, RTLD_LAZY);
@@ -108,14 +120,38 @@ static bool find_in_loader_folders(const char *const *sonames, library_file *out
     return found;
 }
 
-/* Every format of the loader's cache holds its paths as plain strings. */
-static bool find_among_strings(const char *soname, const char *bytes, size_t size, library_file *out)
+/* The layout of glibc's /etc/ld.so.cache. Its entries are in the loader's order, with offsets from the header. */
+#define CACHE_MAGIC "glibc-ld.so.cache1.1"
+
+typedef struct cache_header {
+    char magic[sizeof CACHE_MAGIC - 1];
+    uint32_t entry_count;
+    uint32_t unused[6];
+} cache_header;
+
+typedef struct cache_entry {
+    uint32_t flags, soname, path, unused[3];
+} cache_entry;
+
+static const char *string_at(const char *bytes, size_t size, uint32_t offset)
 {
-    const char *const one[] = {soname, NULL};
-    const size_t length = strlen(soname) + 1;
-    for (const char *at = bytes; (at = memmem(at, size - (size_t)(at - bytes), soname, length)); at += length) {
-        const char *before = memrchr(bytes, '\0', (size_t)(at - bytes));
-        if (before && before[1] == '/' && at[-1] == '/' && find_beside(one, before + 1, out)) {
+    return offset < size && memchr(bytes + offset, '\0', size - offset) ? bytes + offset : "";
+}
+
+static bool find_among_entries(const char *soname, const char *file, size_t file_size, library_file *out)
+{
+    cache_header header;
+    const char *bytes = memmem(file, file_size, CACHE_MAGIC, sizeof header.magic); /* An older format may precede it. */
+    const size_t size = bytes ? file_size - (size_t)(bytes - file) : 0;
+    if (size < sizeof header) {
+        return false;
+    }
+    memcpy(&header, bytes, sizeof header);
+    for (size_t k = 0; k < header.entry_count && k < (size - sizeof header) / sizeof(cache_entry); k++) {
+        cache_entry entry;
+        memcpy(&entry, bytes + sizeof header + k * sizeof entry, sizeof entry);
+        if (strcmp(string_at(bytes, size, entry.soname), soname) == 0 &&
+            find_beside((const char *const[]){soname, NULL}, string_at(bytes, size, entry.path), out)) {
             return true;
         }
     }
@@ -137,7 +173,7 @@ static bool find_in_loader_cache(const char *const *sonames, library_file *out)
     }
     bool found = false;
     for (; *sonames && !found; sonames++) {
-        found = find_among_strings(*sonames, bytes, size, out);
+        found = find_among_entries(*sonames, bytes, size, out);
     }
     munmap(bytes, size);
     return found;
@@ -153,8 +189,8 @@ static bool find_in_places(const library_search *search, const char *const *sona
             return true;
         }
     }
-    return find_in_loader_folders(sonames, out) || find_in_loader_cache(sonames, out) ||
-           find_in_installation(sonames, search->usual_root, out);
+    return find_in_library_path(sonames, out) || find_in_loader_cache(sonames, out) ||
+           find_in_loader_folders(sonames, out) || find_in_installation(sonames, search->usual_root, out);
 }
 
 static bool find(const library_search *search, library_file *out)

@@ -8,7 +8,7 @@
 
 /*
  * What to look for, and where. The places, in order: what the process has loaded, the folder of `beside`, the
- * installations that `variables` name, the dynamic loader's folders and its cache, and `usual_root`.
+ * installations that `variables` name, LD_LIBRARY_PATH, the loader's cache, its other folders, and `usual_root`.
  */
 typedef struct library_search {
     const char *const *sonames;   /* The newest first, then NULL. */

@@ -234,8 +234,8 @@ static bool watch(const rq_reduce_memory *memory, int64_t start)
         nanosleep(&(struct timespec){0, nap < LONGEST_SLEEP ? nap : LONGEST_SLEEP}, NULL);
         return has_signalled(memory);
     }
-    while (!has_signalled(memory)) {
-        if (nanoseconds() - now > QUERY_INTERVAL) {
+    for (unsigned looks = 1; !has_signalled(memory); looks++) {
+        if (looks % 1024 == 0 && nanoseconds() - now > QUERY_INTERVAL) { /* The clock can be a system call. */
             sched_yield(); /* For a host function ahead of the kernel, if it has no other CPU. */
             return has_signalled(memory);
         }

@@ -28,7 +28,6 @@ rq_status vendor_find_compiler(vendor_compiler_files *out, rq_error *error)
         .sonames = needs_12 ? sonames + 1 : sonames,
         .variables = (const char *const[]){"CUDA_HOME", "CUDA_PATH", NULL},
         .usual_root = "/usr/local/cuda",
-        .newest_wins = true,
     };
     return library_find(&search, "compiler (NVRTC, from the CUDA Toolkit)", &out->front, error);
 }

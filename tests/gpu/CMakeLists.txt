@@ -36,6 +36,6 @@ if(TARGET runq_cuda)
 
   if(COMMAND runq_add_kernels AND TARGET runq AND TARGET runq-cc)
     add_gpu_test(device)
-    runq_add_kernels(test_gpu_device series.rq.c OPTIONS --target=none)
+    runq_add_kernels(test_gpu_device series.rq.c TARGETS none)
   endif()
 endif()

@@ -1,6 +1,7 @@
 /* Where the plugins look for the vendors' libraries, and what they say of real ones that have no device. */
 #include "harness.h"
 
+#include <dlfcn.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -89,6 +90,28 @@ static void the_newest_compiler_wins_and_its_bytes_are_its_identity(void)
 }
 
 #ifdef HAS_CUDA
+static void cuda_home_can_name_an_older_toolkit(void)
+{
+    const char *older = installation("", (const char *[]){"libnvrtc.so.12", NULL});
+    const char *newer = installation("", (const char *[]){"libnvrtc.so.13", NULL});
+    assert_contains(ASK("identity", text("CUDA_HOME=%s", older), text("LD_LIBRARY_PATH=%s/lib", newer)).out,
+                    "libnvrtc.so.12");
+}
+
+static void the_compiler_that_the_loader_would_open_is_found(void)
+{
+    const outcome found = ASK("identity", "CUDA_HOME=", "CUDA_PATH=");
+    void *loaded = dlopen("libnvrtc.so.13", RTLD_LAZY);
+    loaded = loaded ? loaded : dlopen("libnvrtc.so.12", RTLD_LAZY);
+    if (!loaded) {
+        skip_child("the loader finds no NVRTC");
+    }
+    rq_text identity;
+    open_plugin();
+    assert_works(runtime->compiler_identity(&identity, &error));
+    assert_contains(found.out, identity.text);
+}
+
 static void the_toolkits_stub_is_unavailable_and_named(void)
 {
     if (!file_exists(CUDA_STUB)) {
@@ -140,6 +163,8 @@ int main(int count, char **arguments)
     int status = run_in_children(tests, real_platforms);
 #ifdef HAS_CUDA
     static const child_test cuda_tests[] = {
+        CHILD_TEST(cuda_home_can_name_an_older_toolkit),
+        CHILD_TEST(the_compiler_that_the_loader_would_open_is_found),
         CHILD_TEST(the_toolkits_stub_is_unavailable_and_named),
         CHILD_TEST(a_driver_older_than_cuda_12_is_refused),
         CHILD_TEST(a_cuda_12_driver_gets_nvrtc_12),

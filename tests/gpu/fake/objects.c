@@ -56,10 +56,9 @@ static bool fails(const char *symbol)
     return is_due(symbol, ANYWHERE);
 }
 
-CUresult note_breach(void)
+void note_breach(void)
 {
     fake_cuda.breach = fake_cuda.breach ? fake_cuda.breach : present_call;
-    return CUDA_ERROR_ILLEGAL_STATE;
 }
 
 CUresult begin_call(const char *symbol, call_kind kind)
@@ -76,7 +75,8 @@ CUresult begin_call(const char *symbol, call_kind kind)
     if (kind != IN_CONTEXT) {
         return CUDA_SUCCESS;
     }
-    return current_device() < 0 ? note_breach() : faults[current_device()];
+    REQUIRE(current_device() >= 0);
+    return faults[current_device()];
 }
 
 object *create_object(object_kind kind)

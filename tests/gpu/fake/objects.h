@@ -76,8 +76,8 @@ CUresult begin_call(const char *symbol, call_kind kind);
 #define BEGIN(kind) CHECK(begin_call(__func__, kind))
 
 /* Fails the present call as a breach of the driver's rules unless the condition holds. */
-#define REQUIRE(condition) CHECK((condition) ? CUDA_SUCCESS : note_breach())
-CUresult note_breach(void);
+#define REQUIRE(condition) CHECK((condition) ? CUDA_SUCCESS : (note_breach(), CUDA_ERROR_ILLEGAL_STATE))
+void note_breach(void);
 
 /* The fault that each device has had. */
 extern CUresult faults[FAKE_DEVICES];
