@@ -72,6 +72,19 @@ static void every_usual_target_compiles_with_no_warning_and_no_driver(void)
     assert_false(is_mapped("libcuda.so"));
 }
 
+static void the_same_source_gives_the_same_bytes(void)
+{
+    start();
+    const char *target = is_cuda() ? "sm_90" : "gfx90a";
+    assert_works(compile(source, target, 0));
+    const rq_compile_result first = result;
+    result.data = NULL;
+    assert_works(compile(source, target, 0));
+    assert_int_equal(result.size, first.size);
+    assert_memory_equal(result.data, first.data, first.size);
+    free(first.data);
+}
+
 static void an_unknown_target_is_an_error_that_lists_the_known(void)
 {
     start();
@@ -162,6 +175,7 @@ int main(void)
 {
     static const child_test tests[] = {
         CHILD_TEST(every_usual_target_compiles_with_no_warning_and_no_driver),
+        CHILD_TEST(the_same_source_gives_the_same_bytes),
         CHILD_TEST(an_unknown_target_is_an_error_that_lists_the_known),
         CHILD_TEST(a_devices_own_target_gets_an_image_that_runs_on_it),
         CHILD_TEST(bad_source_names_the_users_file_and_line),
