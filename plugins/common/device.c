@@ -43,7 +43,10 @@ static rq_status open_driver(rq_error *error)
 
 static rq_status start_driver(rq_error *error)
 {
-    RQ_TRY(open_driver(error));
+    const rq_status status = open_driver(error);
+    if (status != RQ_OK) {
+        return vendor_may_have_devices() ? status : RQ_ERROR_UNAVAILABLE;
+    }
 
     const vendor_result result = vendor_start(&start.device_count);
     if (gpu_is(result, VENDOR_NO_DEVICE) || (result == 0 && start.device_count < 1)) {

@@ -66,6 +66,9 @@ extern const library_search vendor_driver_search;
 /* Takes the driver's symbols, and tells its version for messages. Called once, before any other call of the driver. */
 rq_status vendor_bind_driver(const library *opened, rq_text *version, rq_error *error);
 
+/* False if the machine plainly has none of the vendor's devices, whatever state its libraries are in. */
+bool vendor_may_have_devices(void);
+
 /* Starts the driver and counts its devices. */
 vendor_result vendor_start(int32_t *count);
 

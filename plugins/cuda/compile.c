@@ -8,9 +8,10 @@ const vendor_compiler vendor_compiler_traits = {
     .usual_targets = (const char *const[]){"sm_75", "sm_80", "sm_90", "sm_100", "sm_120", "compute_75", NULL},
     .options =
         (const char *const[]){
-            "--std=c++17", "-default-device", "--prec-div=true", "--prec-sqrt=true", "--ftz=false",
-            /* Valid C: changes of sign or width, unused names, narrowing in braces, strings as `char *`. */
-            "--diag-suppress=68,69,177,550,2361,2362,2464", NULL},
+            "--std=c++20", /* Before that, it refuses designated initialisers. */
+            "-default-device", "--prec-div=true", "--prec-sqrt=true", "--ftz=false",
+            /* Valid C: changes of sign or width, unused names, narrowing in braces, strings as `char *`, volatile. */
+            "--diag-suppress=68,69,177,550,2361,2362,2464,3010,3011,3012,3013", NULL},
     .strict_options = (const char *const[]){"--fmad=false", NULL},
     .contract_options = (const char *const[]){"--fmad=true", NULL},
     .debug_options = (const char *const[]){"--generate-line-info", NULL},

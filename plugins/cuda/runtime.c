@@ -70,6 +70,12 @@ rq_text vendor_explain(vendor_result result)
     return text;
 }
 
+/* The driver's library comes with its kernel module, and makes the device files itself. */
+bool vendor_may_have_devices(void)
+{
+    return true;
+}
+
 rq_text vendor_explain_absence(vendor_result result)
 {
     if (result == CUDA_ERROR_STUB_LIBRARY) {

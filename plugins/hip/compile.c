@@ -11,15 +11,15 @@ const vendor_compiler vendor_compiler_traits = {
     .name = "hipRTC",
     .usual_targets = (const char *const[]){"gfx90a", "gfx942", "gfx1100", NULL},
     .options =
-        (const char *const[]){
-            "-std=c++17", "-O3", "-fhip-fp32-correctly-rounded-divide-sqrt", "-fno-gpu-flush-denormals-to-zero",
-            /* Or each image would hold a symbol that is named after a temporary folder. */
-            "-fuse-cuid=none",
-            /* Valid C, about which the host's compiler has had its say. */
-            "-Wno-c++11-narrowing", "-Wno-literal-conversion", "-Wno-constant-conversion", "-Wno-writable-strings",
-            "-Wno-unused", "-Wno-c99-designator", "-Wno-c99-extensions",
-            /* ROCm 5 passes the options to its linker too. */
-            "-Wno-unused-command-line-argument", NULL},
+        (const char *const[]){"-std=c++17", "-O3", "-fhip-fp32-correctly-rounded-divide-sqrt",
+                              "-fno-gpu-flush-denormals-to-zero",
+                              /* Or each image would hold a symbol that is named after a temporary folder. */
+                              "-fuse-cuid=none",
+                              /* Valid C, about which the host's compiler has had its say. */
+                              "-Wno-c++11-narrowing", "-Wno-literal-conversion", "-Wno-constant-conversion",
+                              "-Wno-writable-strings", "-Wno-unused", "-Wno-c99-designator", "-Wno-c99-extensions",
+                              /* ROCm 5 passes the options to its linker too. */
+                              "-Wno-unused-command-line-argument", NULL},
     .strict_options = (const char *const[]){"-ffp-contract=off", NULL},
     .contract_options = (const char *const[]){"-ffp-contract=fast", NULL},
     .debug_options = (const char *const[]){"-gline-tables-only", NULL},

@@ -68,6 +68,12 @@ rq_text vendor_explain(vendor_result result)
     return text;
 }
 
+/* ROCm is also installed just for its compiler. The second file is the device under WSL. */
+bool vendor_may_have_devices(void)
+{
+    return access("/dev/kfd", F_OK) == 0 || access("/dev/dxg", F_OK) == 0;
+}
+
 rq_text vendor_explain_absence(vendor_result result)
 {
     (void)result;

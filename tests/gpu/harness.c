@@ -38,6 +38,12 @@ const IRunnerRuntime *runtime;
 fake_driver *fake;
 rq_error error;
 
+/* LeakSanitizer can crash on the thread-local storage of a library that dlopen loaded. */
+__attribute__((visibility("default"))) const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
+
 /* ---- Children ---- */
 
 int in_child(void (*body)(void))

@@ -6,10 +6,14 @@
 /* A module's source, with C that a C++ compiler frowns at. */
 static const char source[] =
     "#line 1 \"sample.rq.c\"\n"
+    "enum { HALF = 1 };\n"
     "struct pair { float first; char *name; };\n"
     "RQ_KERNEL void dot(rq_index i, const double *x, rq_sum_f64 *total)\n"
     "{\n"
     "    int unused;\n"
+    "    volatile int count = 0;\n"
+    "    count += 2, count++;\n"
+    "    struct pair named = {.first = HALF * 0.5};\n"
     "    struct pair pair = {i, \"name\"};\n"
     "    rq_combine(total, x[i] * x[i + 1] + pair.first);\n"
     "}\n"

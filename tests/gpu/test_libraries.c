@@ -31,12 +31,21 @@ static const char *installation(const char *contents, const char *const *names)
     return root;
 }
 
+/* A ROCm that is damaged stops nobody on a machine with no AMD device. */
+static int status_of_damage(void)
+{
+    return is_cuda() || file_exists("/dev/kfd") || file_exists("/dev/dxg") ? RQ_ERROR_DEVICE : RQ_ERROR_UNAVAILABLE;
+}
+
 static void a_real_driver_with_its_devices_masked_is_unavailable(void)
 {
     setenv(is_cuda() ? "CUDA_VISIBLE_DEVICES" : "HIP_VISIBLE_DEVICES", "-1", 1);
     open_real_plugin();
     assert_status(runtime->count_devices(&(int32_t){0}, &error), RQ_ERROR_UNAVAILABLE);
     assert_contains(error.message, is_cuda() ? "libcuda.so.1" : "libamdhip64.so.");
+    if (strstr(error.message, "libstdc++")) {
+        skip_child("a sanitizer has loaded a libstdc++ that is too old for this ROCm");
+    }
     assert_contains(error.message, runtime->vendor_library() ? "_VISIBLE_DEVICES=-1" : "no driver");
     if (under_test->uses_rocm_path) {
         assert_contains(runtime->vendor_library(), getenv("ROCM_PATH"));
@@ -47,7 +56,7 @@ static void a_driver_that_does_not_load_is_broken(void)
 {
     const char *root = installation("not a library", (const char *[]){"libcuda.so.1", "libamdhip64.so.5", NULL});
     const outcome result = ASK("devices", text(is_cuda() ? "LD_LIBRARY_PATH=%s/lib" : "ROCM_PATH=%s", root));
-    assert_int_equal(result.status, RQ_ERROR_DEVICE);
+    assert_int_equal(result.status, status_of_damage());
     assert_contains(result.out, root);
     assert_contains(result.out, "does not load");
 }
@@ -59,7 +68,7 @@ static void a_driver_that_lacks_a_function_is_broken(void)
     const char *other_library = library_path(text("runq/librunq_%s.so", under_test->backend));
     assert_int_equal(symlink(other_library, text("%s/lib/%s", root, name)), 0);
     const outcome result = ASK("devices", "ROCM_PATH=", text("LD_LIBRARY_PATH=%s/lib", root));
-    assert_int_equal(result.status, RQ_ERROR_DEVICE);
+    assert_int_equal(result.status, status_of_damage());
     assert_contains(result.out, is_cuda() ? "lacks cuInit" : "lacks hipInit");
 }
 
