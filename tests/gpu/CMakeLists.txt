@@ -25,7 +25,7 @@ if(TARGET runq_cuda)
   target_compile_definitions(test_gpu_libraries PRIVATE CUDA_STUB="${RUNQ_CUDA_STUB}")
 
   add_subdirectory(fake)
-  add_dependencies(gpu_harness fake_cuda starved_cuda)
+  add_dependencies(gpu_harness fake_cuda fake_profiler starved_cuda)
   if(TARGET runq_hip)
     add_subdirectory(shim)
     add_dependencies(gpu_harness runq_hip_shim)

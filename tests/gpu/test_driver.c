@@ -206,6 +206,26 @@ static void an_image_that_the_driver_refuses_is_unsupported(void)
     assert_contains(error.message, "the kernel absent");
 }
 
+static void launches_and_regions_reach_the_profiler(void)
+{
+    const char *path = build_path("tests/fake/libroctx64.so.4");
+    void *profiler = dlopen(path, RTLD_NOW);
+    assert_non_null(profiler);
+    if (is_cuda() && !dlsym(profiler, "InitializeInjectionNvtx2")) {
+        skip_child("the toolkit has no NVTX");
+    }
+    setenv("NVTX_INJECTION64_PATH", path, 1);
+    assert_works(start_with(0));
+    rq_stream *stream = create_stream(open_device(0));
+    const rq_launch launch = {.info = &plain_blocks};
+
+    runtime->push_range("solve");
+    assert_works(runtime->stream->notify_begin_launch(stream, &launch, &error));
+    runtime->stream->notify_end_launch(stream, &launch);
+    runtime->pop_range();
+    assert_string_equal(dlsym(profiler, "fake_ranges"), "(solve(tile))");
+}
+
 static rq_stream *lasting_stream;
 static rq_reduce_memory *lasting_memory;
 
@@ -268,6 +288,7 @@ int main(void)
         CHILD_TEST(images_rank_by_how_well_they_fit),
         CHILD_TEST(images_of_other_backends_and_layouts_do_not_fit),
         CHILD_TEST(an_image_that_the_driver_refuses_is_unsupported),
+        CHILD_TEST(launches_and_regions_reach_the_profiler),
         CHILD_TEST(a_forked_child_gets_an_error_and_never_calls_the_driver),
         CHILD_TEST(an_exit_handler_can_clean_up_after_the_driver_is_gone),
         {0},

@@ -5,6 +5,10 @@ target_include_directories(fake_cuda SYSTEM PRIVATE "${RUNQ_CUDA_INCLUDE_DIR}")
 target_link_libraries(fake_cuda PRIVATE runq::headers)
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
 
+add_library(fake_profiler SHARED profiler.c)
+target_include_directories(fake_profiler SYSTEM PRIVATE "${RUNQ_CUDA_INCLUDE_DIR}")
+set_target_properties(fake_profiler PROPERTIES OUTPUT_NAME roctx64 SUFFIX .so.4)
+
 # The cuda plugin's own objects, with allocations that can fail.
 add_library(starved_cuda MODULE starve.c $<TARGET_OBJECTS:runq_cuda>)
 get_target_property(libraries runq_cuda LINK_LIBRARIES)
