@@ -1,0 +1,50 @@
+/* Gathers, scatters and fills by a list of indices, for items of any size. */
+#include <runq/kernel.h>
+
+#include "moves.h"
+#include "tile.h"
+
+static inline bool is_outside(rq_index index, rq_index limit)
+{
+    return (uint64_t)index >= (uint64_t)limit;
+}
+
+static inline void move_word(const void *in, rq_index from, void *out, rq_index to, int word_size)
+{
+    if (word_size == 1) {
+        ((uint8_t *)out)[to] = ((const uint8_t *)in)[from];
+    } else {
+        store_item(out, to, word_size, load_item(in, from, word_size));
+    }
+}
+
+/* Runs plan.lanes iterations for each index. */
+RQ_KERNEL void move_by_index(rq_index i, const void *restrict in, const rq_index *restrict indices, void *restrict out,
+                             move_plan plan)
+{
+    const rq_index item = plan.lanes == 1 ? i : i / plan.lanes;
+    const rq_index index = indices[item];
+    if (is_outside(index, plan.limit)) {
+        return;
+    }
+    const rq_index from = plan.kind == MOVE_GATHER ? index : plan.kind == MOVE_SCATTER ? item : 0;
+    const rq_index to = plan.kind == MOVE_GATHER ? item : index;
+    if (plan.words == plan.lanes) {
+        const rq_index word = i - item * plan.lanes;
+        move_word(in, from * plan.words + word, out, to * plan.words + word, plan.word_size);
+        return;
+    }
+    for (rq_index word = 0; word < plan.words; word++) {
+        move_word(in, from * plan.words + word, out, to * plan.words + word, plan.word_size);
+    }
+}
+
+RQ_KERNEL void count_skipped(rq_index i, const rq_index *indices, rq_index limit, rq_sum_i64 *skipped)
+{
+    rq_combine(skipped, (int64_t)is_outside(indices[i], limit));
+}
+
+RQ_KERNEL void store_piece(rq_index i, value_piece piece, uint8_t *out)
+{
+    out[i] = piece.bytes[i];
+}
