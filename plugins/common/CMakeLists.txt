@@ -1,9 +1,11 @@
 # What the GPU plugins share. It is compiled once, and each of them links it with its own side of vendor.h.
 add_library(runq_gpu_common OBJECT EXCLUDE_FROM_ALL
-  compile.c copy.c device.c error.c event.c library.c memory.c module.c reduce_memory.c runtime.c stream.c)
-target_include_directories(runq_gpu_common PUBLIC .)
+  compile.c copy.c device.c error.c event.c library.c memory.c module.c reduce_memory.c runtime.c stream.c
+  algorithms/table.c)
+target_include_directories(runq_gpu_common PUBLIC . algorithms "${PROJECT_SOURCE_DIR}/algorithms/include")
 target_link_libraries(runq_gpu_common PUBLIC runq::headers)
 runq_strict(runq_gpu_common)
+include(algorithms/companion.cmake)
 
 # The plugin of the vendor whose folder calls this, compiled against the headers in `vendor_include_dir`.
 function(runq_gpu_plugin name vendor_include_dir)
@@ -23,7 +25,5 @@ function(runq_gpu_plugin name vendor_include_dir)
                   "${CMAKE_CURRENT_BINARY_DIR}/headers.c")
   target_link_libraries(runq_${name} PRIVATE runq_gpu_common)
   target_include_directories(runq_${name} SYSTEM PRIVATE "${vendor_include_dir}")
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/algorithms/CMakeLists.txt")
-    add_subdirectory(algorithms)
-  endif()
+  add_subdirectory(algorithms)
 endfunction()

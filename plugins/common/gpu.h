@@ -27,6 +27,11 @@ struct rq_stream {
     const void *parameters[GPU_MAX_PARAMETERS]; /* Scratch for one launch, too large for a thread's stack. */
 };
 
+/* ---- runtime.c ---- */
+
+/* What the factory was given. */
+extern const rq_core_services *gpu_core;
+
 /* ---- error.c ---- */
 
 /* Results of the plugin's own, beside the driver's, which are positive. */
@@ -127,6 +132,10 @@ rq_status gpu_launch(rq_stream *stream, const rq_launch *launch, rq_error *error
 rq_status gpu_targets(rq_text *out, rq_error *error);
 rq_status gpu_compile(const rq_compile_request *request, rq_compile_result *result, rq_error *error);
 rq_status gpu_compiler_identity(rq_text *out, rq_error *error);
+
+/* ---- algorithms/table.c ---- */
+
+extern const struct IAlgorithms gpu_algorithms;
 
 /* ---- Written by embed.cmake ---- */
 

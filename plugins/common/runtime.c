@@ -1,6 +1,8 @@
 /* The factory of a GPU plugin. */
 #include "gpu.h"
 
+const rq_core_services *gpu_core;
+
 static const IRunnerRuntime runtime = {
     .abi_version = RQ_PLUGIN_ABI_VERSION,
     .size = sizeof(IRunnerRuntime),
@@ -32,10 +34,11 @@ static const IRunnerRuntime runtime = {
     .create_reduce_memory = gpu_create_reduce_memory,
     .push_range = vendor_push_range,
     .pop_range = vendor_pop_range,
+    .algorithms = &gpu_algorithms,
 };
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
 {
-    (void)core;
+    gpu_core = core;
     return &runtime;
 }
