@@ -1,0 +1,120 @@
+/*
+ * The host plugin, from the path in TUNED_BASE, with a stand-in for a vendor's library. Like the real ones it needs its
+ * scratch and cannot sort in place. With TUNED_MODE=decline it takes no call, and with TUNED_MODE=fail each one fails.
+ */
+#include <runq/algorithms_plugin.h>
+
+#include <dlfcn.h>
+#include <string.h>
+
+typedef struct pair {
+    uint64_t key;
+    rq_index origin;
+} pair;
+
+static bool is_mode(const char *wanted)
+{
+    const char *mode = getenv("TUNED_MODE");
+    return mode && strcmp(mode, wanted) == 0;
+}
+
+static uint64_t load(const rq_algorithm_call *call, rq_index i)
+{
+    return call->item_size == 4 ? ((const uint32_t *)call->in)[i] : ((const uint64_t *)call->in)[i];
+}
+
+static void store(const rq_algorithm_call *call, rq_index i, uint64_t item)
+{
+    memcpy((char *)call->out + i * call->item_size, &item, call->item_size);
+}
+
+static void sum(const rq_algorithm_call *call)
+{
+    uint64_t running = 0;
+    for (rq_index i = 0; i < call->count; i++) {
+        const uint64_t before = running;
+        running += load(call, i);
+        store(call, i, call->algorithm == RQ_ALGORITHM_EXCLUSIVE_SUM ? before : running);
+    }
+}
+
+static void select_flagged(const rq_algorithm_call *call)
+{
+    *call->selected = 0;
+    for (rq_index i = 0; i < call->count; i++) {
+        if (call->flags[i]) {
+            store(call, (*call->selected)++, load(call, i));
+        }
+    }
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+    const pair *a = left, *b = right;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (a->origin > b->origin) - (a->origin < b->origin);
+}
+
+static void sort(const rq_algorithm_call *call)
+{
+    pair *pairs = call->scratch;
+    for (rq_index i = 0; i < call->count; i++) {
+        pairs[i] = (pair){load(call, i), i};
+    }
+    qsort(pairs, (size_t)call->count, sizeof *pairs, compare_pairs);
+    for (rq_index i = 0; i < call->count; i++) {
+        store(call, i, load(call, pairs[i].origin));
+        if (call->algorithm == RQ_ALGORITHM_SORT_PAIRS) {
+            call->values_out[i] = call->values_in[pairs[i].origin];
+        }
+    }
+}
+
+static const char *library(rq_device *device)
+{
+    (void)device;
+    return is_mode("decline") ? NULL : "stand-in 1.0";
+}
+
+static bool plan(rq_device *device, const rq_algorithm_call *call, size_t *scratch_bytes)
+{
+    *scratch_bytes = (size_t)call->count * sizeof(pair);
+    return library(device) != NULL;
+}
+
+static rq_status run(rq_stream *stream, const rq_algorithm_call *call, rq_error *error)
+{
+    (void)stream;
+    if (is_mode("fail") || is_mode("decline")) {
+        return rq_fail(error, RQ_ERROR_DEVICE, "the stand-in was told to fail");
+    }
+    if (call->count < 1 || (uintptr_t)call->scratch % 256 != 0 ||
+        call->scratch_bytes < (size_t)call->count * sizeof(pair)) {
+        return rq_fail(error, RQ_ERROR_INVALID_ARGUMENT, "the call breaks the table's contract");
+    }
+    memset(call->scratch, 0x5a, call->scratch_bytes);
+    if (call->algorithm == RQ_ALGORITHM_SELECT) {
+        select_flagged(call);
+    } else if (call->algorithm == RQ_ALGORITHM_SORT || call->algorithm == RQ_ALGORITHM_SORT_PAIRS) {
+        sort(call);
+    } else {
+        sum(call);
+    }
+    return RQ_OK;
+}
+
+const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
+{
+    static const IAlgorithms algorithms = {sizeof algorithms, library, plan, run};
+    static IRunnerRuntime runtime;
+    const char *path = getenv("TUNED_BASE");
+    void *base = path ? dlopen(path, RTLD_NOW) : NULL;
+    __typeof__(rq_plugin_create) *create = base ? (__typeof__(create))dlsym(base, "rq_plugin_create") : NULL;
+    if (!create) {
+        return NULL;
+    }
+    runtime = *create(core);
+    runtime.name = "tuned";
+    runtime.score = 0;
+    runtime.algorithms = &algorithms;
+    return &runtime;
+}
