@@ -130,11 +130,17 @@ TEST(integer_atomics_know_their_sign_and_width)
 TEST(floating_point_atomics_order_values_as_reducers_do)
 {
     /* Two values, then the least and the most. */
-    static const float cases[][4] = {{-1, -2, -2, -1},        {-2, -1, -2, -1},
-                                     {1.5F, -3, -3, 1.5F},    {-3, 1.5F, -3, 1.5F},
-                                     {0.0F, -0.0F, -0.0F, 0}, {-0.0F, 0.0F, -0.0F, 0},
-                                     {1, NAN, NAN, NAN},      {NAN, 1, NAN, NAN},
-                                     {-NAN, -1, NAN, NAN},    {INFINITY, -FLT_MAX, -FLT_MAX, INFINITY}};
+    static const float cases[][4] = {{-1, -2, -2, -1},
+                                     {0x1p-149F, 0x1p-140F, 0x1p-149F, 0x1p-140F},
+                                     {-2, -1, -2, -1},
+                                     {1.5F, -3, -3, 1.5F},
+                                     {-3, 1.5F, -3, 1.5F},
+                                     {0.0F, -0.0F, -0.0F, 0},
+                                     {-0.0F, 0.0F, -0.0F, 0},
+                                     {1, NAN, NAN, NAN},
+                                     {NAN, 1, NAN, NAN},
+                                     {-NAN, -1, NAN, NAN},
+                                     {INFINITY, -FLT_MAX, -FLT_MAX, INFINITY}};
     for (size_t k = 0; k < 2 * COUNT(cases); k++) {
         const float *row = cases[k / 2];
         ASSERT_FLOAT_RULES(f32, row[0], row[1], row[2], row[3], k % 2);
