@@ -58,7 +58,7 @@ static rq_status compile(const rq_compile_request *request, rq_compile_result *r
 
     char *command[] = {CXX_COMPILER,
                        "-xc++",
-                       "-std=gnu++17",
+                       "-std=gnu++20",
                        "-O1",
                        "-w",
                        "-fpermissive",

@@ -135,7 +135,7 @@ static inline rq_gpu_launch rq_gpu_describe_launch(const rq_launch *launch)
     }
     for (int32_t d = 0; d < rank - 1; d++) {
         __extension__ typedef unsigned __int128 wide;
-        const uint64_t value = out.divisors[d].value;
+        const uint64_t value = out.divisors[d].value > 1 ? out.divisors[d].value : 1;
         const int shift = value > 1 ? 64 - __builtin_clzll(value - 1) : 0;
         out.shifts[d] = (uint8_t)shift;
         out.divisors[d].multiplier = (uint64_t)((((wide)1 << (63 + shift)) + value - 1) / value);
