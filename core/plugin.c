@@ -1,0 +1,133 @@
+#include "plugin.h"
+
+#include "errors.h"
+#include "launcher.h"
+#include "log.h"
+#include "settings.h"
+#include "text.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <link.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const rq_core_services services = {
+    .abi_version = RQ_PLUGIN_ABI_VERSION,
+    .size = sizeof services,
+    .log = log_message,
+    .setting = settings_current,
+    .local_rank_count = launcher_local_rank_count,
+};
+
+static struct call_lock plugins_lock;
+static _Atomic(struct plugin *) plugins;
+
+/* dlopen maps a file that was cut short without complaint, and the process then dies of SIGBUS. */
+static rq_status check_library(int file, rq_error *error)
+{
+    struct stat status;
+    ElfW(Ehdr) header = {0};
+    const ssize_t count = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? read(file, &header, sizeof header) : 0;
+    if (count < SELFMAG || memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
+        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "it is not a shared library (no ELF header)");
+    }
+    bool whole = count == sizeof header;
+    for (size_t k = 0; whole && header.e_phentsize == sizeof(ElfW(Phdr)) && k < header.e_phnum; k++) {
+        ElfW(Phdr) segment;
+        const uint64_t size = (uint64_t)status.st_size;
+        whole = pread(file, &segment, sizeof segment, (off_t)(header.e_phoff + k * sizeof segment)) == sizeof segment &&
+                segment.p_offset <= size && segment.p_filesz <= size - segment.p_offset;
+    }
+    if (!whole) {
+        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "it is cut short, at %lld bytes: install it again",
+                       (long long)status.st_size);
+    }
+    return RQ_OK;
+}
+
+static rq_status open_library(struct plugin *plugin, rq_error *error)
+{
+    const int file = open(plugin->backend.path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) {
+        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "it cannot be read: %s", strerror(errno));
+    }
+    const rq_status status = check_library(file, error);
+    close(file);
+    RQ_TRY(status);
+
+    plugin->library = dlopen(plugin->backend.path, RTLD_NOW | RTLD_LOCAL);
+    if (!plugin->library) {
+        const char *reason = dlerror();
+        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "it does not load: %s", reason ? reason : "dlopen gives no reason");
+    }
+    return RQ_OK;
+}
+
+static rq_status load(struct plugin *plugin, rq_error *error)
+{
+    RQ_TRY(open_library(plugin, error));
+    const union {
+        void *address;
+        const IRunnerRuntime *(*call)(const rq_core_services *core);
+    } factory = {dlsym(plugin->library, "rq_plugin_create")};
+    if (!factory.address) {
+        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "it does not export rq_plugin_create");
+    }
+
+    const struct plugin *twin = plugins; /* A link to a file that is open already. */
+    while (twin && twin->library != plugin->library) {
+        twin = twin->next;
+    }
+    plugin->given = twin ? twin->given : factory.call(&services);
+    return plugin_tables_copy(plugin->given, plugin->backend.name, &plugin->tables, error);
+}
+
+/* Finds a plugin by its path, or a usable one by its file, so that no device is opened twice. */
+static struct plugin *find_open(const char *name, const char *path)
+{
+    struct stat wanted, known;
+    const bool exists = stat(path, &wanted) == 0;
+    for (struct plugin *plugin = plugins; plugin; plugin = plugin->next) {
+        const rq_backend *backend = &plugin->backend;
+        if (strcmp(backend->path, path) == 0 ||
+            (exists && backend->runtime && strcmp(backend->name, name) == 0 && stat(backend->path, &known) == 0 &&
+             known.st_dev == wanted.st_dev && known.st_ino == wanted.st_ino)) {
+            return plugin;
+        }
+    }
+    return NULL;
+}
+
+static struct plugin *open_new(const char *name, const char *path)
+{
+    struct plugin *plugin = calloc(1, sizeof *plugin);
+    if (!plugin) {
+        return NULL;
+    }
+    plugin->backend = (rq_backend){.name = name, .path = path};
+    if (load(plugin, &plugin->refusal) == RQ_OK) {
+        plugin->backend.runtime = &plugin->tables.runtime;
+        log_message(RQ_LOG_DEBUG, "opened %s", path);
+    } else {
+        plugin->backend.refusal = plugin->refusal.message;
+    }
+    plugin->next = plugins;
+    plugins = plugin;
+    return plugin;
+}
+
+rq_status plugin_open(const char *name, const char *path, struct plugin **out, rq_error *error)
+{
+    call_lock_acquire(&plugins_lock);
+    struct plugin *plugin = find_open(name, path);
+    plugin = plugin ? plugin : open_new(name, path);
+    call_lock_release(&plugins_lock);
+    if (!plugin) {
+        return out_of_memory(error, "a plugin");
+    }
+    *out = plugin;
+    return RQ_OK;
+}

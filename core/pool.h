@@ -1,0 +1,86 @@
+/* A runner's memory: every block that it has allocated, and the idle ones that rq_alloc_async draws on. */
+#ifndef RUNQ_CORE_POOL_H
+#define RUNQ_CORE_POOL_H
+
+#include "lane.h"
+
+#define POOL_BUCKETS 256
+
+enum block_state {
+    BLOCK_IN_USE,
+    BLOCK_HELD, /* Freed during a recording, and so a graph's. */
+    BLOCK_IDLE
+};
+
+/* One allocation of the plugin's. */
+struct block {
+    char *start;
+    size_t size, capacity; /* What its user asked for, and what the plugin gave. */
+    rq_memory_kind kind;
+    enum block_state state;
+    struct mark last_use;               /* Of an idle block. */
+    TAILQ_ENTRY(block) by_size, by_age; /* Likewise. */
+    struct block *next;                 /* In a chain of blocks that are held, or on their way out. */
+};
+
+TAILQ_HEAD(block_list, block);
+
+/* Guarded by the lanes' lock. */
+struct pool {
+    const struct device *device;
+    struct lanes *lanes;
+    void *blocks;                            /* A tsearch tree, by address. */
+    struct block_list buckets[POOL_BUCKETS]; /* The idle blocks by kind and size, newest first ... */
+    struct block_list idle;                  /* ... and all of them, oldest first. */
+    size_t allocated_bytes, idle_bytes, limit;
+    atomic_bool over_limit;
+};
+
+/* What the pool knows of an address. */
+struct place {
+    bool known, freed;
+    rq_memory_kind kind;
+    size_t size, offset; /* Of the allocation, and of the address in it. */
+};
+
+/* Sets up a zeroed pool. */
+void pool_create(struct pool *pool, const struct device *device, struct lanes *lanes);
+
+/* Frees every block. No command may be left that uses one. */
+void pool_destroy(struct pool *pool);
+
+/* Allocates a block of exactly this size from the plugin. */
+rq_status pool_allocate(struct pool *pool, rq_memory_kind kind, size_t bytes, void **out, rq_error *error);
+
+/* Takes an idle block that is ready for `user`, or for every lane if that is NULL, or else allocates one. */
+rq_status pool_take(struct pool *pool, const struct lane *user, rq_memory_kind kind, size_t bytes, void **out,
+                    rq_error *error);
+
+/* Waits for every lane, then gives the block back to the plugin. */
+rq_status pool_free(struct pool *pool, void *pointer, rq_error *error);
+
+/* Makes a block idle from the present end of a lane's work. */
+rq_status pool_give(struct pool *pool, uint64_t lane, void *pointer, rq_error *error);
+
+/* Takes a block from its user, and puts it on the chain `held`. */
+rq_status pool_hold(struct pool *pool, void *pointer, struct block **held, rq_error *error);
+
+/* pool_give for such a chain. */
+void pool_give_held(struct pool *pool, uint64_t lane, struct block *held);
+
+/* Sets the most idle bytes, and sheds. */
+void pool_set_limit(struct pool *pool, size_t bytes);
+
+/* If the pool is over its limit, frees the oldest blocks that no command uses. Does not wait. */
+void pool_shed(struct pool *pool);
+
+/* Waits for every lane, then frees the idle blocks. Tells whether there were any. */
+bool pool_trim(struct pool *pool);
+
+/* Looks an address up. */
+struct place pool_locate(struct pool *pool, const void *pointer);
+
+/* Fills in `allocated` and `pooled`. */
+void pool_measure(struct pool *pool, rq_memory_usage *usage);
+
+#endif
