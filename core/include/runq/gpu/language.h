@@ -46,6 +46,19 @@ using rq_same_type = Type;
 #define offsetof(type, member) __builtin_offsetof(type, member)
 #else
 #define offsetof(type, member) ((size_t)__INTADDR__(&((type *)0)->member))
+
+template <class Type>
+struct rq_unreferenced {
+    typedef Type type;
+};
+
+template <class Type>
+struct rq_unreferenced<Type &> {
+    typedef Type type;
+};
+
+/* Of an expression. */
+#define __typeof__(...) rq_unreferenced<decltype((__VA_ARGS__))>::type
 #endif
 
 #endif
