@@ -1,0 +1,17 @@
+runq_add_test(test_tool test_tool.c)
+target_link_libraries(test_tool PRIVATE runq_scan)
+add_dependencies(test_tool runq_tool)
+runq_add_kernels(test_tool sample.rq.c TARGETS none)
+
+# tools/runq-cc's tests have found out whether the compiler has libFuzzer.
+if(RUNQ_CC_HAS_LIBFUZZER)
+  set(fuzzer_flags -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  file(GLOB format_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/format/*.c")
+  add_executable(fuzz_scan fuzz_scan.c "${PROJECT_SOURCE_DIR}/tools/runq/scan.c" ${format_sources})
+  target_include_directories(fuzz_scan PRIVATE "$<TARGET_PROPERTY:runq_scan,INCLUDE_DIRECTORIES>")
+  target_compile_options(fuzz_scan PRIVATE ${fuzzer_flags})
+  target_link_options(fuzz_scan PRIVATE ${fuzzer_flags})
+  set_target_properties(fuzz_scan PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  add_test(NAME fuzz_scan COMMAND fuzz_scan -seed=1 -runs=200000 -max_len=512 -len_control=0)
+  set_tests_properties(fuzz_scan PROPERTIES LABELS slow)
+endif()

@@ -1,0 +1,245 @@
+/* `runq info` and `runq inspect`, run as a user would run them. */
+#include "scan.h"
+#include "support.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define runq(...) run("RUNQ_BACKEND=host", program_path("runq"), __VA_ARGS__)
+
+/* Asks jq about a command's output, which fails the test unless it is JSON. */
+static const char *query(outcome result, const char *filter)
+{
+    const char *path = text("%s/out.json", scratch_folder());
+    write_file(path, result.out);
+    const outcome answer = run("jq", "--join-output", "--compact-output", filter, path);
+    assert_succeeds(answer);
+    return answer.out;
+}
+
+/* The bytes of a file in the making. */
+typedef struct sample {
+    unsigned char bytes[4096];
+    size_t size;
+} sample;
+
+/* Adds three stray bytes and a module with one kernel and one device image. Gives the module's offset. */
+static size_t add_module(sample *file, const char *name, const char *target, const char *code)
+{
+    rq_kernel_info kernel = {.name = "tick", .rank = 2};
+    rq_image images[] = {{"host", "baseline", 1, NULL, 0}, {"cuda", target, 1, code, strlen(code)}};
+    const module_contents contents = {name, "source", RQ_SOURCE_VERSION, 0, 1, 2, &kernel, images};
+    unsigned char *bytes = NULL;
+    size_t size = 0;
+    rq_error error;
+    assert_int_equal(module_write(&contents, &bytes, &size, &error), RQ_OK);
+    const size_t offset = file->size + 3;
+    assert_true(offset + size <= sizeof file->bytes);
+    memcpy(file->bytes + offset, bytes, size);
+    file->size = offset + size;
+    free(bytes);
+    return offset;
+}
+
+static const char *save(const sample *file)
+{
+    const char *path = text("%s/a \"file\".o", scratch_folder());
+    write_bytes(path, file->bytes, file->size);
+    return path;
+}
+
+static void assert_fails(outcome result, int status, const char *cause)
+{
+    assert_contains(result.err, cause);
+    assert_int_equal(result.status, status);
+}
+
+static void info_lists_plugins_devices_and_the_choice(void **state)
+{
+    (void)state;
+    const outcome result = runq("info");
+    assert_succeeds(result);
+    assert_contains(result.out, "host: available");
+    assert_contains(result.out, "librunq_host.so");
+    assert_contains(result.out, "device 0: ");
+    assert_contains(result.out, "chosen: host:0");
+    assert_contains(result.out, "RUNQ_BACKEND");
+
+    const outcome json = run("RUNQ_BACKEND=cpu", "RUNQ_THREADS=3", program_path("runq"), "info", "--json");
+    assert_succeeds(json);
+    assert_string_equal(query(json, ".chosen | [.backend, .device]"), "[\"host\",0]");
+    assert_string_equal(query(json, ".plugins[] | select(.name == \"host\") | .devices[0].multiprocessors"), "3");
+    assert_string_equal(query(json, "all(.plugins[]; (.devices == []) == (.reason != null))"), "true");
+}
+
+static void info_says_why_a_plugin_was_refused(void **state)
+{
+    (void)state;
+    const char *folder = scratch_folder();
+    write_file(text("%s/librunq_junk.so", folder), "not a library");
+    const outcome result =
+        run("RUNQ_BACKEND=host", text("RUNQ_PLUGIN_PATH=%s", folder), program_path("runq"), "info", "--json");
+    assert_succeeds(result);
+    assert_string_equal(query(result, ".plugins[] | select(.name == \"junk\") | [.state, .reason > \"\"]"),
+                        "[\"refused\",true]");
+}
+
+static void info_fails_when_the_settings_lead_nowhere(void **state)
+{
+    (void)state;
+    const outcome result = run("RUNQ_BACKEND=cdua", program_path("runq"), "info", "--json");
+    assert_fails(result, 1, "cdua");
+    assert_string_equal(query(result, ".chosen"), "null");
+    assert_contains(query(result, ".error"), "cdua");
+}
+
+static void inspect_reads_a_stripped_program(void **state)
+{
+    (void)state;
+    const char *stripped = text("%s/stripped", scratch_folder());
+    assert_succeeds(run("strip", "-o", stripped, build_path("tests/bin/test_tool")));
+    const outcome result = runq("inspect", stripped);
+    assert_succeeds(result);
+    assert_contains(result.out, "module sample");
+    assert_contains(result.out, "trace(matrix, pitch, total): loop of rank 2");
+    assert_contains(result.out, "host:baseline");
+    assert_string_equal(query(runq("inspect", "--json", stripped), "[.modules[].kernels[].parameters[].kind]"),
+                        "[\"pointer\",\"value\",\"reducer\"]");
+}
+
+static void programs_that_only_know_the_magic_have_no_module(void **state)
+{
+    (void)state;
+    const char *paths[] = {library_path("librunq.so"), program_path("runq"), program_path("runq-cc")};
+    for (size_t k = 0; k < sizeof paths / sizeof *paths; k++) {
+        assert_fails(runq("inspect", paths[k]), 1, "no runq module");
+    }
+}
+
+static void any_name_gives_valid_json_and_a_harmless_listing(void **state)
+{
+    (void)state;
+    sample file = {0};
+    add_module(&file, "caf\xc3\xa9 \"\\\n\x1b[2J\xff\xed\xa0\x80", "sm_90", "code");
+    const outcome json = runq("inspect", save(&file), "--json");
+    assert_succeeds(json);
+    assert_contains(json.out, "\"caf\xc3\xa9 \\\"\\\\\\u000a\\u001b[2J\\ufffd\\ufffd\\ufffd\\ufffd\"");
+    assert_contains(query(json, ".file"), "a \"file\".o");
+    assert_contains(runq("inspect", save(&file)).out, "\\x1b[2J\\xff");
+}
+
+static void extraction_stays_in_its_folder_and_loses_no_image(void **state)
+{
+    (void)state;
+    sample file = {0};
+    add_module(&file, "blas", "sm_90", "first");
+    add_module(&file, "blas", "sm_90", "second");
+    add_module(&file, "../up", "../x", "third");
+    add_module(&file, "blas", "compute_75", ".version 8.0\n.target sm_75\n");
+    const char *folder = text("%s/new/images", scratch_folder());
+    assert_succeeds(runq("inspect", save(&file), "--extract", folder));
+    assert_string_equal(run("LC_ALL=C", "ls", "-A", folder).out,
+                        "_._up._._x.bin\nblas-2.sm_90.bin\nblas.compute_75.ptx\nblas.sm_90.bin\n");
+    assert_string_equal(read_file(text("%s/blas.sm_90.bin", folder), NULL), "first");
+    assert_string_equal(read_file(text("%s/blas-2.sm_90.bin", folder), NULL), "second");
+}
+
+static void extraction_replaces_a_link_and_reports_a_folder_that_cannot_be(void **state)
+{
+    (void)state;
+    sample file = {0};
+    add_module(&file, "blas", "sm_90", "code");
+    const char *folder = scratch_folder(), *precious = text("%s/precious", scratch_folder());
+    write_file(precious, "kept");
+    assert_int_equal(symlink(precious, text("%s/blas.sm_90.bin", folder)), 0);
+    assert_succeeds(runq("inspect", save(&file), "--extract", folder));
+    assert_fails(runq("inspect", save(&file), "--extract", precious), 1, "Not a directory");
+    assert_string_equal(read_file(precious, NULL), "kept");
+}
+
+static void a_damaged_module_is_reported_and_the_others_are_listed(void **state)
+{
+    (void)state;
+    sample file = {0};
+    const size_t offset = add_module(&file, "hurt", "sm_90", "code");
+    add_module(&file, "whole", "sm_90", "code");
+    *(unsigned char *)memmem(file.bytes, file.size, "code", 4) ^= 1;
+    const char *folder = scratch_folder();
+    const outcome result = runq("inspect", save(&file), "--json", "--extract", folder);
+    assert_fails(result, 1, text("at byte %zu: module hurt is damaged", offset));
+    assert_string_equal(query(result, "[.modules[] | [.name, has(\"error\")]]"), "[[null,true],[\"whole\",false]]");
+    assert_string_equal(run("ls", "-A", folder).out, "whole.sm_90.bin\n");
+}
+
+static void assert_found_damaged(const sample *file, size_t size)
+{
+    scanner scan = {.bytes = file->bytes, .size = size};
+    found_module module;
+    assert_true(scan_next(&scan, &module));
+    assert_false(module.readable);
+    assert_false(scan_next(&scan, &module));
+}
+
+static void every_flipped_bit_and_every_cut_after_the_magic_is_noticed(void **state)
+{
+    (void)state;
+    sample file = {0};
+    const size_t offset = add_module(&file, "blas", "sm_90", "code");
+    for (size_t at = offset + MODULE_MAGIC_SIZE; at < file.size; at++) {
+        for (int bit = 0; bit < 8; bit++) {
+            file.bytes[at] ^= 1U << bit;
+            assert_found_damaged(&file, file.size);
+            file.bytes[at] ^= 1U << bit;
+        }
+    }
+    for (size_t size = offset + MODULE_MAGIC_SIZE + 1; size < file.size; size++) {
+        assert_found_damaged(&file, size);
+    }
+}
+
+static void what_is_not_a_readable_file_is_named(void **state)
+{
+    (void)state;
+    const char *folder = scratch_folder(), *empty = text("%s/empty", folder), *fifo = text("%s/fifo", folder);
+    write_file(empty, "");
+    assert_int_equal(mkfifo(fifo, 0600), 0);
+    assert_fails(runq("inspect", text("%s/missing", folder)), 1, "missing: No such file");
+    assert_fails(runq("inspect", folder), 1, "not a regular file");
+    assert_fails(runq("inspect", fifo), 1, "not a regular file");
+    assert_fails(runq("inspect", empty), 1, "is empty");
+}
+
+static void the_command_line_explains_itself(void **state)
+{
+    (void)state;
+    assert_string_equal(runq("--version").out,
+                        text("runq %d.%d.%d\n", RQ_VERSION_MAJOR, RQ_VERSION_MINOR, RQ_VERSION_PATCH));
+    assert_contains(runq("inspect", "--help").out, "--extract DIR");
+    assert_fails(run(program_path("runq")), 2, "Usage");
+    assert_fails(runq("ifno"), 2, "'ifno'");
+    assert_fails(runq("info", "--jsno"), 2, "--jsno");
+    assert_fails(runq("info", "--extract=images"), 2, "--extract");
+    assert_fails(runq("inspect"), 2, "a file must follow");
+    assert_fails(runq("inspect", "one", "two"), 2, "'two'");
+    assert_fails(run("sh", "-c", "\"$0\" --help >/dev/full", program_path("runq")), 1, "No space left");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(info_lists_plugins_devices_and_the_choice),
+        cmocka_unit_test(info_says_why_a_plugin_was_refused),
+        cmocka_unit_test(info_fails_when_the_settings_lead_nowhere),
+        cmocka_unit_test(inspect_reads_a_stripped_program),
+        cmocka_unit_test(programs_that_only_know_the_magic_have_no_module),
+        cmocka_unit_test(any_name_gives_valid_json_and_a_harmless_listing),
+        cmocka_unit_test(extraction_stays_in_its_folder_and_loses_no_image),
+        cmocka_unit_test(extraction_replaces_a_link_and_reports_a_folder_that_cannot_be),
+        cmocka_unit_test(a_damaged_module_is_reported_and_the_others_are_listed),
+        cmocka_unit_test(every_flipped_bit_and_every_cut_after_the_magic_is_noticed),
+        cmocka_unit_test(what_is_not_a_readable_file_is_named),
+        cmocka_unit_test(the_command_line_explains_itself),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,67 @@
+#include "json.h"
+
+#include "text.h"
+
+#include <inttypes.h>
+
+static void begin_value(json *out, const char *key)
+{
+    if (out->depth > 0) {
+        printf("%s\n%*s", out->needs_comma ? "," : "", 2 * out->depth, "");
+    }
+    if (key) {
+        printf("\"%s\": ", key);
+    }
+    out->needs_comma = true;
+}
+
+void json_open(json *out, const char *key, char bracket)
+{
+    begin_value(out, key);
+    putchar(bracket);
+    out->depth++;
+    out->needs_comma = false;
+}
+
+void json_close(json *out, char bracket)
+{
+    out->depth--;
+    if (out->needs_comma) {
+        printf("\n%*s", 2 * out->depth, "");
+    }
+    printf("%c%s", bracket, out->depth == 0 ? "\n" : "");
+    out->needs_comma = true;
+}
+
+void json_string(json *out, const char *key, const char *value)
+{
+    begin_value(out, key);
+    if (!value) {
+        fputs("null", stdout);
+        return;
+    }
+    putchar('"');
+    while (*value) {
+        const size_t length = character_length(value);
+        const unsigned char byte = (unsigned char)*value;
+        if (length == 0 || byte < ' ') {
+            printf("\\u%04x", length == 0 ? 0xfffd : byte);
+        } else {
+            printf("%s%.*s", byte == '"' || byte == '\\' ? "\\" : "", (int)length, value);
+        }
+        value += length ? length : 1;
+    }
+    putchar('"');
+}
+
+void json_integer(json *out, const char *key, int64_t value)
+{
+    begin_value(out, key);
+    printf("%" PRId64, value);
+}
+
+void json_boolean(json *out, const char *key, bool value)
+{
+    begin_value(out, key);
+    fputs(value ? "true" : "false", stdout);
+}

@@ -1,0 +1,13 @@
+/* Printing names and messages that come from files, and so may hold any bytes. */
+#ifndef RUNQ_TOOL_TEXT_H
+#define RUNQ_TOOL_TEXT_H
+
+#include <stdio.h>
+
+/* The length of the UTF-8 character at the start of `text`, or 0 if it is malformed. */
+size_t character_length(const char *text);
+
+/* As fprintf, with any byte that could steer a terminal shown as \xNN. Long texts are cut short. */
+__attribute__((format(printf, 2, 3))) void print_safely(FILE *stream, const char *format, ...);
+
+#endif
