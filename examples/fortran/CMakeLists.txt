@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.20)
+project(fortran C)
+if(NOT TARGET runq::runq)
+  find_package(runq REQUIRED)
+endif()
+
+include(CheckLanguage)
+check_language(Fortran)
+if(NOT CMAKE_Fortran_COMPILER)
+  message(STATUS "No Fortran compiler: skipping the Fortran example")
+  return()
+endif()
+enable_language(Fortran)
+
+add_executable(axpy-fortran main.f90 "${RUNQ_FORTRAN_SOURCE}")
+runq_add_kernels(axpy-fortran axpy.rq.c FORTRAN)

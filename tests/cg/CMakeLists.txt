@@ -1,0 +1,10 @@
+if(TARGET runq-cg)
+  runq_add_test(test_cg test_cg.c report.c)
+  add_dependencies(test_cg runq-cg)
+
+  runq_add_test(test_first_programs test_first_programs.c)
+  add_dependencies(test_first_programs runq-cg hello)
+  if(TARGET axpy-fortran)
+    add_dependencies(test_first_programs axpy-fortran)
+  endif()
+endif()
