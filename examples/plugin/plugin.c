@@ -80,19 +80,35 @@ static int32_t rank_image(rq_device *device, const rq_image *image)
     return rq_host_rank_image(device->target, image);
 }
 
-/* A host image is an array of rq_host_kernel that is in memory already, so it serves as the module's handle. */
+struct rq_device_module {
+    const rq_host_kernel *kernels;
+};
+
+struct rq_device_kernel {
+    const rq_host_kernel *code;
+};
+
+/* A host image is in memory already. A real device uploads image->size bytes here. Modules last for the process ... */
 static rq_status load_module(rq_device *device, const rq_image *image, rq_device_module **out, rq_error *error)
 {
-    (void)device, (void)error;
-    *out = (rq_device_module *)image->data;
+    (void)device;
+    *out = malloc(sizeof **out);
+    if (!*out) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for a module");
+    }
+    (*out)->kernels = image->data;
     return RQ_OK;
 }
 
+/* ... and so do kernels. A real device looks info->name up in the module. */
 static rq_status find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
                              rq_error *error)
 {
-    (void)error;
-    *out = (rq_device_kernel *)((rq_host_kernel *)module + info->index);
+    *out = malloc(sizeof **out);
+    if (!*out) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for kernel %s", info->name);
+    }
+    (*out)->code = &module->kernels[info->index];
     return RQ_OK;
 }
 
@@ -122,7 +138,7 @@ static void destroy_stream(rq_stream *stream)
 static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
     (void)error;
-    const rq_host_kernel *code = (const rq_host_kernel *)launch->kernel;
+    const rq_host_kernel *code = launch->kernel->code;
     rq_host_chunk chunk = rq_host_chunk_of(launch);
     chunk.shared_memory = stream->shared_memory;
 

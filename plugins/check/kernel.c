@@ -18,22 +18,26 @@
 /* The most pieces that a loop with no reducers or hooks is cut into. */
 #define MOST_PIECES 4096
 
-static rq_index greatest_common_divisor(rq_index a, rq_index b)
+/* The number whose product with `factor` is 1 modulo `count`, by Euclid's algorithm, or 0 if there is none. */
+static rq_index modular_inverse(rq_index factor, rq_index count)
 {
+    rq_index a = count, b = factor, a_times = 0, b_times = 1;
     while (b) {
-        const rq_index remainder = a % b;
+        const rq_index remainder = a % b, remainder_times = a_times - a / b * b_times;
         a = b;
+        a_times = b_times;
         b = remainder;
+        b_times = remainder_times;
     }
-    return a;
+    return a == 1 ? (a_times + count) % count : 0;
 }
 
-/* Steps of the golden section keep neighbours far apart, and a step with no common factor visits everything once. */
+/* Neighbours run the golden section of the count apart, so either of the two is often first. */
 scrambled_order kernel_scramble(rq_index count)
 {
-    scrambled_order order = {count, count * 618 / 1000};
-    while (greatest_common_divisor(order.stride, count) > 1) {
-        order.stride++;
+    scrambled_order order = {count, 0};
+    for (rq_index distance = count * 618 / 1000; count > 1 && order.stride == 0; distance++) {
+        order.stride = modular_inverse(distance, count);
     }
     return order;
 }

@@ -1,0 +1,14 @@
+if(NOT COMMAND runq_add_kernels OR NOT TARGET runq-cc OR NOT TARGET runq_host)
+  return()
+endif()
+
+runq_add_test(test_check test_check.c)
+runq_add_kernels(test_check probes.rq.c TARGETS none)
+
+add_executable(check_mistakes mistakes.c)
+runq_add_kernels(check_mistakes mistakes.rq.c TARGETS none)
+target_link_libraries(check_mistakes PRIVATE Threads::Threads)
+set_target_properties(check_mistakes PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+
+runq_add_test(test_check_findings test_findings.c)
+add_dependencies(test_check_findings check_mistakes)
