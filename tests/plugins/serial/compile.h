@@ -1,0 +1,14 @@
+/* The serial backend's compiler: the system's C compiler, which makes a shared library of a module's source. */
+#ifndef RUNQ_TESTS_SERIAL_COMPILE_H
+#define RUNQ_TESTS_SERIAL_COMPILE_H
+
+#include <runq/plugin.h>
+
+/* The one target. */
+#define SERIAL_TARGET "c11"
+
+/* IRunnerRuntime's entries. */
+rq_status serial_compile(const rq_compile_request *request, rq_compile_result *result, rq_error *error);
+rq_status serial_compiler_identity(rq_text *out, rq_error *error);
+
+#endif
