@@ -47,13 +47,13 @@ struct bench_work {
     const char *baseline; /* The name of a bench_baseline. With none of that name, runq is timed alone. */
     /* Calls bench_fail if a step left a wrong answer. Runs for each side. NULL if the work has no answer. */
     void (*check)(const bench_trial *trial, const bench_work *work, bool is_baseline);
-    size_t out_bytes;    /* Of operands.out: these bytes are set to 0xff, and the result to NaN, before a check. */
-    double bytes_moved;  /* By one operation, at the least; 0 if bandwidth means nothing here. */
-    int32_t operations;  /* In one step, if more than one. Times are reported for each. */
-    void *state;         /* The row's own. */
+    size_t out_bytes;   /* Of operands.out: these bytes are set to 0xff, and the result to NaN, before a check. */
+    double bytes_moved; /* By one operation, at the least; 0 if bandwidth means nothing here. */
+    int32_t operations; /* In one step, if more than one. Times are reported for each. */
+    void *state;        /* The row's own. */
 };
 
-/* Checks both sides, times them in turns, and reports the row. */
+/* Times both sides in turns, checks their answers, and reports the row. */
 void bench_compare(const bench_trial *trial, bench_work *work);
 
 /* Device memory that is freed when the row ends. Skips the row if the device has too little to spare. */

@@ -32,7 +32,7 @@ typedef struct bench_baseline {
 /* The launches in the graph of the "graph" baseline, and the iterations in a step of "cg". */
 enum {
     BENCH_GRAPH_LAUNCHES = 1000,
-    BENCH_CG_ITERATIONS = 50
+    BENCH_CG_ITERATIONS = 48
 };
 
 /*

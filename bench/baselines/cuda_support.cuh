@@ -1,0 +1,37 @@
+/* What the CUDA baselines share. */
+#ifndef RUNQ_BENCH_CUDA_SUPPORT_CUH
+#define RUNQ_BENCH_CUDA_SUPPORT_CUH
+
+#include "baseline.h"
+
+#include <cuda_runtime.h>
+
+/* Returns the message of a call that fails, as a baseline's step does. */
+#define CUDA_TRY(call)                          \
+    do {                                        \
+        const cudaError_t status_ = (call);     \
+        if (status_ != cudaSuccess) {           \
+            return cudaGetErrorString(status_); \
+        }                                       \
+    } while (0)
+
+/* The queue's stream. */
+inline cudaStream_t stream_of(const bench_operands *on)
+{
+    return static_cast<cudaStream_t>(on->stream);
+}
+
+/* How a step that launched a kernel ends. */
+inline const char *launch_failure()
+{
+    CUDA_TRY(cudaGetLastError());
+    return nullptr;
+}
+
+/* The blocks that cover `count` items. */
+inline unsigned blocks_for(int64_t count, int64_t per_block)
+{
+    return static_cast<unsigned>((count + per_block - 1) / per_block);
+}
+
+#endif
