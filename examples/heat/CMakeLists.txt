@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.20)
+project(heat C)
+if(NOT TARGET runq::runq)
+  find_package(runq REQUIRED)
+endif()
+
+add_executable(heat main.c)
+runq_add_kernels(heat heat.rq.c)
+target_link_libraries(heat PRIVATE m)
+if(COMMAND runq_strict)
+  runq_strict(heat)
+endif()

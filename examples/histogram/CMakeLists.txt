@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.20)
+project(histogram C)
+if(NOT TARGET runq::runq)
+  find_package(runq REQUIRED)
+endif()
+
+add_executable(histogram main.c)
+runq_add_kernels(histogram histogram.rq.c)
+if(COMMAND runq_strict)
+  runq_strict(histogram)
+endif()

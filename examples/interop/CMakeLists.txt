@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.20)
+project(interop C)
+if(NOT TARGET runq::runq)
+  find_package(runq REQUIRED)
+endif()
+
+find_package(CUDAToolkit QUIET)
+if(NOT TARGET CUDA::cublas)
+  message(STATUS "No CUDA Toolkit with cuBLAS: leaving out the interop example")
+  return()
+endif()
+
+add_executable(interop main.c)
+runq_add_kernels(interop interop.rq.c)
+target_link_libraries(interop PRIVATE CUDA::cudart CUDA::cublas)
+if(COMMAND runq_strict)
+  runq_strict(interop)
+endif()

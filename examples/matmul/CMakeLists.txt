@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.20)
+project(matmul C)
+if(NOT TARGET runq::runq)
+  find_package(runq REQUIRED)
+endif()
+
+add_executable(matmul main.c)
+runq_add_kernels(matmul matmul.rq.c)
+if(COMMAND runq_strict)
+  runq_strict(matmul)
+endif()
