@@ -1,0 +1,166 @@
+/* runq-bench at its --quick sizes, and the script that reads its JSON. No time is asserted. */
+#include "support.h"
+
+#include <string.h>
+
+#define BENCH program_path("runq-bench")
+
+static int count_of(const char *part, const char *output)
+{
+    int count = 0;
+    for (const char *at = output; (at = strstr(at, part)); at++) {
+        count++;
+    }
+    return count;
+}
+
+/* A row's line in the JSON. */
+static const char *row_named(const char *name, const char *json)
+{
+    const char *key = text("\"name\": \"%s\"", name);
+    assert_contains(json, key);
+    const char *row = strstr(json, key);
+    return text("%.*s", (int)strcspn(row, "\n"), row);
+}
+
+/* Runs bench/report.py on that JSON, which also shows that a real parser takes it. */
+static outcome report(const char *form, const char *json)
+{
+    if (run("env", "python3", "--version").status != 0) {
+        print_message("skipped: there is no python3\n");
+        skip();
+    }
+    const char *file = text("%s/run.json", scratch_folder());
+    write_file(file, json);
+    return run("python3", source_path("bench/report.py"), form, file);
+}
+
+/* A copy of the program in a tree of its own, whose only baselines are the faulty ones. */
+static const char *bench_with_faulty_baselines(void)
+{
+    const char *root = scratch_folder();
+    const char *modules = text("%s/" LIB_DIR "/runq-bench", root), *programs = text("%s/" BIN_DIR, root);
+    assert_succeeds(run("mkdir", "-p", modules, programs));
+    assert_succeeds(run("cp", BENCH, programs));
+    assert_succeeds(run("cp", build_path("tests/lib/bench_faulty_baselines.so"), text("%s/host-faulty.so", modules)));
+    return text("%s/runq-bench", programs);
+}
+
+static void every_listed_row_is_measured_and_right(void **state)
+{
+    (void)state;
+    const outcome list = run(BENCH, "--list");
+    const outcome result = run(BENCH, "--quick", "--json", "--backend", "check,host");
+    assert_succeeds(list);
+    assert_succeeds(result);
+    assert_contains(list.out, "gpu/transpose");
+    assert_contains(list.out, "host/exact-60");
+    assert_int_equal(count_of("\"outcome\": \"measured\"", result.out), count_of("\n", list.out));
+    assert_int_equal(count_of("\"met\": null", result.out), count_of("\n", list.out));
+    assert_contains(row_named("dot-cached", result.out), "\"threads\": 1,");
+}
+
+static void the_table_has_a_line_for_each_chosen_row(void **state)
+{
+    (void)state;
+    const outcome result =
+        run("RUNQ_THREADS=2", BENCH, "--quick", "--backend", " CPU ", "--only", "Dot-1e?, host/launch");
+    assert_succeeds(result);
+    assert_contains(result.out, "2 threads\nrow ");
+    assert_contains(result.out, "\ndot, 10^5 ");
+    assert_contains(result.out, "\na launch of one iteration ");
+    assert_int_equal(count_of("\n", result.out), 4);
+}
+
+static void host_rows_have_openmp_baselines(void **state)
+{
+    (void)state;
+    if (!file_exists(library_path("runq-bench/host-openmp.so"))) {
+        print_message("skipped: the compiler has no OpenMP\n");
+        skip();
+    }
+    const outcome result = run(BENCH, "--quick", "--json", "--backend", "host");
+    assert_succeeds(result);
+    assert_int_equal(count_of("\"ratio\": null", result.out), 0);
+}
+
+static void gpu_rows_are_skipped_when_the_settings_choose_the_host(void **state)
+{
+    (void)state;
+    const outcome result = run("RUNQ_BACKEND=host", BENCH, "--quick", "--only", "launch");
+    assert_succeeds(result);
+    assert_contains(result.out, "skipped: the settings choose no GPU");
+    assert_contains(result.out, "a launch of one iteration");
+    assert_int_equal(run("RUNQ_BACKEND=host", BENCH, "--quick", "--only", "gpu/*").status, 1);
+}
+
+static void a_row_that_goes_wrong_fails_and_the_others_still_run(void **state)
+{
+    (void)state;
+    const outcome result = run(text("LD_LIBRARY_PATH=%s", library_path("")), bench_with_faulty_baselines(), "--quick",
+                               "--json", "--backend", "host", "--only", "triad-f64,dot,stencil,launch,max-cached");
+    assert_int_equal(result.status, 1);
+    assert_contains(row_named("triad-f64", result.out), "wrong answer: the count of right items is 4999, not 5000");
+    assert_contains(row_named("dot", result.out), "the baseline gave a wrong answer: the sum");
+    assert_contains(row_named("stencil", result.out), "signal 9");
+    assert_contains(row_named("launch", result.out), "a \\u0022quoted\\u0022\\u000areason");
+    assert_contains(row_named("max-cached", result.out), "\"outcome\": \"measured\"");
+    assert_contains(report("tables", result.out).err, "the row triad-f64 failed");
+}
+
+static void mistakes_on_the_command_line_are_named(void **state)
+{
+    (void)state;
+    const char *const mistakes[][3] = {
+        {"--only", "dot,trias", "no row matches 'trias'"},
+        {"--only", ",", "no row to run"},
+        {"--backend", "cdua", "cdua"},
+        {"--fast", "--list", "--fast"},
+        {"dot", "--list", "use --only"},
+        {"--only=dot", "--only=sum", "given twice"},
+    };
+    for (size_t k = 0; k < sizeof mistakes / sizeof *mistakes; k++) {
+        const outcome result = run(BENCH, "--quick", mistakes[k][0], mistakes[k][1]);
+        assert_in_range(result.status, 1, 2);
+        assert_contains(result.err, mistakes[k][2]);
+    }
+}
+
+static void a_sweep_becomes_a_chart(void **state)
+{
+    (void)state;
+    assert_contains(run(BENCH, "--sweep", "--list").out, "dot f64, 1000000000\n");
+    const outcome sweep = run(BENCH, "--quick", "--sweep", "--json", "--backend", "host");
+    assert_succeeds(sweep);
+    assert_int_equal(count_of("\"size\": 300,", sweep.out), 2);
+    const outcome chart = report("chart", sweep.out);
+    assert_succeeds(chart);
+    assert_contains(chart.out, "triad f64 on ");
+    assert_contains(chart.out, "dot f64 on ");
+}
+
+static void a_run_becomes_markdown_but_no_chart(void **state)
+{
+    (void)state;
+    const outcome result = run(BENCH, "--quick", "--json", "--backend", "host", "--only", "start");
+    assert_succeeds(result);
+    assert_contains(report("tables", result.out).out, "| a runner, in a new process | a budget of 5 ms | ");
+    assert_contains(report("tables", result.out).out, " | 5.00 ms | ");
+    assert_contains(report("chart", result.out).err, "--sweep");
+    assert_contains(report("tables", "[1]").err, "not what a run of runq-bench --json prints");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_listed_row_is_measured_and_right),
+        cmocka_unit_test(the_table_has_a_line_for_each_chosen_row),
+        cmocka_unit_test(host_rows_have_openmp_baselines),
+        cmocka_unit_test(gpu_rows_are_skipped_when_the_settings_choose_the_host),
+        cmocka_unit_test(a_row_that_goes_wrong_fails_and_the_others_still_run),
+        cmocka_unit_test(mistakes_on_the_command_line_are_named),
+        cmocka_unit_test(a_sweep_becomes_a_chart),
+        cmocka_unit_test(a_run_becomes_markdown_but_no_chart),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,10 @@
+if(NOT RUNQ_BUILD_EXAMPLES)
+  return()
+endif()
+
+runq_add_test(test_examples test_examples.c)
+target_link_libraries(test_examples PRIVATE runq::runq)
+add_dependencies(test_examples hello histogram matmul heat)
+if(TARGET interop)
+  add_dependencies(test_examples interop)
+endif()
