@@ -15,6 +15,7 @@ PANEL_WIDTH, PANEL_HEIGHT = 440, 290
 LEFT, RIGHT, TOP, BOTTOM = 62, 18, 34, 44  # The margins around a panel's plot.
 LEGEND_HEIGHT = 30
 COLUMNS = 2
+UNITS = ((1e9, "ns"), (1e6, "µs"), (1e3, "ms"))
 RUNQ_STYLE = 'stroke="#0b62c4" stroke-width="2"'
 BASELINE_STYLE = 'stroke="#c2570c" stroke-width="2" stroke-dasharray="5 3"'
 
@@ -64,7 +65,7 @@ def group(rows: list[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:
 def format_time(seconds: float | None) -> str:
     if seconds is None:
         return ""
-    scale, unit = next((pair for pair in ((1e9, "ns"), (1e6, "µs"), (1e3, "ms")) if seconds * pair[0] < 999.5), (1, "s"))
+    scale, unit = next((pair for pair in UNITS if seconds * pair[0] < 999.5), (1, "s"))
     return f"{seconds * scale:#.3g}".rstrip(".") + f" {unit}"
 
 
