@@ -7,9 +7,6 @@ target_include_directories(runq_cc_reader PUBLIC reader)
 target_link_libraries(runq_cc_reader PUBLIC runq::headers)
 runq_strict(runq_cc_reader)
 
-if(NOT TARGET runq::runq)
-  return()
-endif()
 add_executable(runq-cc
   compiler.c depfile.c devices.c files.c fortran.c header.c jobs.c layout.c main.c object.c options.c source.c)
 add_executable(runq::runq-cc ALIAS runq-cc)

@@ -54,6 +54,11 @@ static job compiler_job(const build *state, const char *first_folder, const char
     add_words(run, &command, state->options.compiler);
     add_words(run, &command, split(run, default_flags, " "));
     APPEND(run, command, format(run, "-I%s", first_folder));
+    /* __FILE__ leaves the folder out, so that a module does not change when its tree moves. */
+    const char *input = state->options.input;
+    if (base_name(input) > input && !strchr(input, '=')) {
+        APPEND(run, command, format(run, "-fmacro-prefix-map=%.*s=", (int)(base_name(input) - input), input));
+    }
     add_words(run, &command, state->options.flags);
     add_words(run, &command, split(run, required_flags, " "));
     APPEND(run, command, state->options.strict ? "-ffp-contract=off" : "-ffp-contract=fast");

@@ -1,0 +1,30 @@
+string(REGEX MATCHALL "-fsanitize=[^ ]+|--coverage" sanitizer_flags "${CMAKE_C_FLAGS}")
+string(JOIN " " sanitizer_flags ${sanitizer_flags})
+
+add_library(runq_cc_test_project STATIC project.c)
+target_link_libraries(runq_cc_test_project PUBLIC runq_test_support)
+target_compile_definitions(runq_cc_test_project
+  PUBLIC C_COMPILER="${CMAKE_C_COMPILER}" STUB_DIR="${CMAKE_INSTALL_DATADIR}/runq/stubs"
+  SANITIZER_FLAGS="${sanitizer_flags}")
+add_dependencies(runq_cc_test_project runq-cc)
+
+foreach(area files refusals outputs targets cmake)
+  runq_add_test(test_cc_${area} test_cc_${area}.c)
+  target_link_libraries(test_cc_${area} PRIVATE runq_cc_test_project)
+endforeach()
+target_compile_definitions(test_cc_cmake PRIVATE CMAKE="${CMAKE_COMMAND}")
+
+set(example "${PROJECT_SOURCE_DIR}/examples/plugin/plugin.c")
+set_source_files_properties("${example}" PROPERTIES COMPILE_DEFINITIONS rq_plugin_create=create_example)
+runq_add_plugin(mock mock_compiler.c "${example}")
+set_target_properties(runq_mock PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/cc/plugins")
+add_dependencies(test_cc_targets runq_mock)
+target_link_libraries(test_cc_targets PRIVATE runq_format runq::runq)
+
+runq_add_test(test_cc_kernels test_cc_kernels.c left_twin.c)
+target_compile_definitions(test_cc_kernels PRIVATE SCALAR=short)
+runq_add_kernels(test_cc_kernels kernels/signatures.rq.c kernels/dialect.rq.c)
+runq_add_kernels(test_cc_kernels kernels/left/twin.rq.c kernels/right/twin.rq.c TARGETS none)
+runq_add_kernels(test_cc_kernels kernels/right/twin.rq.c TARGETS none PREFIX other_ FP strict OPTIONS -DMARK=300)
+
+add_subdirectory(fuzz)

@@ -1,0 +1,105 @@
+/* C that a vendor's compiler, which reads C++, would refuse or take otherwise. */
+#include <runq/kernel.h>
+
+#include <assert.h>
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stdalign.h>
+
+#if INT_MAX != 2147483647 || SIZE_MAX < UINT32_MAX || !defined(INFINITY) || !defined(RQ_KERNEL)
+#error "limits must be numbers in #if"
+#endif
+
+/* Names that runq's own code might use. */
+#define type 1
+#define value 2
+#define name 3
+#define UNROLLED 4
+
+typedef struct pair {
+    double first, second;
+} pair;
+
+typedef enum parity {
+    EVEN,
+    ODD
+} parity;
+
+static_assert(alignof(pair) == 8, "a pair is aligned as a double");
+
+#define PAIR(a, b) \
+    (pair)         \
+    {              \
+        a, b       \
+    }
+
+static const double primes[] = {2, 3, 5, 7};
+static const char *const words[] = {"runq", "kernel"};
+
+/* The C library and the vendors have functions of these names. */
+double norm(pair p)
+{
+    return sqrt(p.first * p.first + p.second * p.second);
+}
+
+static inline int min(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static parity parity_of(int number)
+{
+    return number % 2;
+}
+
+static const double *as_doubles(const void *data)
+{
+    return data;
+}
+
+static double second_of(int count, const double numbers[count])
+{
+    return numbers[count > 1];
+}
+
+static double sum_of_primes(void)
+{
+    double sum = 0;
+#pragma GCC unroll 4
+    for (register int k = 0; k < UNROLLED; k++) {
+        sum += primes[k];
+    }
+    return sum;
+}
+
+static int classify(char letter)
+{
+    switch (letter) {
+    case 'r':
+        goto found;
+    default:
+        return 0;
+    }
+found:
+    return type + value + name;
+}
+
+RQ_KERNEL void dialect(rq_index i, void *data, rq_sum_f64 *lengths)
+{
+    double *out = data;
+    const _Bool truth = 5;
+    parity next;
+    next = 1;
+    out[0] = sizeof 'a';
+    out[1] = norm((pair){.first = 3, .second = 4});
+    out[2] = min(sum_of_primes(), 100);
+    out[3] = parity_of(7) + next + truth;
+    out[4] = as_doubles(data)[1] + second_of(2, data);
+    out[5] = classify(words[0][0]);
+    out[6] = offsetof(pair, second);
+    out[7] = sqrt(2.0F);
+    out[8] = M_PI;
+    out[9] = DBL_EPSILON + FLT_EPSILON;
+    rq_combine(lengths, norm(PAIR(5 + i, 12)));
+}

@@ -1,0 +1,68 @@
+#include "project.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char sum_program[] = "#include \"k.rq.h\"\n"
+                           "int main(void)\n"
+                           "{\n"
+                           "    rq_runner *runner;\n"
+                           "    rq_queue *queue;\n"
+                           "    double total;\n"
+                           "    RQ_CHECK(rq_runner_create(NULL, &runner));\n"
+                           "    RQ_CHECK(rq_queue_create(runner, 0, &queue));\n"
+                           "    RQ_CHECK(sum_launch(queue, rq_range1(10), 3, &total));\n"
+                           "    printf(\"%g\", total);\n"
+                           "    rq_queue_destroy(queue);\n"
+                           "    rq_runner_destroy(runner);\n"
+                           "    return 0;\n"
+                           "}\n";
+
+int enter_new_folder(void **state)
+{
+    (void)state;
+    return setenv("RUNQ_BACKEND", "host", 1) || setenv("CC", C_COMPILER, 1) || chdir(scratch_folder());
+}
+
+void link_words(const char *const *words)
+{
+    const char *command[64];
+    size_t count = 0;
+    for (; words[count]; count++) {
+        command[count] = words[count];
+    }
+    /* A program needs the sanitizers that the library has. */
+    for (const char *flags = SANITIZER_FLAGS; *flags; flags += strspn(flags, " ")) {
+        command[count] = text("%.*s", (int)strcspn(flags, " "), flags);
+        flags += strlen(command[count++]);
+    }
+    const char *const rest[] = {text("-I%s", source_path("core/include")),
+                                text("-L%s", library_path("")),
+                                text("-Wl,-rpath,%s", library_path("")),
+                                "-lrunq",
+                                "-lm",
+                                "-o",
+                                "program",
+                                NULL};
+    memcpy(command + count, rest, sizeof rest);
+    assert_succeeds(run_words(command));
+}
+
+void assert_sum_is(const char *expected)
+{
+    write_file("main.c", sum_program);
+    link_program(C_COMPILER, "main.c", "k.o");
+    const outcome result = run("./program");
+    assert_succeeds(result);
+    assert_string_equal(result.out, expected);
+}
+
+void need_program(const char *name)
+{
+    if (run(name, "--version").status != 0) {
+        printf("skipped: %s is not installed\n", name);
+        skip();
+    }
+}

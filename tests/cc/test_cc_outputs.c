@@ -1,0 +1,232 @@
+/* The command line, and the object, header and Fortran module that it gives. */
+#include "project.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define WARNINGS "-Werror", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Wcast-qual"
+
+static int enter_sum_folder(void **state)
+{
+    const int failed = enter_new_folder(state);
+    write_file("k.rq.c", INCLUDE_KERNEL_H SUM_KERNEL);
+    return failed;
+}
+
+#define test_with_sum(test) cmocka_unit_test_setup(test, enter_sum_folder)
+
+static size_t occurrences(const char *whole, const char *part)
+{
+    size_t count = 0;
+    for (const char *at = strstr(whole, part); at; at = strstr(at + 1, part)) {
+        count++;
+    }
+    return count;
+}
+
+static void the_same_input_gives_the_same_bytes_and_leaves_the_header_alone(void **state)
+{
+    (void)state;
+    struct stat before, after;
+    assert_succeeds(quick_runq_cc("-g", "-c", "k.rq.c", "-o", "first.o"));
+    assert_int_equal(stat("k.rq.h", &before), 0);
+    assert_succeeds(quick_runq_cc("-g", "-c", "k.rq.c", "-o", "second.o"));
+    assert_int_equal(stat("k.rq.h", &after), 0);
+    assert_succeeds(run("cmp", "first.o", "second.o"));
+    assert_int_equal(before.st_ino, after.st_ino);
+}
+
+static void the_module_stays_the_same_when_its_folder_moves(void **state)
+{
+    (void)state;
+    const char *moved = text("%s/k.rq.c", scratch_folder());
+    const char *code = INCLUDE_KERNEL_H SUM_KERNEL "RQ_KERNEL void name(rq_index i, char *c) { *c = __FILE__[i]; }\n";
+    write_file("k.rq.c", code);
+    write_file(moved, code);
+    assert_succeeds(quick_runq_cc("-c", "k.rq.c"));
+    const char *header = read_file("k.rq.h", NULL);
+    assert_succeeds(quick_runq_cc("-c", moved));
+    assert_string_equal(read_file("k.rq.h", NULL), header);
+}
+
+static void the_object_has_one_weak_hidden_symbol_and_no_executable_stack(void **state)
+{
+    (void)state;
+    write_file("k.rq.c", INCLUDE_KERNEL_H "const int shared = 1;\nint helper(void) { return 2; }\n" SUM_KERNEL);
+    assert_succeeds(quick_runq_cc("-flto", "-fcommon", "-c", "k.rq.c", "-o", "k.o"));
+    const char *symbols = run("nm", "--extern-only", "--defined-only", "k.o").out;
+    assert_int_equal(occurrences(symbols, "\n"), 1);
+    assert_contains(symbols, " V rq_module_k_");
+    assert_contains(run("readelf", "--symbols", "--wide", "k.o").out, "WEAK   HIDDEN");
+
+    write_file("main.c", sum_program);
+    link_program(C_COMPILER, "main.c", "k.o", "k.o");
+    assert_string_equal(run("./program").out, "135");
+    const char *stack = strstr(run("readelf", "--segments", "--wide", "program").out, "GNU_STACK");
+    assert_contains(text("%.*s", (int)strcspn(stack, "\n"), stack), " RW ");
+}
+
+static void the_header_is_quiet_in_c99_and_in_cpp(void **state)
+{
+    (void)state;
+    const char *include = text("-I%s", source_path("core/include"));
+    write_file("pair.h", "#pragma once\ntypedef struct { float a, b; } pair;\nenum way { UP, DOWN };\n");
+    write_file("k.rq.c", INCLUDE_KERNEL_H "#include \"pair.h\"\n" SUM_KERNEL "struct secret;\n"
+                                          "RQ_KERNEL void none(rq_index i) {}\n"
+                                          "RQ_KERNEL void all(rq_block b, pair class, enum way queue, _Bool errno,\n"
+                                          "  const pair *restrict *restrict pair, struct secret *s, volatile int v,\n"
+                                          "  const volatile size_t m[][2][3], rq_exact_sum *e, RQ_LOCAL int *l) {}\n");
+    assert_succeeds(quick_runq_cc("-c", "k.rq.c", "-o", "k.o"));
+    write_file("main.c", text("#include <errno.h>\n#include \"k.rq.h\"\n%s", sum_program));
+    assert_succeeds(run(C_COMPILER, "-std=c99", WARNINGS, include, "-fsyntax-only", "main.c"));
+    need_program("c++");
+    assert_succeeds(run("c++", "-x", "c++", "-std=c++11", WARNINGS, include, "-c", "main.c"));
+    link_program(C_COMPILER, "main.o", "k.o");
+    assert_string_equal(run("./program").out, "135");
+}
+
+static void a_warning_shows_once_and_runqs_own_code_gives_none(void **state)
+{
+    (void)state;
+    write_file("k.rq.c", INCLUDE_KERNEL_H "RQ_KERNEL void k(rq_index i, int *x) { int idle; x[i] = 0; }\n");
+    const outcome result = quick_runq_cc(WARNINGS, "-Wno-error", "-c", "k.rq.c");
+    assert_succeeds(result);
+    assert_contains(result.err, "k.rq.c:2:");
+    assert_int_equal(occurrences(result.err, "warning:"), 1);
+}
+
+static void fast_math_and_march_do_not_reach_the_compiler(void **state)
+{
+    (void)state;
+    /* 2^53 + 1 rounds to 2^53, unless the sum is reassociated. */
+    write_file("k.rq.c", INCLUDE_KERNEL_H "RQ_KERNEL void sum(rq_index i, double factor, rq_sum_f64 *total)\n"
+                                          "{ rq_combine(total, (factor / 3 + 0x1p53) - 0x1p53); }\n");
+    assert_succeeds(runq_cc("--target=none", "-Ofast", "-ffast-math", "-march=no-such", "-c", "k.rq.c", "-o", "k.o"));
+    assert_sum_is("0");
+}
+
+static void cc_may_be_clang_behind_another_program(void **state)
+{
+    (void)state;
+    need_program("clang");
+    setenv("CC", " env  clang -pipe ", 1);
+    const outcome result = quick_runq_cc("-Wall", "-g", "-c", "k.rq.c", "-o", "k.o");
+    assert_succeeds(result);
+    assert_string_equal(result.err, "");
+    assert_sum_is("135");
+}
+
+static void gdb_stops_on_a_kernels_line(void **state)
+{
+    (void)state;
+    need_program("gdb");
+    assert_succeeds(quick_runq_cc("-g", "-c", "k.rq.c", "-o", "k.o"));
+    assert_sum_is("135");
+    const outcome result = run("gdb", "-nx", "-batch", "-ex", "break k.rq.c:2", "-ex", "run", "./program");
+    if (strstr(result.err, "ptrace")) {
+        printf("skipped: gdb may not trace here\n");
+        skip();
+    }
+    assert_contains(result.out, "factor=3");
+    assert_contains(result.out, "RQ_KERNEL void sum(");
+}
+
+static void the_sanitizers_see_into_kernels(void **state)
+{
+    (void)state;
+    write_file("k.rq.c", INCLUDE_KERNEL_H "const double table[4] = {1};\n"
+                                          "RQ_KERNEL void sum(rq_index i, double factor, rq_sum_f64 *total)\n"
+                                          "{ rq_combine(total, table[i % 5]); }\n");
+    assert_succeeds(quick_runq_cc("-g", "-fsanitize=bounds", "-c", "k.rq.c", "-o", "k.o"));
+    write_file("main.c", sum_program);
+    link_program(C_COMPILER, "-fsanitize=bounds", "main.c", "k.o");
+    assert_contains(run("./program").err, "k.rq.c:4:");
+}
+
+static void the_dependency_file_is_spelled_for_make(void **state)
+{
+    (void)state;
+    write_file("my $5 #1.h", "#define ONLY_A_MACRO\n");
+    write_file("k.rq.c", "#include \"my $5 #1.h\"\n" INCLUDE_KERNEL_H SUM_KERNEL);
+    assert_succeeds(quick_runq_cc("-MD", "-MP", "-c", "k.rq.c", "-o", "my k.o"));
+    const char *rule = read_file("my k.d", NULL);
+    assert_contains(rule, "my\\ k.o: k.rq.c \\\n");
+    assert_contains(rule, "\n my\\ $$5\\ \\#1.h \\\n");
+    assert_contains(rule, "\nmy\\ $$5\\ \\#1.h:\n");
+}
+
+static void assert_misuse(outcome result, const char *message)
+{
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, message);
+    assert_string_equal(run("ls", "-A").out, "k.rq.c\n");
+    assert_string_equal(read_file("k.rq.c", NULL), INCLUDE_KERNEL_H SUM_KERNEL);
+}
+
+static void a_wrong_command_line_is_explained_and_loses_nothing(void **state)
+{
+    (void)state;
+    assert_misuse(runq_cc("-c"), "no kernel file");
+    assert_misuse(runq_cc("-c", "missing.rq.c"), "cannot read 'missing.rq.c': No such file");
+    assert_misuse(runq_cc("-c", "k.rq.c", "other.rq.c"), "one kernel file at a time");
+    assert_misuse(runq_cc("-c", "k.rq.c", "-o"), "-o needs a value");
+    assert_misuse(runq_cc("-c", "k.rq.c", "-o", "./k.rq.c"), "would replace a source file");
+    assert_misuse(runq_cc("-c", "k.rq.c", "-o", "k.rq.h"), "would both be");
+    assert_misuse(runq_cc("-c", "k.rq.c", "-o", "."), "not a regular file");
+    assert_misuse(runq_cc("-c", "k.rq.c", "-o", "missing/k.o"), "cannot find the folder of 'missing/k.o'");
+    assert_misuse(runq_cc("-c", "k.rq.c", "--fp=fast"), "use strict or contract");
+    assert_misuse(runq_cc("-c", "k.rq.c", "--prefix=a-b"), "cannot start a C name");
+    assert_misuse(runq_cc("-c", "k.rq.c", "-fshort-enums"), "differ from the devices'");
+    assert_misuse(runq_cc("-c", "k.rq.c", "--no-such-flag"), "no-such-flag");
+    assert_misuse(run("CC=./no-cc", program_path("runq-cc"), "-c", "k.rq.c"), "cannot run './no-cc'");
+    assert_misuse(run("TMPDIR=missing", program_path("runq-cc"), "-c", "k.rq.c"), "'missing/'");
+    assert_contains(runq_cc("--help").out, "usage: runq-cc");
+}
+
+static void fortran_calls_the_launchers(void **state)
+{
+    (void)state;
+    need_program("gfortran");
+    write_file("pair.h", "typedef struct { int32_t a, b; } pair;\n");
+    write_file("k.rq.c", INCLUDE_KERNEL_H "#include \"pair.h\"\n" SUM_KERNEL
+                                          "RQ_KERNEL void mix(rq_block block, int n, float N, bool range, pair p,\n"
+                                          "                   RQ_LOCAL int *tile, rq_sum_i64 *total)\n"
+                                          "{ RQ_ONCE(block) rq_combine(total, n + (int)N + range + p.b); }\n");
+    write_file("main.f90", "use, intrinsic :: iso_c_binding\nuse runq\nuse f_k_rq\nimplicit none\n"
+                           "type, bind(C) :: pair\n  integer(c_int32_t) :: a, b\nend type\n"
+                           "type(c_ptr) :: runner, queue, place\n"
+                           "real(c_double) :: total\nreal(c_double), pointer :: left\ninteger(c_int64_t) :: mixed\n"
+                           "call rq_check(rq_runner_create('host', runner))\n"
+                           "call rq_check(rq_queue_create(runner, 0, queue))\n"
+                           "place = rq_alloc(runner, RQ_MEMORY_PINNED, 8_c_size_t)\n"
+                           "call rq_check(f_sum_launch(queue, rq_range1(10_rq_index), factor=3d0, total=total))\n"
+                           "call rq_check(f_sum_launch_at(queue, rq_range1(10_rq_index), 2d0, place))\n"
+                           "call rq_check(f_mix_launch(queue, rq_blocks(1, 4), 4000, 300.0, .true._c_bool, &\n"
+                           "                           pair(0, 20), 4_rq_index, mixed))\n"
+                           "call c_f_pointer(place, left)\nprint '(3(i0,1x))', nint(total), nint(left), mixed\n"
+                           "call rq_queue_destroy(queue)\ncall rq_runner_destroy(runner)\nend\n");
+    assert_succeeds(quick_runq_cc("--fortran", "--prefix=f_", "-c", "k.rq.c", "-o", "k.o"));
+    assert_succeeds(run("gfortran", "-std=f2018", "-Wall", "-Wextra", "-Werror", "-O2", "-c",
+                        source_path("core/include/runq/runq.f90"), "k.rq.f90", "main.f90"));
+    link_program(C_COMPILER, "main.o", "runq.o", "k.rq.o", "k.o", "-lgfortran");
+    assert_string_equal(run("./program").out, "135 90 4321\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        test_with_sum(the_same_input_gives_the_same_bytes_and_leaves_the_header_alone),
+        test_with_sum(the_module_stays_the_same_when_its_folder_moves),
+        test_with_sum(the_object_has_one_weak_hidden_symbol_and_no_executable_stack),
+        test_with_sum(the_header_is_quiet_in_c99_and_in_cpp),
+        test_with_sum(a_warning_shows_once_and_runqs_own_code_gives_none),
+        test_with_sum(fast_math_and_march_do_not_reach_the_compiler),
+        test_with_sum(cc_may_be_clang_behind_another_program),
+        test_with_sum(gdb_stops_on_a_kernels_line),
+        test_with_sum(the_sanitizers_see_into_kernels),
+        test_with_sum(the_dependency_file_is_spelled_for_make),
+        test_with_sum(a_wrong_command_line_is_explained_and_loses_nothing),
+        test_with_sum(fortran_calls_the_launchers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
