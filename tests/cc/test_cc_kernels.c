@@ -107,7 +107,7 @@ static void c_keeps_its_meaning(void **state)
     (void)state;
     double lengths = 0;
     assert_ok(dialect_launch(queue, rq_range1(1), out, &lengths));
-    assert_output(4, 5, 17, 3, 10, 6, 8, 0x1.6a09e667f3bcdp0, 0x1.921fb54442d18p1, 0x1p-52 + 0x1p-23);
+    assert_output(4, 5, 17, 3, 10, 6, 8, 0x1.6a09e667f3bcdp0, 0x1.921fb54442d18p1, 0x1p-52 + 0x1p-23, 113);
     assert_true(lengths == 13);
 }
 

@@ -107,6 +107,9 @@ static void thread_loops_that_break_the_rules_are_refused(void **state)
         {BLOCK("RQ_ONCE(block) rq_block_barrier(block);"), "'rq_block_barrier' cannot be inside RQ_ONCE"},
         {BLOCK("RQ_ONCE(block) RQ_EACH_THREAD(block, t) x[t] = 0;"), "'RQ_EACH_THREAD' cannot be inside"},
         {BLOCK("double s = 0; RQ_EACH_THREAD(block, t) s += x[t];"), "'s' is declared outside RQ_EACH_THREAD"},
+        {BLOCK("double s[2]; RQ_EACH_THREAD(block, t) s[t & 1] = t;"), "'s' is declared outside"},
+        {BLOCK("RQ_PRIVATE(int, n); RQ_ONCE(block) *x = rq_block_sum(block, n);"), "'rq_block_sum' cannot be inside"},
+        {"void f(rq_block b) { RQ_ONCE(b) {} } " BLOCK("RQ_ONCE(block) f(block);"), "'f' cannot be inside RQ_ONCE"},
         {BLOCK("RQ_EACH_THREAD(block, t) *x++ = t;"), "'x' is declared outside"},
     };
     assert_refused(refusals);

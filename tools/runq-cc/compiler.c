@@ -17,7 +17,7 @@ static const char default_flags[] = "-std=c11 -O3";
 static const char required_flags[] =
     "-DRQ_HOST_CODE -fPIC -fvisibility=hidden -fno-common -fno-lto -fgnu89-inline -fopenmp-simd -fno-fast-math "
     "-fno-math-errno -fno-trapping-math -Werror=implicit-function-declaration -Werror=implicit-int "
-    "-Werror=int-conversion -Werror=return-type -Wno-unknown-pragmas -Wno-missing-prototypes -Wno-missing-declarations "
+    "-Werror=int-conversion -Wreturn-type -Wno-unknown-pragmas -Wno-missing-prototypes -Wno-missing-declarations "
     "-Wno-psabi";
 
 static const char *installed_folder(build *state, const char *from_program, const char *landmark)

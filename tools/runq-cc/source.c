@@ -7,6 +7,13 @@
 /* A gap of more lines than this is crossed by a #line. */
 #define MAX_BLANK_LINES 8
 
+/* Defines the one macro that no device header has to. */
+static const char preamble[] = "#ifdef __cplusplus\n"
+                               "#define RQ_INTEGER_OF(tag) __underlying_type(tag)\n"
+                               "#else\n"
+                               "#define RQ_INTEGER_OF(tag) enum tag\n"
+                               "#endif";
+
 /* Text that keeps each token on its own line of its own file. */
 typedef struct printer {
     text out;
@@ -47,7 +54,7 @@ static void print_token(printer *page, const token *at, bool is_embedded)
     }
     if (is_embedded) {
         move_to(page, at);
-        put(&page->out, "%*s%s", (int)at->spaces, "", at->spelling);
+        put(&page->out, "%*s%s%s", (int)at->spaces, "", at->before, at->spelling);
         page->open_parentheses += same(at->word->text, "(");
         page->open_parentheses -= same(at->word->text, ")");
     }
@@ -57,6 +64,7 @@ const char *embedded_source(const build *state)
 {
     const unit *source = &state->source;
     printer page = {.out = new_text(state->run)};
+    put(&page.out, "%s", preamble);
     for (size_t k = 0; k < source->declarations.count; k++) {
         const declaration *next = source->declarations.items[k];
         for (const token *at = next->tokens.first; at < next->tokens.end; at++) {

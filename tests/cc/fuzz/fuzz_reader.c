@@ -8,7 +8,7 @@
 static const char stubs[] = "# 1 \"stubs/kernel.h\" 1\n"
                             "typedef long int64_t; typedef int64_t rq_index; typedef struct rq_block rq_block;\n"
                             "RQ_REDUCER(rq_sum_f64, double); double sqrt();\n"
-                            "# 1 \"k.rq.c\" 1\n";
+                            "# 2 \"<stdin>\" 2\n# 1 \"k.rq.c\" 1\n";
 
 /* Spells each argument, as the writers of the outputs do. */
 static void spell_arguments(const unit *source)

@@ -34,6 +34,8 @@ static_assert(alignof(pair) == 8, "a pair is aligned as a double");
         a, b       \
     }
 
+_Static_assert((parity)0 - 1 > 0, "an enum with no negative constant is unsigned");
+
 static const double primes[] = {2, 3, 5, 7};
 static const char *const words[] = {"runq", "kernel"};
 
@@ -85,6 +87,30 @@ found:
     return type + value + name;
 }
 
+struct tagged {
+    enum kind {
+        KIND_BELOW = -1,
+        KIND_ABOVE = 'a'
+    } kind;
+    parity parity;
+};
+
+/* An enum is an integer: unsigned, unless one of its constants is negative. */
+static int count_with_enums(int below)
+{
+    enum {
+        FIRST,
+        LAST = 2
+    } step = FIRST;
+    struct tagged tagged = {below, 0};
+    int count = 0;
+    for (; step <= LAST; step++) {
+        count++;
+    }
+    const enum kind kind = KIND_BELOW;
+    return count + 10 * (tagged.parity - 1 > 0) + 100 * (tagged.kind + kind < 0);
+}
+
 RQ_KERNEL void dialect(rq_index i, void *data, rq_sum_f64 *lengths)
 {
     double *out = data;
@@ -101,5 +127,6 @@ RQ_KERNEL void dialect(rq_index i, void *data, rq_sum_f64 *lengths)
     out[7] = sqrt(2.0F);
     out[8] = M_PI;
     out[9] = DBL_EPSILON + FLT_EPSILON;
+    out[10] = count_with_enums(-1);
     rq_combine(lengths, norm(PAIR(5 + i, 12)));
 }

@@ -16,7 +16,7 @@ bool accept_assertion(parser *reader)
 static void read_function_body(parser *reader, symbol *function)
 {
     function->is_defined = true;
-    reader->result = function->type->target;
+    reader->function = function;
     open_scope(reader);
     const parameter *parameters = function->type->parameters.items;
     for (size_t k = 0; k < function->type->parameters.count; k++) {
@@ -30,7 +30,7 @@ static void read_function_body(parser *reader, symbol *function)
     }
     read_block(reader);
     close_scope(reader);
-    reader->result = NULL;
+    reader->function = NULL;
     reader->takes_block = false;
 }
 
@@ -158,7 +158,7 @@ void read_declarations(unit *source)
     parser reader = {.source = source, .run = source->run, .at = source->tokens.items + 1};
     while (reader.at->kind != TOKEN_END) {
         reader.declaration = allocate(source->run, sizeof *reader.declaration);
-        reader.declaration->tokens.first = reader.at;
+        reader.declaration->tokens.first = reader.statement = reader.at;
         reader.declaration->is_assertion = is(reader.at, "_Static_assert");
         if (accept(&reader, "RQ_REDUCER")) {
             read_reducer(&reader);

@@ -20,7 +20,7 @@ void convert(parser *reader, span value, const type *to)
     if (!to || value.first == value.end || is(value.first, "{") || !can_be_spelled(to)) {
         return;
     }
-    if (is_enum(to) || (underlying(to)->kind == TYPE_POINTER && mentions_void_pointer(value))) {
+    if (underlying(to)->kind == TYPE_POINTER && mentions_void_pointer(value)) {
         const char *name = spell(reader->source, without(reader->run, to, ~0U), "", FOR_DEVICE);
         wrap(reader, value, format(reader->run, " (%s)(", name), ")");
     }
@@ -45,10 +45,26 @@ static bool stands_alone(const token *name, const token *first)
     return name == first || is_one_of(name[-1].word->text, "? : " ASSIGNMENTS);
 }
 
-/* Whether the variable `name`, or a member of it, is being changed. */
+/* What follows the square brackets that open at `at`. */
+static const token *after_subscript(const token *at)
+{
+    size_t open = 0;
+    do {
+        open += is(at, "[");
+        open -= is(at, "]");
+        at++;
+    } while (open > 0 && at->kind != TOKEN_END);
+    return at;
+}
+
+/* Whether the variable `name`, or an item or member of it, is being changed. */
 static bool is_changed(const token *name, const token *first)
 {
     const token *next = name + 1;
+    for (const type *of = underlying(name->symbol->type); of->kind == TYPE_ARRAY && is(next, "[");
+         of = underlying(of->target)) {
+        next = after_subscript(next);
+    }
     while (is(next, ".") && is_identifier(next + 1)) {
         next += 2;
     }
@@ -92,6 +108,11 @@ static void read_name(parser *reader, const token *first)
 {
     token *name = advance(reader);
     name->symbol = name->word->ordinary;
+    if (name->symbol
+            ? name->symbol->has_barrier
+            : is_one_of(name->word->text, "rq_block_barrier rq_grid_barrier rq_block_sum rq_block_min rq_block_max")) {
+        note_barrier(reader, name);
+    }
     if (is_one_of(name->word->text, "offsetof __builtin_offsetof") && is(reader->at, "(")) {
         name->spelling = "offsetof";
         read_offsetof(reader);

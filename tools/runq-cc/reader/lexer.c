@@ -58,16 +58,6 @@ static size_t name_length(const char *start)
 
 /* ---- Directives ---- */
 
-static bool label_is_taken(const unit *source, const char *label)
-{
-    for (size_t k = 0; k < source->files.count; k++) {
-        if (!source->files.items[k]->is_built_in && same(source->files.items[k]->label, label)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static source_file *find_file(unit *source, const char *path)
 {
     while (starts_with(path, "./")) {
@@ -77,12 +67,12 @@ static source_file *find_file(unit *source, const char *path)
     if (!name->file) {
         source_file *file = allocate(source->run, sizeof *file);
         file->path = name->text;
-        file->label = base_name(file->path);
-        for (unsigned copy = 2; label_is_taken(source, file->label); copy++) {
-            file->label = format(source->run, "%u-%s", copy, base_name(path));
-        }
+
         file->is_stub = starts_with(path, source->stub_folder);
         file->is_built_in = file->is_stub && !ends_with(path, "/runq.h");
+        word *base = intern_string(source, base_name(path));
+        base->namesakes += !file->is_built_in;
+        file->label = base->namesakes > 1 ? format(source->run, "%u-%s", base->namesakes, base->text) : base->text;
         name->file = file;
         APPEND(source->run, source->files, file);
     }
@@ -122,10 +112,11 @@ static void read_line_marker(lexer *state, const char *marker)
         }
         put_bytes(&path, &byte, 1);
     }
+    const bool is_from_input = same(state->file->path, "<stdin>");
     state->file = find_file(source, path.bytes);
     if (starts_with(at, "\" 1") && !is_one_of(path.bytes, "<built-in> <command...")) {
         state->file->was_opened = true;
-        if (!source->main_file && !state->file->is_stub) {
+        if (is_from_input && !state->file->is_stub) {
             source->main_file = state->file;
         }
     }
@@ -236,7 +227,7 @@ static void add_token(lexer *state, token_kind kind, word *spelling, size_t spac
             spelling = intern_string(state->source, synonyms[k][1]);
         }
     }
-    token added = {kind, state->line, (uint32_t)spaces, spelling, state->file, NULL, spelling->portable, NULL};
+    token added = {kind, state->line, (uint32_t)spaces, spelling, state->file, NULL, spelling->portable, "", NULL};
     if (state->pragmas.size > 0) {
         added.pragmas = state->pragmas.bytes;
         state->pragmas = new_text(state->source->run);
@@ -270,7 +261,7 @@ static const char *read_line(lexer *state, const char *at)
 
 void read_tokens(unit *source)
 {
-    lexer state = {source, find_file(source, "<input>"), 1, new_text(source->run)};
+    lexer state = {source, find_file(source, "<stdin>"), 1, new_text(source->run)};
     const char *const end = source->preprocessed + source->preprocessed_size;
     add_token(&state, TOKEN_END, intern_string(source, ""), 0);
     for (const char *at = source->preprocessed; at < end; at++, state.line++) {

@@ -10,10 +10,12 @@ typedef struct parser {
     context *run;
     token *at;
     declaration *declaration; /* The one at file scope that holds `at`. */
+    token *statement;         /* Where the innermost statement or declaration starts. */
     LIST(symbol *) locals;    /* What the open scopes declare, innermost last. */
     unsigned scope, nesting;
+    unsigned enums; /* How many were defined so far. */
 
-    const type *result;         /* Of the function being read. */
+    symbol *function;           /* The one being read, or NULL. */
     bool takes_block;           /* Whether that has an rq_block among its parameters. */
     const token *thread_loop;   /* The one that holds `at`, or NULL ... */
     unsigned thread_loop_scope; /* ... and the scope that it opened. */
@@ -143,6 +145,9 @@ bool accept_assertion(parser *reader);
 /* Reads statements between braces. */
 void read_block(parser *reader);
 
+/* Notes something that all of a block's threads must come to together, and so no thread loop may hold. */
+void note_barrier(parser *reader, const token *at);
+
 /* ---- expressions.c ---- */
 
 /* Reads up to a comma, semicolon, closing bracket or unmatched colon. */
@@ -154,7 +159,7 @@ span read_expressions(parser *reader);
 /* Reads them between parentheses. */
 void read_parenthesized(parser *reader);
 
-/* Spells out a conversion that C makes by itself and C++ does not: from `void *`, or to an enum. */
+/* Spells out a conversion from `void *`, which C makes by itself and C++ does not. */
 void convert(parser *reader, span value, const type *to);
 
 #endif

@@ -81,10 +81,11 @@ static bool holds_function_pointer(const type *member)
 
 static void read_members(parser *reader, symbol *tag)
 {
+    expect(reader, "{");
     if (is(reader->at, "}")) {
         refuse(reader, reader->at, "a struct with no members has another size on a device: give it one");
     }
-    while (!is(reader->at, "}")) {
+    while (!accept(reader, "}")) {
         if (accept(reader, ";") || accept_assertion(reader)) {
             continue;
         }
@@ -112,9 +113,43 @@ static symbol *read_tag(parser *reader)
     return declare(reader, name, SYMBOL_TAG, NULL);
 }
 
+static void erase(span tokens)
+{
+    for (token *at = tokens.first; at < tokens.end; at++) {
+        at->spelling = "";
+    }
+}
+
+/*
+ * In C an enum is an integer type, and in C++ it has rules of its own. So the embedded source defines each enum ahead
+ * of the statement that holds it, for its constants alone, and writes the integer type wherever the enum is used.
+ */
+static void move_enum_definition(parser *reader, symbol *tag, span whole, token *brace)
+{
+    const char *name = format(reader->run, "rq_enum_%u", ++reader->enums);
+    tag->integer_spelling = format(reader->run, "RQ_INTEGER_OF(%s)", name);
+    const span attributes = {whole.first + 1, tag->name ? brace - 1 : brace};
+    const char *definition = format(reader->run, "enum %s %s %s", spell_tokens(reader->run, attributes, FOR_DEVICE),
+                                    name, spell_tokens(reader->run, (span){brace, whole.end}, FOR_DEVICE));
+    erase(whole);
+    whole.first->spelling = whole.first == reader->statement && is(whole.end, ";") ? "" : tag->integer_spelling;
+    reader->statement->before = format(reader->run, "%s%s; ", reader->statement->before, definition);
+}
+
+static void read_enum_definition(parser *reader, symbol *tag, token *first)
+{
+    token *brace = advance(reader);
+    read_enumerators(reader);
+    expect(reader, "}");
+    while (is(reader->at, "__attribute__")) {
+        read_attribute(reader);
+    }
+    move_enum_definition(reader, tag, (span){first, reader->at}, brace);
+}
+
 static type *read_tagged_type(parser *reader)
 {
-    const token *first = advance(reader);
+    token *first = advance(reader);
     type *tagged = derive(reader->run, TYPE_TAGGED, NULL);
     tagged->spelling = first->word->text;
     read_qualifiers(reader);
@@ -122,15 +157,17 @@ static type *read_tagged_type(parser *reader)
     if (!tagged->symbol->name && !is(reader->at, "{")) {
         fail_to_parse(reader, "a tag or '{'");
     }
-    if (accept(reader, "{")) {
+    if (is(reader->at, "{")) {
         tagged->symbol->place = first;
         tagged->symbol->is_defined = true;
         if (is(first, "enum")) {
-            read_enumerators(reader);
+            read_enum_definition(reader, tagged->symbol, first);
         } else {
             read_members(reader, tagged->symbol);
         }
-        expect(reader, "}");
+    } else if (tagged->symbol->integer_spelling) {
+        erase((span){first, reader->at});
+        first->spelling = tagged->symbol->integer_spelling;
     }
     return tagged;
 }

@@ -47,12 +47,20 @@ static void refuse_in_thread_loop(parser *reader, const token *at)
     }
 }
 
+void note_barrier(parser *reader, const token *at)
+{
+    refuse_in_thread_loop(reader, at);
+    if (reader->function) {
+        reader->function->has_barrier = true;
+    }
+}
+
 /* RQ_ONCE(block), or a loop whose second operand is its variable. */
 static void read_thread_loop(parser *reader)
 {
     const parser outer = *reader;
     const token *loop = advance(reader);
-    refuse_in_thread_loop(reader, loop);
+    note_barrier(reader, loop);
     open_scope(reader);
     expect(reader, "(");
     read_expression(reader);
@@ -110,12 +118,11 @@ static void read_simple_statement(parser *reader)
         advance(reader);
     } else if (accept(reader, "return")) {
         refuse_in_thread_loop(reader, first);
-        convert(reader, read_expressions(reader), reader->result);
+        convert(reader, read_expressions(reader), reader->function ? reader->function->type->target : NULL);
     } else if (accept(reader, "RQ_PRIVATE")) {
         read_private(reader);
     } else {
-        if ((is(first, "break") && reader->break_leaves_thread_loop) ||
-            is_one_of(first->word->text, "rq_block_barrier rq_grid_barrier")) {
+        if (is(first, "break") && reader->break_leaves_thread_loop) {
             refuse_in_thread_loop(reader, first);
         }
         read_expressions(reader);
@@ -125,8 +132,10 @@ static void read_simple_statement(parser *reader)
 
 static void read_statement(parser *reader)
 {
+    token *outer = reader->statement;
     nest(reader);
     read_labels(reader);
+    reader->statement = reader->at;
     if (is(reader->at, "{")) {
         read_block(reader);
     } else if (accept(reader, "if")) {
@@ -145,6 +154,7 @@ static void read_statement(parser *reader)
     } else if (!is(reader->at, "}")) {
         read_simple_statement(reader);
     }
+    reader->statement = outer;
     reader->nesting--;
 }
 

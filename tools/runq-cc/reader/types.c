@@ -135,6 +135,9 @@ static const char *spell_base(context *run, const type *base, audience reader)
     if (base->kind == TYPE_ARITHMETIC) {
         return reader == FOR_LAUNCHER && same(base->spelling, "_Bool") ? "bool" : base->spelling;
     }
+    if (reader == FOR_DEVICE && base->symbol->integer_spelling) {
+        return base->symbol->integer_spelling;
+    }
     const char *name = spell_word(base->symbol->name, reader);
     return base->kind == TYPE_TAGGED ? format(run, "%s %s", base->spelling, name) : name;
 }

@@ -49,6 +49,7 @@ typedef struct word {
     keyword keyword;
     symbol *ordinary, *tag; /* What it means at the point that the reader has reached. */
     source_file *file;      /* The file, if it is a path. */
+    unsigned namesakes;     /* How many files have it as their name. */
     const char *macro;      /* What it last stood for, if it is the name of a macro. */
     bool is_stub_macro;
     bool names_void_pointer; /* Something of this name, perhaps a member, is or gives a pointer to void. */
@@ -72,6 +73,7 @@ typedef struct token {
     source_file *file;
     symbol *symbol;       /* What a name refers to here, if the reader knows. */
     const char *spelling; /* What the embedded source has in its place. */
+    const char *before;   /* Declarations that were moved to come before it. */
     const char *pragmas;  /* Whole lines that come before it, or NULL. */
 } token;
 
@@ -110,11 +112,13 @@ struct symbol {
     unsigned scope;                   /* 0 is file scope. */
     symbol *shadowed;
     bool is_defined, is_built_in, is_kernel;
-    bool is_constant;            /* A const variable with an initialiser, which C++ may take for a constant. */
-    bool holds_function_pointer; /* For a struct or union. */
-    type *reduces;               /* For a reducer: the type of its value. */
-    symbol *hooks;               /* The typedef that RQ_HOOKS was given, on itself and on its struct. */
-    uint64_t size;               /* For a struct, union or enum in a signature, once it is measured. */
+    bool is_constant;             /* A const variable with an initialiser, which C++ may take for a constant. */
+    bool holds_function_pointer;  /* For a struct or union. */
+    bool has_barrier;             /* For a function: it, or one that it calls, has a thread loop or a barrier. */
+    const char *integer_spelling; /* For an enum: how the embedded source writes its type. */
+    type *reduces;                /* For a reducer: the type of its value. */
+    symbol *hooks;                /* The typedef that RQ_HOOKS was given, on itself and on its struct. */
+    uint64_t size;                /* For a struct, union or enum in a signature, once it is measured. */
 };
 
 /* The forms of types. */
@@ -178,7 +182,7 @@ typedef struct kernel {
 /* A kernel file. It starts zeroed, apart from the first four members. */
 typedef struct unit {
     context *run;
-    const char *preprocessed; /* What `cc -E -dD` made of it, followed by a zero. */
+    const char *preprocessed; /* From `cc -E -dD`, whose standard input included it. A zero follows. */
     size_t preprocessed_size;
     const char *stub_folder; /* With a final slash. */
 
