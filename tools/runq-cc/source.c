@@ -7,12 +7,18 @@
 /* A gap of more lines than this is crossed by a #line. */
 #define MAX_BLANK_LINES 8
 
-/* Defines the one macro that no device header has to. */
-static const char preamble[] = "#ifdef __cplusplus\n"
-                               "#define RQ_INTEGER_OF(tag) __underlying_type(tag)\n"
-                               "#else\n"
-                               "#define RQ_INTEGER_OF(tag) enum tag\n"
-                               "#endif";
+/* The integer type that gcc and clang give an enum in C. The source defines this itself, and only if it has an enum. */
+static const char integer_of_enum[] =
+    "#ifdef __cplusplus\n"
+    "template <int rq_size> struct rq_integer;\n"
+    "#define RQ_INTEGER(size, type) \\\n"
+    "    template <> struct rq_integer<-size> { typedef signed type rq_type; }; \\\n"
+    "    template <> struct rq_integer<size> { typedef unsigned type rq_type; };\n"
+    "RQ_INTEGER(1, char) RQ_INTEGER(2, short) RQ_INTEGER(4, int) RQ_INTEGER(8, long)\n"
+    "#define RQ_INTEGER_OF(tag, is_signed) rq_integer<((is_signed) ? -1 : 1) * (int)sizeof(tag)>::rq_type\n"
+    "#else\n"
+    "#define RQ_INTEGER_OF(tag, is_signed) enum tag\n"
+    "#endif";
 
 /* Text that keeps each token on its own line of its own file. */
 typedef struct printer {
@@ -64,7 +70,7 @@ const char *embedded_source(const build *state)
 {
     const unit *source = &state->source;
     printer page = {.out = new_text(state->run)};
-    put(&page.out, "%s", preamble);
+    
     for (size_t k = 0; k < source->declarations.count; k++) {
         const declaration *next = source->declarations.items[k];
         for (const token *at = next->tokens.first; at < next->tokens.end; at++) {
@@ -72,8 +78,7 @@ const char *embedded_source(const build *state)
         }
     }
     print_token(&page, &source->tokens.items[source->tokens.count - 1], false);
-    put(&page.out, "\n%s", kernel_table(state, FOR_DEVICE));
-    return page.out.bytes;
+    return format(state->run, "%s%s\n%s", strstr(page.out.bytes, "RQ_INTEGER_OF") ? integer_of_enum : "", page.out.bytes, kernel_table(state, FOR_DEVICE));
 }
 
 static const char *kind_name(rq_parameter_kind kind)

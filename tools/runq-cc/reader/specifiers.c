@@ -53,21 +53,6 @@ unsigned read_qualifiers(parser *reader)
 
 /* ---- Structs, unions and enums ---- */
 
-static void read_enumerators(parser *reader)
-{
-    while (!is(reader->at, "}")) {
-        token *name = expect_identifier(reader);
-        read_qualifiers(reader);
-        if (accept(reader, "=")) {
-            read_expression(reader);
-        }
-        declare(reader, name, SYMBOL_CONSTANT, NULL)->is_defined = true;
-        if (!accept(reader, ",")) {
-            break;
-        }
-    }
-}
-
 static bool holds_function_pointer(const type *member)
 {
     if (innermost(member)->kind == TYPE_FUNCTION) {
@@ -120,31 +105,47 @@ static void erase(span tokens)
     }
 }
 
+/* Returns an expression for whether any of the constants is negative. */
+static const char *read_enumerators(parser *reader)
+{
+    text any_negative = new_text(reader->run);
+    put(&any_negative, "0");
+    expect(reader, "{");
+    for (bool more = true; more && !is(reader->at, "}"); more = accept(reader, ",")) {
+        token *name = expect_identifier(reader);
+        read_qualifiers(reader);
+        if (accept(reader, "=")) {
+            read_expression(reader);
+            put(&any_negative, " || (%s < 0)", name->spelling);
+        }
+        declare(reader, name, SYMBOL_CONSTANT, NULL)->is_defined = true;
+    }
+    expect(reader, "}");
+    return any_negative.bytes;
+}
+
 /*
  * In C an enum is an integer type, and in C++ it has rules of its own. So the embedded source defines each enum ahead
  * of the statement that holds it, for its constants alone, and writes the integer type wherever the enum is used.
  */
-static void move_enum_definition(parser *reader, symbol *tag, span whole, token *brace)
-{
-    const char *name = format(reader->run, "rq_enum_%u", ++reader->enums);
-    tag->integer_spelling = format(reader->run, "RQ_INTEGER_OF(%s)", name);
-    const span attributes = {whole.first + 1, tag->name ? brace - 1 : brace};
-    const char *definition = format(reader->run, "enum %s %s %s", spell_tokens(reader->run, attributes, FOR_DEVICE),
-                                    name, spell_tokens(reader->run, (span){brace, whole.end}, FOR_DEVICE));
-    erase(whole);
-    whole.first->spelling = whole.first == reader->statement && is(whole.end, ";") ? "" : tag->integer_spelling;
-    reader->statement->before = format(reader->run, "%s%s; ", reader->statement->before, definition);
-}
-
 static void read_enum_definition(parser *reader, symbol *tag, token *first)
 {
-    token *brace = advance(reader);
-    read_enumerators(reader);
-    expect(reader, "}");
+    context *run = reader->run;
+    token *brace = reader->at;
+    const char *any_negative = read_enumerators(reader);
     while (is(reader->at, "__attribute__")) {
         read_attribute(reader);
     }
-    move_enum_definition(reader, tag, (span){first, reader->at}, brace);
+
+    const unsigned number = ++reader->enums;
+    const char *attributes = spell_tokens(run, (span){first + 1, tag->name ? brace - 1 : brace}, FOR_DEVICE);
+    const char *body = spell_tokens(run, (span){brace, reader->at}, FOR_DEVICE);
+    tag->integer_spelling = format(run, "rq_integer_%u", number);
+    reader->statement->before = format(run, "%senum %s rq_enum_%u %s; typedef RQ_INTEGER_OF(rq_enum_%u, %s) %s; ",
+                                       reader->statement->before, attributes, number, body, number, any_negative,
+                                       tag->integer_spelling);
+    erase((span){first, reader->at});
+    first->spelling = first == reader->statement && is(reader->at, ";") ? "" : tag->integer_spelling;
 }
 
 static type *read_tagged_type(parser *reader)
