@@ -70,7 +70,7 @@ const char *embedded_source(const build *state)
 {
     const unit *source = &state->source;
     printer page = {.out = new_text(state->run)};
-    
+
     for (size_t k = 0; k < source->declarations.count; k++) {
         const declaration *next = source->declarations.items[k];
         for (const token *at = next->tokens.first; at < next->tokens.end; at++) {
@@ -78,7 +78,8 @@ const char *embedded_source(const build *state)
         }
     }
     print_token(&page, &source->tokens.items[source->tokens.count - 1], false);
-    return format(state->run, "%s%s\n%s", strstr(page.out.bytes, "RQ_INTEGER_OF") ? integer_of_enum : "", page.out.bytes, kernel_table(state, FOR_DEVICE));
+    return format(state->run, "%s%s\n%s", strstr(page.out.bytes, "RQ_INTEGER_OF") ? integer_of_enum : "",
+                  page.out.bytes, kernel_table(state, FOR_DEVICE));
 }
 
 static const char *kind_name(rq_parameter_kind kind)

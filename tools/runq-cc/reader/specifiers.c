@@ -141,9 +141,9 @@ static void read_enum_definition(parser *reader, symbol *tag, token *first)
     const char *attributes = spell_tokens(run, (span){first + 1, tag->name ? brace - 1 : brace}, FOR_DEVICE);
     const char *body = spell_tokens(run, (span){brace, reader->at}, FOR_DEVICE);
     tag->integer_spelling = format(run, "rq_integer_%u", number);
-    reader->statement->before = format(run, "%senum %s rq_enum_%u %s; typedef RQ_INTEGER_OF(rq_enum_%u, %s) %s; ",
-                                       reader->statement->before, attributes, number, body, number, any_negative,
-                                       tag->integer_spelling);
+    reader->statement->before =
+        format(run, "%senum %s rq_enum_%u %s; typedef RQ_INTEGER_OF(rq_enum_%u, %s) %s; ", reader->statement->before,
+               attributes, number, body, number, any_negative, tag->integer_spelling);
     erase((span){first, reader->at});
     first->spelling = first == reader->statement && is(reader->at, ";") ? "" : tag->integer_spelling;
 }
