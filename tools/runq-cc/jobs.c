@@ -78,7 +78,7 @@ static _Noreturn void be_child(const job_pool *pool, const job *child, const cha
     if (!redirect(STDERR_FILENO, child->log_path, O_WRONLY) || dup2(STDERR_FILENO, STDOUT_FILENO) < 0 ||
         !redirect(STDIN_FILENO, input_path, O_RDONLY)) {
         perror(TOOL_NAME ": error: cannot redirect a child's input and output");
-    } else if (!child->function) {
+    } else if (child->command.items) {
         const union {
             const char **given;
             char *const *taken; /* execvp changes nothing, but its signature is older than const. */

@@ -36,7 +36,7 @@ static void put_line_directive(text *out, const token *at, audience reader)
 
 static void move_to(printer *page, const token *at)
 {
-    const bool is_ahead = at->file == page->file && at->line >= page->line;
+    const bool is_ahead = page->file && at->file == page->file && at->line >= page->line;
     if (page->open_parentheses == 0 && (!is_ahead || at->line - page->line > MAX_BLANK_LINES)) {
         put(&page->out, "\n");
         put_line_directive(&page->out, at, FOR_DEVICE);

@@ -58,7 +58,7 @@ static type *adjust_parameter(parser *reader, const declarator *declared)
 /* Devices have no arrays whose length is a variable. */
 static void refuse_variable_lengths(parser *reader, const type *of)
 {
-    for (; of->kind == TYPE_POINTER || of->kind == TYPE_ARRAY; of = of->target) {
+    for (; of && (of->kind == TYPE_POINTER || of->kind == TYPE_ARRAY); of = of->target) {
         for (const token *at = of->bounds.first; of->kind == TYPE_ARRAY && at < of->bounds.end && !is(at, "sizeof");
              at++) {
             const symbol *used = at->symbol;
