@@ -1,6 +1,8 @@
 /* The command line, and the object, header and Fortran module that it gives. */
 #include "project.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -120,15 +122,17 @@ static void gdb_stops_on_a_kernels_line(void **state)
 {
     (void)state;
     need_program("gdb");
+    write_file("k.rq.c", INCLUDE_KERNEL_H "RQ_KERNEL void sum(rq_index i, double factor, rq_sum_f64 *total)\n"
+                                          "{ rq_combine(total, factor * i); }\n");
     assert_succeeds(quick_runq_cc("-g", "-c", "k.rq.c", "-o", "k.o"));
     assert_sum_is("135");
-    const outcome result = run("gdb", "-nx", "-batch", "-ex", "break k.rq.c:2", "-ex", "run", "./program");
+    const outcome result = run("gdb", "-nx", "-batch", "-ex", "break k.rq.c:3", "-ex", "run", "./program");
     if (strstr(result.err, "ptrace")) {
         printf("skipped: gdb may not trace here\n");
         skip();
     }
     assert_contains(result.out, "factor=3");
-    assert_contains(result.out, "RQ_KERNEL void sum(");
+    assert_contains(result.out, "rq_combine(total, factor * i);");
 }
 
 static void the_sanitizers_see_into_kernels(void **state)

@@ -123,7 +123,8 @@ static void plain_mistakes_get_the_compilers_own_message(void **state)
         {LOOP("x[i] = y;"), "undeclared"},
         {LOOP("x[i].y = 1;"), "struct"},
         {LOOP("rq_no_such_function(x);"), "implicit declaration"},
-        {"RQ_KERNEL void k(rq_index i) {", "expected"},
+        {"RQ_KERNEL void k(rq_index i) {\n\n", "never closed"},
+        {"RQ_KERNEL void k(rq_index i", "before the end of the file"},
     };
     assert_refused(refusals);
 }

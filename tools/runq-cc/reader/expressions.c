@@ -162,16 +162,20 @@ static void read_group(parser *reader)
 /* A comparison is an int in C and a bool in C++. Only its size or type shows the difference. */
 static void refuse_size_of_comparison(parser *reader, const token *open)
 {
-    size_t depth = 0;
-    for (const token *at = open; at->kind != TOKEN_END; at++) {
+    const token *comparison = NULL;
+    size_t depth = 1;
+    for (const token *at = open + 1; depth > 0 && at->kind != TOKEN_END; at++) {
         depth += is_one_of(at->word->text, "( [ {");
         depth -= is_one_of(at->word->text, ") ] }");
-        if (depth == 0 || (depth == 1 && is(at, "?"))) {
+        if (depth == 1 && is(at, "?")) {
             return;
         }
         if (depth == 1 && is_one_of(at->word->text, "< > <= >= == != && || !")) {
-            refuse(reader, at, "a comparison has another size on a device: write sizeof(int)");
+            comparison = at;
         }
+    }
+    if (comparison) {
+        refuse(reader, comparison, "a comparison has another size on a device: write sizeof(int)");
     }
 }
 

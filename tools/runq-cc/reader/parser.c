@@ -14,7 +14,7 @@ bool is_identifier(const token *at)
 void fail_to_parse(parser *reader, const char *wanted)
 {
     const token *at = reader->at;
-    reader->source->may_be_invalid_c = true;
+    reader->source->may_be_invalid_c = at->kind != TOKEN_END; /* There a compiler names no line of the user's. */
     fail(reader->run, place_of(reader->source, at), "expected %s before %s", wanted,
          at->kind == TOKEN_END ? "the end of the file" : format(reader->run, "'%s'", at->word->text));
 }

@@ -160,9 +160,13 @@ static void read_statement(parser *reader)
 
 void read_block(parser *reader)
 {
+    const token *open = reader->at;
     expect(reader, "{");
     open_scope(reader);
     while (!accept(reader, "}")) {
+        if (reader->at->kind == TOKEN_END) {
+            fail(reader->run, place_of(reader->source, open), "this '{' is never closed");
+        }
         read_statement(reader);
     }
     close_scope(reader);
