@@ -40,14 +40,23 @@ function(_runq_output_folder root file out)
   set(${out} "${folder}" PARENT_SCOPE)
 endfunction()
 
-# Puts one kernel file's object and header into the target, and the remaining arguments on its include path.
-function(_runq_use_outputs target object header)
+# Makes a file that runq-cc writes a source of the target. The remaining arguments are more properties for it.
+function(_runq_add_source target file)
+  target_sources(${target} PRIVATE "${file}")
+  foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES ITEMS any)
+    string(REPLACE "$<CONFIG>" "${configuration}" path "${file}")
+    set_source_files_properties("${path}" TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON ${ARGN})
+  endforeach()
+endfunction()
+
+# Puts one kernel file's object into the target, and the remaining arguments on its include path.
+function(_runq_add_object target object)
   get_target_property(type ${target} TYPE)
-  set_source_files_properties("${object}" PROPERTIES EXTERNAL_OBJECT ON)
+  set(language "")
   if(CMAKE_C_COMPILER_LOADED)
-    set_source_files_properties("${object}" PROPERTIES LANGUAGE C) # For a target with no other source.
+    set(language LANGUAGE C) # For a target with no other source.
   endif()
-  target_sources(${target} PRIVATE "${object}" "${header}")
+  _runq_add_source(${target} "${object}" EXTERNAL_OBJECT ON ${language})
   if(type STREQUAL "OBJECT_LIBRARY")
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:${object}>")
   endif()
@@ -104,7 +113,6 @@ function(runq_add_kernels target)
     set(launchers "${stem}.h")
     if(arg_FORTRAN)
       list(APPEND launchers "${stem}.f90")
-      target_sources(${target} PRIVATE "${stem}.f90")
     endif()
     add_custom_command(OUTPUT "${stem}.o" ${launchers}
       COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
@@ -114,7 +122,10 @@ function(runq_add_kernels target)
       DEPFILE "${stem}.d"
       COMMENT "Compiling the kernels in ${name}.rq.c for ${target}"
       COMMAND_EXPAND_LISTS VERBATIM)
-    _runq_use_outputs(${target} "${stem}.o" "${stem}.h" "${folder}" "${root}")
+    _runq_add_object(${target} "${stem}.o" "${folder}" "${root}")
+    foreach(launcher IN LISTS launchers)
+      _runq_add_source(${target} "${launcher}")
+    endforeach()
     list(APPEND outputs "${stem}.o")
   endforeach()
 

@@ -59,12 +59,14 @@ static void make_rebuilds_a_programs_kernels_when_a_header_changes(void **state)
                                     "target_link_libraries(program m)\n");
 }
 
-static void ninja_rebuilds_a_static_library_of_kernels_alone(void **state)
+static void ninja_rebuilds_a_static_library_whose_only_source_another_folder_adds(void **state)
 {
     (void)state;
     need_program("ninja");
+    assert_int_equal(mkdir("part", 0700), 0);
+    write_file("part/CMakeLists.txt", "runq_add_kernels(kernels ../k.rq.c OPTIONS -DSCALE=2)\n");
     check_project("Ninja", "add_library(kernels STATIC)\n"
-                           "runq_add_kernels(kernels k.rq.c OPTIONS -DSCALE=2)\n"
+                           "add_subdirectory(part)\n"
                            "target_include_directories(kernels PRIVATE \"my include\")\n"
                            "add_executable(program main.c)\n"
                            "target_link_libraries(program PRIVATE kernels)\n");
@@ -74,7 +76,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         test_in_new_folder(make_rebuilds_a_programs_kernels_when_a_header_changes),
-        test_in_new_folder(ninja_rebuilds_a_static_library_of_kernels_alone),
+        test_in_new_folder(ninja_rebuilds_a_static_library_whose_only_source_another_folder_adds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
