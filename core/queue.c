@@ -1,5 +1,7 @@
 #include "queue.h"
 
+#include "timer.h"
+
 /* Takes a queue whose stream has been opened with the outcome `status`. */
 static rq_status finish_creating(rq_runner *runner, rq_queue *queue, rq_status status, rq_queue **out, rq_error *error)
 {
@@ -10,6 +12,11 @@ static rq_status finish_creating(rq_runner *runner, rq_queue *queue, rq_status s
     queue->runner = runner_retain(runner);
     queue->synchronous = settings_say(&runner->settings, SETTING_SYNC, "on");
     lanes_add(&runner->lanes, &queue->lane);
+    status = runner->profiled ? timer_open(&queue->lane.stream, &queue->timer, error) : RQ_OK;
+    if (status != RQ_OK) {
+        rq_queue_destroy(queue);
+        return runner_report(runner, status, error);
+    }
     *out = queue;
     return RQ_OK;
 }
@@ -43,6 +50,9 @@ void rq_queue_destroy(rq_queue *queue)
         return;
     }
     rq_runner *runner = queue->runner;
+    if (queue->timer) {
+        timer_close(queue->timer);
+    }
     lanes_remove(&runner->lanes, &queue->lane);
     if (queue->recording) {
         recording_destroy(queue->recording, &runner->pool);
@@ -91,7 +101,8 @@ rq_status queue_synchronize(rq_queue *queue, rq_error *error)
 
 rq_status queue_issue(rq_queue *queue, struct command *command, rq_error *error)
 {
-    return command_issue(&queue->lane.stream, command, error);
+    return queue->timer ? timer_issue(queue->timer, command, error)
+                        : command_issue(&queue->lane.stream, command, error);
 }
 
 static rq_status record_or_issue(rq_queue *queue, struct command *command, bool *issued, rq_error *error)

@@ -1,6 +1,7 @@
 #include "runner.h"
 
 #include "log.h"
+#include "profile.h"
 
 static rq_status create(const char *backend, int32_t local_rank, rq_runner **out, rq_error *error)
 {
@@ -14,6 +15,8 @@ static rq_status create(const char *backend, int32_t local_rank, rq_runner **out
         error_prefix(error, "%s", choice.plugin->backend.name);
         return status;
     }
+    bool profiled = false;
+    RQ_TRY(profile_start(&settings, &profiled, error));
 
     rq_runner *runner = calloc(1, sizeof *runner);
     if (!runner) {
@@ -21,6 +24,7 @@ static rq_status create(const char *backend, int32_t local_rank, rq_runner **out
     }
     runner->device = device;
     runner->settings = settings;
+    runner->profiled = profiled;
     runner->references = 1;
     brief_lock_create(&runner->lanes.lock);
     pool_create(&runner->pool, device, &runner->lanes);
