@@ -206,6 +206,14 @@ static void an_image_that_the_driver_refuses_is_unsupported(void)
     assert_contains(error.message, "the kernel absent");
 }
 
+static void a_modules_kernels_are_loaded_together(void)
+{
+    assert_works(start_with(0));
+    fake->listed_kernels = 3;
+    find_kernel(open_device(0), &plain_blocks);
+    assert_int_equal(fake->count("cuFuncLoad"), 3);
+}
+
 static void launches_and_regions_reach_the_profiler(void)
 {
     const char *path = build_path("tests/fake/libroctx64.so.4");
@@ -288,6 +296,7 @@ int main(void)
         CHILD_TEST(images_rank_by_how_well_they_fit),
         CHILD_TEST(images_of_other_backends_and_layouts_do_not_fit),
         CHILD_TEST(an_image_that_the_driver_refuses_is_unsupported),
+        CHILD_TEST(a_modules_kernels_are_loaded_together),
         CHILD_TEST(launches_and_regions_reach_the_profiler),
         CHILD_TEST(a_forked_child_gets_an_error_and_never_calls_the_driver),
         CHILD_TEST(an_exit_handler_can_clean_up_after_the_driver_is_gone),

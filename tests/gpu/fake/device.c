@@ -140,6 +140,33 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
     return CUDA_SUCCESS;
 }
 
+CUresult count_functions(unsigned *count, CUmodule module) EXPORTED_AS("cuModuleGetFunctionCount");
+CUresult count_functions(unsigned *count, CUmodule module)
+{
+    REQUIRE(is_live(module, MODULE));
+    *count = fake_cuda.listed_kernels;
+    return CUDA_SUCCESS;
+}
+
+CUresult list_functions(CUfunction *functions, unsigned count, CUmodule module)
+    EXPORTED_AS("cuModuleEnumerateFunctions");
+CUresult list_functions(CUfunction *functions, unsigned count, CUmodule module)
+{
+    REQUIRE(is_live(module, MODULE) && count == fake_cuda.listed_kernels);
+    for (unsigned k = 0; k < count; k++) {
+        functions[k] = (CUfunction)create_object(KERNEL);
+    }
+    return CUDA_SUCCESS;
+}
+
+CUresult load_function(CUfunction function) EXPORTED_AS("cuFuncLoad");
+CUresult load_function(CUfunction function)
+{
+    CHECK(begin_call("cuFuncLoad", IN_CONTEXT));
+    REQUIRE(is_live(function, KERNEL));
+    return CUDA_SUCCESS;
+}
+
 CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
 {
     BEGIN(IN_CONTEXT);

@@ -34,6 +34,7 @@ typedef struct fake_driver {
     int version, device_count;
     int architectures[FAKE_DEVICES];
     int concurrent_unified, max_pitch;
+    unsigned listed_kernels; /* How many a module says that it has. */
 
     /* How it behaves. Results are CUresults. */
     int start_result, load_result, rows_result;
