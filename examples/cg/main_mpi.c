@@ -11,8 +11,8 @@ typedef struct face {
 } face;
 
 static MPI_Comm workers;
-static face faces[2]; /* The lower and the upper. */
-static MPI_Request sends[2], receives[2];
+static face faces[2];              /* The lower and the upper. */
+static MPI_Request requests[2][2]; /* For each face, its receive and its send. */
 static size_t plane_bytes;
 static bool staged;
 
@@ -38,17 +38,18 @@ static void begin_exchange(rq_queue *queue, double *vector, rq_index planes, rq_
     for (int side = 0; side < 2; side++) {
         const face *at = &faces[side];
         MPI_Irecv(at->inbox ? at->inbox : at->ghost, (int)plane_size, MPI_DOUBLE, at->neighbour, 0, workers,
-                  &receives[side]);
+                  &requests[side][0]);
         MPI_Isend(at->outbox ? at->outbox : edges[side], (int)plane_size, MPI_DOUBLE, at->neighbour, 0, workers,
-                  &sends[side]);
+                  &requests[side][1]);
     }
 }
 
 static void end_exchange(rq_queue *queue)
 {
+    MPI_Status statuses[2];
     for (int side = 0; side < 2; side++) {
-        MPI_Wait(&receives[side], MPI_STATUS_IGNORE);
-        MPI_Wait(&sends[side], MPI_STATUS_IGNORE);
+        /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): it does not see that begin_exchange came first. */
+        MPI_Waitall(2, requests[side], statuses);
         if (faces[side].inbox) {
             RQ_CHECK(rq_copy_async(queue, faces[side].ghost, faces[side].inbox, plane_bytes));
         }
