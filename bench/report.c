@@ -12,7 +12,7 @@ static struct {
     char heading[BENCH_TEXT_SIZE];
 } report;
 
-/* The row's name in the table: in a sweep, rows differ only in size. */
+/* The row's name in the table: a title gives the usual size, which --sweep and --quick change. */
 typedef struct label {
     char text[BENCH_NAME_SIZE];
 } label;
@@ -20,8 +20,8 @@ typedef struct label {
 static label label_of(const bench_options *options, const bench_row *row)
 {
     label name;
-    if (options->sweep) {
-        snprintf(name.text, sizeof name.text, "%s, %" PRId64, row->title, row->size);
+    if (options->sweep || options->quick) {
+        snprintf(name.text, sizeof name.text, "%s, size %" PRId64, row->name, row->size);
     } else {
         snprintf(name.text, sizeof name.text, "%s", row->title);
     }
@@ -130,9 +130,7 @@ static void print_heading(const bench_row *row, const bench_result *result)
 {
     char heading[sizeof report.heading];
     const int threads = result->device.multiprocessors;
-    if (!result->backend[0]) {
-        snprintf(heading, sizeof heading, "%s", bench_place_name(row->place));
-    } else if (row->place == BENCH_HOST) {
+    if (row->place == BENCH_HOST) {
         snprintf(heading, sizeof heading, "%s: %s (%s), %d thread%s", result->backend, result->device.name,
                  result->device.target, threads, threads == 1 ? "" : "s");
     } else {
@@ -172,9 +170,13 @@ static void print_cell(int width, int decimals, double value)
 
 static void print_table_result(const bench_options *options, const bench_row *row, const bench_result *result)
 {
-    print_heading(row, result);
+    if (result->backend[0]) {
+        print_heading(row, result);
+        printf("%-38s", label_of(options, row).text);
+    } else {
+        printf("%s%s rows, from %s,", report.rows > 0 ? "\n" : "", bench_place_name(row->place), row->name);
+    }
     report.rows++;
-    printf("%-38s", label_of(options, row).text);
     if (result->outcome != BENCH_MEASURED) {
         printf(" %s: %s\n", result->outcome == BENCH_SKIPPED ? "skipped" : "FAILED", result->message);
         return;

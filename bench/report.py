@@ -46,6 +46,8 @@ def read_rows(path: Path, need_sweep: bool) -> list[Row]:
     report = json.loads(path.read_bytes())
     if need_sweep and not report["sweep"]:
         raise ValueError("a chart needs the output of runq-bench --sweep --json")
+    if report["quick"]:
+        print(f"{path}: warning: this is a --quick run, whose sizes are not those in the titles", file=sys.stderr)
     for row in report["rows"]:
         if row["outcome"] == "failed":
             raise ValueError(f"the row {row['name']} failed: {row['message']}")

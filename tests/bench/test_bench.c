@@ -67,8 +67,8 @@ static void the_table_has_a_line_for_each_chosen_row(void **state)
         run("RUNQ_THREADS=2", BENCH, "--quick", "--backend", " CPU ", "--only", "Dot-1e?, host/launch");
     assert_succeeds(result);
     assert_contains(result.out, "2 threads\nrow ");
-    assert_contains(result.out, "\ndot, 10^5 ");
-    assert_contains(result.out, "\na launch of one iteration ");
+    assert_contains(result.out, "\ndot-1e5, size 100 ");
+    assert_contains(result.out, "\nlaunch, size 1 ");
     assert_int_equal(count_of("\n", result.out), 4);
 }
 
@@ -89,8 +89,8 @@ static void gpu_rows_are_skipped_when_the_settings_choose_the_host(void **state)
     (void)state;
     const outcome result = run("RUNQ_BACKEND=host", BENCH, "--quick", "--only", "launch");
     assert_succeeds(result);
-    assert_contains(result.out, "skipped: the settings choose no GPU");
-    assert_contains(result.out, "a launch of one iteration");
+    assert_contains(result.out, "gpu rows, from launch, skipped: the settings choose no GPU");
+    assert_contains(result.out, "launch, size 1");
     assert_int_equal(run("RUNQ_BACKEND=host", BENCH, "--quick", "--only", "gpu/*").status, 1);
 }
 
@@ -129,7 +129,7 @@ static void mistakes_on_the_command_line_are_named(void **state)
 static void a_sweep_becomes_a_chart(void **state)
 {
     (void)state;
-    assert_contains(run(BENCH, "--sweep", "--list").out, "dot f64, 1000000000\n");
+    assert_contains(run(BENCH, "--sweep", "--list").out, "dot, size 1000000000\n");
     const outcome sweep = run(BENCH, "--quick", "--sweep", "--json", "--backend", "host");
     assert_succeeds(sweep);
     assert_int_equal(count_of("\"size\": 300,", sweep.out), 2);
@@ -144,8 +144,10 @@ static void a_run_becomes_markdown_but_no_chart(void **state)
     (void)state;
     const outcome result = run(BENCH, "--quick", "--json", "--backend", "host", "--only", "start");
     assert_succeeds(result);
-    assert_contains(report("tables", result.out).out, "| a runner, in a new process | a budget of 5 ms | ");
-    assert_contains(report("tables", result.out).out, " | 5.00 ms | ");
+    const outcome tables = report("tables", result.out);
+    assert_contains(tables.out, "| a runner, in a new process | a budget of 5 ms | ");
+    assert_contains(tables.out, " | 5.00 ms | ");
+    assert_contains(tables.err, "--quick");
     assert_contains(report("chart", result.out).err, "--sweep");
     assert_contains(report("tables", "[1]").err, "not what a run of runq-bench --json prints");
 }
