@@ -7,6 +7,7 @@ set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/runq")
 configure_package_config_file(runq-config.cmake.in runq-config.cmake
   INSTALL_DESTINATION "${package_folder}" PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(runq-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(TARGETS runq_headers EXPORT runq-targets)
 install(EXPORT runq-targets NAMESPACE runq:: DESTINATION "${package_folder}")
 install(FILES runq-functions.cmake "${CMAKE_CURRENT_BINARY_DIR}/runq-config.cmake"
               "${CMAKE_CURRENT_BINARY_DIR}/runq-config-version.cmake" DESTINATION "${package_folder}")
