@@ -118,7 +118,13 @@ static rq_status sort_by_vendor(const job_context *job, item_type type, const rq
         scratch.bytes[NANS] = key_bytes(call);
         scratch.bytes[NAN_COUNT] = sizeof(rq_index);
     }
-    RQ_TRY(scratch_take(job, &scratch));
+    const rq_status taken = scratch_take(job, &scratch);
+    if (taken == RQ_ERROR_OUT_OF_MEMORY) {
+        job_context frugal = *job; /* The portable route needs less. */
+        frugal.vendor = NULL;
+        return sort_portably(&frugal, type, call);
+    }
+    RQ_TRY(taken);
     return scratch_release(job, &scratch, run_vendor(job, type, *call, scratch.pieces));
 }
 

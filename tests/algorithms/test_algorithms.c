@@ -34,6 +34,20 @@ static void a_vendors_failure_reaches_the_caller(void **state)
     assert_contains(result.out, "the stand-in was told to fail");
 }
 
+static void a_sort_with_no_room_for_the_vendors_scratch_takes_the_portable_route(void **state)
+{
+    (void)state;
+    assert_succeeds(conform_with_stand_in("greedy", "a_sort_of_known_doubles"));
+}
+
+static void a_lack_of_scratch_names_the_call_and_the_cause(void **state)
+{
+    (void)state;
+    const outcome result = conform_with_stand_in("greedy", "buffers_that_only_touch");
+    assert_int_not_equal(result.status, 0);
+    assert_contains(result.out, "rq_inclusive_scan_i32: taking scratch memory: ");
+}
+
 /* What this program does with --hash: prints a hash of a scan and a sum whose bits depend on their order. */
 static int print_hash(void)
 {
@@ -87,6 +101,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_vendors_route_gives_the_right_results),
         cmocka_unit_test(a_declined_call_takes_the_portable_route),
         cmocka_unit_test(a_vendors_failure_reaches_the_caller),
+        cmocka_unit_test(a_sort_with_no_room_for_the_vendors_scratch_takes_the_portable_route),
+        cmocka_unit_test(a_lack_of_scratch_names_the_call_and_the_cause),
         cmocka_unit_test(host_sums_have_the_same_bits_for_any_threads_and_instruction_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 /*
  * The host plugin, from the path in TUNED_BASE, with a stand-in for a vendor's library. Like the real ones it needs its
- * scratch and cannot sort in place. With TUNED_MODE=decline it takes no call, and with TUNED_MODE=fail each one fails.
+ * scratch and cannot sort in place. TUNED_MODE makes it `decline` each call, `fail` it, or be `greedy` for more scratch
+ * than there is.
  */
 #include <runq/algorithms_plugin.h>
 
@@ -77,7 +78,7 @@ static const char *library(rq_device *device)
 
 static bool plan(rq_device *device, const rq_algorithm_call *call, size_t *scratch_bytes)
 {
-    *scratch_bytes = (size_t)call->count * sizeof(pair);
+    *scratch_bytes = is_mode("greedy") ? (size_t)1 << 60 : (size_t)call->count * sizeof(pair);
     return library(device) != NULL;
 }
 

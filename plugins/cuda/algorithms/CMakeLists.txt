@@ -18,5 +18,6 @@ foreach(target IN LISTS wanted)
   endif()
 endforeach()
 if(flags)
-  runq_add_companion(cuda companion.cu "${RUNQ_CUB_COMPILER}" ${flags} -cudart static -Xcompiler -fPIC)
+  runq_add_companion(cuda companion.cu "${RUNQ_CUB_COMPILER}" ${flags} -cudart static
+                     -Xcompiler -fPIC,-static-libstdc++,-static-libgcc)
 endif()

@@ -107,5 +107,17 @@ TEST(a_sort_of_known_doubles_gives_known_bits)
 /* A CPU's table of digits then outgrows one tile of its scan. */
 TEST_WITH(TEST_LARGE, sorts_are_right_for_millions_of_keys)
 {
-    check_sorts(&types[U32], RANDOM, (rq_index)64 * 65536 + 1, 0);
+    const rq_index n = (rq_index)64 * 65536 + 1, step = 1021;
+    uint64_t *sorted = new_items(n), *shuffled = new_items(n);
+    for (rq_index i = 0; i < n; i++) {
+        sorted[i] = shuffled[i * 1000003 % n] = (uint64_t)(i * step);
+    }
+    name_case("%" PRId64 " shuffled u32", n);
+    EACH_ROUTE()
+    {
+        uint32_t *keys = items_to_device(shuffled, sizeof *keys, n);
+        assert_ok(rq_sort_u32(queue, keys, keys, n));
+        expect_items(keys, sizeof *keys, sorted, n);
+    }
+    end_case();
 }
