@@ -1,0 +1,66 @@
+/* What was built or written for release 0.1 works with today's runq. */
+#include "support.h"
+
+/* Twice the sum of the numbers below 1000, and twice the first of the last eight of them. */
+#define RESULTS "total 999000, last 1984"
+
+static const char *plugin_path(void)
+{
+    return text("RUNQ_PLUGIN_PATH=%s:%s", build_path("tests/abi"), build_path("tests/plugins/serial"));
+}
+
+static outcome run_old_program(const char *setting)
+{
+    const outcome result =
+        run("-u", "RUNQ_BACKEND", plugin_path(), text("RUNQ_CACHE_DIR=%s", scratch_folder()), setting,
+            build_path("tests/bin/frozen_program"), source_path("tests/abi/release-0.1/stored.module"));
+    assert_succeeds(result);
+    assert_string_equal(result.err, "");
+    return result;
+}
+
+static void an_old_program_runs_its_host_code(void **state)
+{
+    (void)state;
+    assert_contains(run_old_program("RUNQ_BACKEND=host").out, "host: " RESULTS);
+    assert_contains(run_old_program("RUNQ_BACKEND=check").out, "check: " RESULTS);
+}
+
+static void an_old_module_compiles_for_a_new_backend(void **state)
+{
+    (void)state;
+    assert_contains(run_old_program("RUNQ_BACKEND=serial").out, "serial: " RESULTS);
+}
+
+static void an_old_plugin_runs_an_old_program(void **state)
+{
+    (void)state;
+    assert_string_equal(run_old_program("RUNQ_BACKEND=frozen").out, "frozen: " RESULTS ", 1 s on Release 0.1\n");
+}
+
+static void an_old_plugin_runs_a_new_program(void **state)
+{
+    (void)state;
+    const outcome result = run(plugin_path(), "RUNQ_BACKEND=frozen", build_path("tests/bin/plugins_probe"));
+    assert_succeeds(result);
+    assert_string_equal(result.out, "frozen: 4000 from host code\n");
+}
+
+static void an_old_settings_file_is_read_without_complaint(void **state)
+{
+    (void)state;
+    const char *setting = text("RUNQ_CONFIG=%s", source_path("tests/abi/release-0.1/runq.conf"));
+    assert_contains(run_old_program(setting).out, "check: " RESULTS);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_old_program_runs_its_host_code),
+        cmocka_unit_test(an_old_module_compiles_for_a_new_backend),
+        cmocka_unit_test(an_old_plugin_runs_an_old_program),
+        cmocka_unit_test(an_old_plugin_runs_a_new_program),
+        cmocka_unit_test(an_old_settings_file_is_read_without_complaint),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
