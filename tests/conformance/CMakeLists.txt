@@ -35,7 +35,7 @@ function(add_conformance_run name environment)
   set_tests_properties(conformance_${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 1200 SKIP_RETURN_CODE 77)
 endfunction()
 
-add_conformance_run(host "" host)
+add_conformance_run(host "" --timeout 600 host)
 add_conformance_run(host_1_thread RUNQ_THREADS=1 --quick host)
 add_conformance_run(host_3_threads RUNQ_THREADS=3 --quick host)
 foreach(isa baseline avx2 avx512)

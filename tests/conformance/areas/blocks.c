@@ -27,6 +27,18 @@ TEST(each_thread_of_each_block_runs_once)
     assert_all_present(rq_blocks(0, 1));
 }
 
+/* Some drivers count a grid's threads in 32 bits. */
+TEST_WITH(TEST_LARGE, a_grid_of_more_than_2_to_the_32_threads_runs_whole_or_is_refused)
+{
+    rq_launch_args grid = grid_for(&call_the_last_kernel, 1, 1024);
+    grid.blocks_per_grid = (int32_t)(((rq_index)1 << 32) / grid.threads_per_block + 3);
+    int64_t *last = pinned_array(int64_t, 1);
+    const rq_status status = call_the_last_launch(queue, grid, last);
+    assert_ok(rq_queue_barrier(queue));
+    assert_true(status == RQ_OK || status == RQ_ERROR_INVALID_ARGUMENT || status == RQ_ERROR_UNSUPPORTED);
+    assert_int_equal(*last, status == RQ_OK ? threads_in(grid) - 1 : 0);
+}
+
 TEST(a_thread_loop_ends_in_a_barrier)
 {
     FOR_EACH_BLOCK_SIZE(size)
@@ -200,6 +212,19 @@ TEST(shared_memory_works_on_both_sides_of_48_kib_and_at_the_limit)
     if (limit <= line) {
         skip_because("the device has no more than 48 KiB of shared memory");
     }
+}
+
+static void use_a_share_of_the_limit(int thread)
+{
+    for (int round = 0; round < (quick ? 2 : 10); round++) {
+        const rq_index bytes = shared_memory_limit() / 64 * (rq_index)(64 - 8 * ((thread + round) % 8));
+        assert_shared_memory_works(grid_for(&use_shared_kernel, 2, 256), bytes, 0);
+    }
+}
+
+TEST(eight_threads_launch_one_kernel_with_different_shared_memory)
+{
+    run_on_threads(8, use_a_share_of_the_limit);
 }
 
 TEST(too_much_shared_memory_is_an_error_with_both_numbers)

@@ -10,6 +10,15 @@ RQ_KERNEL void roll_call(rq_block block, int64_t blocks, int64_t threads, int64_
     }
 }
 
+RQ_KERNEL void call_the_last(rq_block block, int64_t *last)
+{
+    if (block.index == block.count - 1) {
+        RQ_EACH_INDEX(block, t, block.size - 1, block.size) {
+            *last = block.index * block.size + t;
+        }
+    }
+}
+
 RQ_KERNEL void reverse(rq_block block, const int64_t *in, int64_t *out, RQ_LOCAL int64_t *tile)
 {
     const rq_index base = block.index * block.size;

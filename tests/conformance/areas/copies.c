@@ -98,6 +98,26 @@ TEST(a_large_copy_arrives_whole)
     check_copy(RQ_MEMORY_ORDINARY, RQ_MEMORY_DEVICE, (copy_shape){bytes / 3, 2, bytes / 2, bytes / 3 + 1, 0, 0}, true);
 }
 
+TEST_WITH(TEST_LARGE, sizes_and_pitches_may_pass_32_bits)
+{
+    const size_t bytes = ((size_t)1 << 32) + 4096, far = bytes - 1024;
+    if (device_is_a_cpu() || memory_usage().free < 4 * bytes) {
+        skip_because("it takes a device with 16 GiB of its own to spare");
+    }
+    unsigned char *from = device_array(unsigned char, bytes), *to = device_array(unsigned char, bytes);
+    int64_t total = 0;
+    assert_ok(rq_fill_async(queue, from, 0xff, bytes));
+    assert_ok(rq_copy_async(queue, to, from, bytes - 8));
+    assert_ok(add_up_launch(queue, rq_range1((rq_index)bytes / 8), (const int64_t *)to, &total));
+    assert_int_equal(total, 1 - (int64_t)bytes / 8);
+
+    const unsigned char *rows = random_bytes(200);
+    assert_ok(rq_copy_2d(queue, from, far, rows, 100, 100, 2));
+    assert_ok(rq_copy_2d(queue, to, 100, from, far, 100, 2));
+    assert_holds(from + far, rows + 100, 100, "a copy to rows that are far apart");
+    assert_holds(to, rows, 200, "a copy from rows that are far apart");
+}
+
 TEST(a_copy_within_one_allocation_may_touch_or_interleave)
 {
     unsigned char *wanted = random_bytes(200), *x = upload(wanted, 200);

@@ -162,6 +162,11 @@ TEST(a_queue_waits_for_an_event_of_another_runner)
     assert_ok(rq_queue_wait(queue, written));
     assert_line(download(x, N), N, 3, 1);
 
+    rq_event *own = new_event();
+    double seconds;
+    assert_ok(rq_event_record(own, queue));
+    assert_invalid(rq_event_record(own, writer));
+    assert_invalid(rq_event_elapsed(written, own, &seconds));
     rq_event_destroy(written);
     rq_queue_destroy(writer);
     rq_runner_destroy(other);
