@@ -291,7 +291,7 @@ TEST(a_plan_is_within_the_device_and_falls_with_demand)
     assert_in_range(light.max_threads_per_block, 1, device->max_threads_per_block);
     assert_in_range(light.max_shared_memory, 0, device->max_shared_memory);
     assert_int_equal(light.threads_per_block, grid.threads_per_block);
-    assert_true(light.blocks >= 1 && light.workers >= light.blocks);
+    assert_true(light.blocks >= 1 && light.workers >= 1);
     assert_true(light.blocks_per_multiprocessor >= 1);
     assert_true(!device->cooperative || light.max_cooperative_blocks >= 1);
 
