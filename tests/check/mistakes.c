@@ -170,9 +170,9 @@ static void stack_pointer(void)
     RQ_CHECK(rq_queue_barrier(queue));
 }
 
-static void null_pointer(void)
+static void wild_pointer(void)
 {
-    RQ_CHECK(fill_launch(queue, rq_range1(1), 2, NULL));
+    RQ_CHECK(fill_launch(queue, rq_range1(1), 2, (double *)0x1000));
 }
 
 static void freed_pointer(void)
@@ -320,7 +320,7 @@ static const struct {
     MISTAKE(host_read) MISTAKE(host_write) MISTAKE(host_function_read) MISTAKE(thread_read) MISTAKE(child_read)
     MISTAKE(host_read_freed) MISTAKE(host_overrun) MISTAKE(overrun_into_guard) MISTAKE(overrun_into_slack)
     MISTAKE(overrun_by_increment) MISTAKE(overrun_of_both) MISTAKE(overrun_in_struct) MISTAKE(overrun_through_table)
-    MISTAKE(underrun) MISTAKE(overread) MISTAKE(malloc_pointer) MISTAKE(stack_pointer) MISTAKE(null_pointer)
+    MISTAKE(underrun) MISTAKE(overread) MISTAKE(malloc_pointer) MISTAKE(stack_pointer) MISTAKE(wild_pointer)
     MISTAKE(freed_pointer) MISTAKE(freed_pointer_in_struct) MISTAKE(division_by_zero)
     MISTAKE(shared_overrun_into_guard) MISTAKE(shared_overrun_into_slack) MISTAKE(missed_grid_barrier)
     MISTAKE(fault_before_grid_barrier) MISTAKE(copy_from_freed) MISTAKE(copy_from_nowhere) MISTAKE(foreign_fault)

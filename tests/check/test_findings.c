@@ -115,9 +115,9 @@ static void shared_memory_is_guarded(void **state)
 static void a_faulting_command_is_an_error_of_the_next_barrier(void **state)
 {
     (void)state;
-    assert_found("null_pointer", "kernel 'fill' wrote address 0x0", "in no allocation");
+    assert_found("wild_pointer", "kernel 'fill' wrote address 0x1000", "in no allocation");
     assert_found("copy_from_nowhere", "a copy read address 0x", "in no allocation");
-    assert_int_equal(run_mistake("null_pointer", NULL).status, 1);
+    assert_int_equal(run_mistake("wild_pointer", NULL).status, 1);
 #ifdef __x86_64__ /* Other processors do not trap. */
     assert_found("division_by_zero", "kernel 'divide'", "divided an integer by zero");
 #endif
