@@ -46,6 +46,19 @@ static void add_words(context *run, string_list *command, string_list words)
     }
 }
 
+/* Keeps the kernel file's folder out of __FILE__, so that a module does not change when its tree moves. */
+static void hide_folder(context *run, string_list *command, const char *input)
+{
+    const char *folder = format(run, "%.*s", (int)(base_name(input) - input), input);
+    if (strchr(folder, '=')) {
+        return;
+    }
+    if (*folder) {
+        APPEND(run, *command, format(run, "-fmacro-prefix-map=%s=", folder));
+    }
+    APPEND(run, *command, format(run, "-fmacro-prefix-map=./%s=", folder)); /* As clang spells a relative path. */
+}
+
 /* `first_folder` holds the runq headers to use, and is searched before the user's. */
 static job compiler_job(const build *state, const char *first_folder, const char *extra_flags, const char *output)
 {
@@ -54,11 +67,7 @@ static job compiler_job(const build *state, const char *first_folder, const char
     add_words(run, &command, state->options.compiler);
     add_words(run, &command, split(run, default_flags, " "));
     APPEND(run, command, format(run, "-I%s", first_folder));
-    /* __FILE__ leaves the folder out, so that a module does not change when its tree moves. */
-    const char *input = state->options.input;
-    if (base_name(input) > input && !strchr(input, '=')) {
-        APPEND(run, command, format(run, "-fmacro-prefix-map=%.*s=", (int)(base_name(input) - input), input));
-    }
+    hide_folder(run, &command, state->options.input);
     add_words(run, &command, state->options.flags);
     add_words(run, &command, split(run, required_flags, " "));
     APPEND(run, command, state->options.strict ? "-ffp-contract=off" : "-ffp-contract=fast");

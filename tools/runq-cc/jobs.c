@@ -83,8 +83,8 @@ static _Noreturn void be_child(const job_pool *pool, const job *child, const cha
             const char **given;
             char *const *taken; /* execvp changes nothing, but its signature is older than const. */
         } words = {child->command.items};
-        execvp(words.taken[0], words.taken);
-        fprintf(stderr, TOOL_NAME ": error: cannot run '%s': %s (CC and OBJCOPY name the tools)\n", words.taken[0],
+        execvp(words.given[0], words.taken);
+        fprintf(stderr, TOOL_NAME ": error: cannot run '%s': %s (CC and OBJCOPY name the tools)\n", words.given[0],
                 strerror(errno));
     } else if (attempt(pool->run, child->function, child->data)) {
         _exit(EXIT_SUCCESS);
