@@ -55,7 +55,7 @@ rq_status profile_start(const struct settings *settings, bool *profiled, rq_erro
     } else if (!profile.trace) {
         status = trace_open(value, launcher_rank(), &profile.trace, error);
     }
-    kept_in = fork_generation + 1;
+    kept_in = status == RQ_OK ? fork_generation + 1 : kept_in;
     process_unlock();
     if (status != RQ_OK) {
         error_prefix(error, "%s", settings->origins[SETTING_PROFILE]);

@@ -1,0 +1,19 @@
+# The core's own objects are linked in, so that each of its calls of the C library can be made to fail.
+runq_add_test(test_core main.c fixture.c roles.c cache.c failures.c format.c graphs.c launches.c memory.c process.c
+  profile.c settings.c $<TARGET_OBJECTS:runq>)
+add_dependencies(test_core runq)
+target_link_libraries(test_core PRIVATE runq_format)
+target_compile_options(test_core PRIVATE -O1 -Wno-unused-parameter)
+set_tests_properties(test_core PROPERTIES LABELS threads)
+foreach(function malloc calloc realloc aligned_alloc strdup tsearch open read write rename mkdir opendir)
+  target_link_options(test_core PRIVATE "LINKER:--wrap=${function}")
+endforeach()
+
+foreach(name mock bare)
+  add_library(core_test_${name} MODULE mock.c)
+  target_link_libraries(core_test_${name} PRIVATE runq::headers)
+  target_compile_definitions(core_test_${name} PRIVATE MOCK_NAME="${name}")
+  set_target_properties(core_test_${name} PROPERTIES
+    OUTPUT_NAME runq_${name} LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/plugins")
+  add_dependencies(test_core core_test_${name})
+endforeach()

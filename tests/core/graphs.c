@@ -1,0 +1,126 @@
+#include "fixture.h"
+
+static int64_t *result;
+
+static rq_graph *record_count(rq_index n)
+{
+    rq_graph *graph = NULL;
+    result = rq_alloc(the.runner, RQ_MEMORY_PINNED, sizeof *result);
+    *result = -1;
+    assert_ok(rq_graph_begin(the.queue));
+    assert_ok(launch_count(the.queue, the.module, 1, result));
+    assert_ok(launch_count(the.queue, the.module, n, result));
+    assert_ok(rq_graph_end(the.queue, &graph));
+    assert_int_equal(*result, -1);
+    return graph;
+}
+
+static void a_graph_is_native_where_the_plugin_can_capture_it(void **unused)
+{
+    rq_graph *graph = record_count(6);
+    assert_ok(rq_graph_launch(graph, the.queue));
+    assert_int_equal(*result, 6);
+    assert_int_equal(the.mock->graph_launches, 1);
+    assert_int_equal(the.mock->launches, 0);
+    rq_graph_destroy(graph);
+}
+
+static void the_core_replays_what_the_plugin_cannot_capture(void **unused)
+{
+    the.mock->refuses_capture = true;
+    rq_graph *graph = record_count(6);
+    assert_ok(rq_graph_launch(graph, the.queue));
+    assert_int_equal(*result, 6);
+    assert_int_equal(the.mock->launches, 2);
+    rq_graph_destroy(graph);
+}
+
+static void only_a_change_of_queue_costs_an_event(void **unused)
+{
+    rq_graph *graph = record_count(2);
+    assert_ok(rq_graph_launch(graph, the.queue));
+    assert_ok(rq_graph_launch(graph, the.queue));
+    assert_int_equal(the.mock->records, 0);
+    assert_ok(rq_graph_launch(graph, the.other));
+    assert_int_equal(the.mock->records, 1);
+    assert_int_equal(the.mock->stream_waits, 1);
+
+    rq_queue_destroy(the.other);
+    the.other = NULL;
+    assert_ok(rq_graph_launch(graph, the.queue));
+    assert_int_equal(the.mock->records, 1);
+    rq_graph_destroy(graph);
+}
+
+static void a_refused_command_fails_the_graph_and_frees_the_queue(void **unused)
+{
+    int64_t total = 0;
+    rq_graph *inner = record_count(2), *graph = NULL;
+    assert_ok(rq_graph_begin(the.queue));
+    assert_invalid(launch_count(the.queue, the.module, 1, &total), "count waits for its result");
+    assert_invalid(rq_copy(the.queue, result, &total, sizeof total), "rq_copy waits");
+    assert_invalid(rq_queue_barrier(the.queue), "barrier");
+    assert_invalid(rq_graph_launch(inner, the.queue), "recording");
+    assert_invalid(rq_graph_end(the.queue, &graph), "count waits for its result");
+    assert_null(graph);
+    assert_invalid(rq_graph_end(the.queue, &graph), "not recording");
+    assert_ok(launch_count(the.queue, the.module, 3, &total));
+    assert_int_equal(total, 3);
+    rq_graph_destroy(inner);
+}
+
+static void scratch_that_is_freed_while_recording_belongs_to_the_graph(void **unused)
+{
+    the.mock->busy = true;
+    void *busy = rq_alloc_async(the.queue, RQ_MEMORY_DEVICE, 256);
+    assert_ok(rq_free_async(the.queue, busy));
+
+    rq_graph *graph = NULL;
+    assert_ok(rq_graph_begin(the.queue));
+    void *scratch = rq_alloc_async(the.queue, RQ_MEMORY_DEVICE, 256);
+    assert_ptr_not_equal(scratch, busy);
+    assert_ok(rq_free_async(the.queue, scratch));
+    assert_ok(rq_graph_end(the.queue, &graph));
+
+    assert_ok(rq_pool_trim(the.runner));
+    assert_int_equal(the.mock->live_bytes, 256);
+    rq_graph_destroy(graph);
+    assert_ptr_equal(rq_alloc_async(the.queue, RQ_MEMORY_DEVICE, 256), scratch);
+}
+
+static int submitted_sum;
+
+static rq_status add_submitted(rq_stream *stream, const void *data, rq_error *error)
+{
+    submitted_sum += *(const int *)data;
+    return RQ_OK;
+}
+
+static void submitted_data_freezes_when_it_is_recorded(void **unused)
+{
+    the.mock->refuses_capture = true;
+    rq_graph *graph = NULL;
+    int value = 20;
+    assert_ok(rq_graph_begin(the.queue));
+    assert_ok(rq_queue_submit(the.queue, "add", add_submitted, &value, sizeof value));
+    value = 1;
+    assert_ok(rq_graph_end(the.queue, &graph));
+    submitted_sum = 0;
+    assert_ok(rq_graph_launch(graph, the.queue));
+    assert_ok(rq_graph_launch(graph, the.other));
+    assert_int_equal(submitted_sum, 40);
+    rq_graph_destroy(graph);
+}
+
+int test_graphs(void)
+{
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(a_graph_is_native_where_the_plugin_can_capture_it),
+        FIXTURE_TEST(the_core_replays_what_the_plugin_cannot_capture),
+        FIXTURE_TEST(only_a_change_of_queue_costs_an_event),
+        FIXTURE_TEST(a_refused_command_fails_the_graph_and_frees_the_queue),
+        FIXTURE_TEST(scratch_that_is_freed_while_recording_belongs_to_the_graph),
+        FIXTURE_TEST(submitted_data_freezes_when_it_is_recorded),
+    };
+    return cmocka_run_group_tests_name("graphs", tests, NULL, NULL);
+}

@@ -1,0 +1,79 @@
+#include "fixture.h"
+
+static size_t occurrences(const char *whole, const char *part)
+{
+    size_t count = 0;
+    for (const char *found = whole; (found = strstr(found, part)); found++) {
+        count++;
+    }
+    return count;
+}
+
+static void nothing_is_timed_unless_it_is_asked_for(void **unused)
+{
+    const outcome result = run(SELF, "launch", "step");
+    assert_succeeds(result);
+    assert_contains(result.out, "records 0,");
+    assert_string_equal(result.err, "");
+}
+
+static void the_table_has_every_launch_with_its_device_time(void **unused)
+{
+    const outcome result = run("RUNQ_PROFILE=1", SELF, "launch", "step");
+    assert_succeeds(result);
+    assert_contains(result.err, "\ncount                  2003       4006.000       2000.000  mock, sample\n");
+    assert_contains(result.err, "\nstep                      1 ");
+    assert_int_equal(occurrences(result.err, "runq profile"), 1);
+    assert_contains(result.out, "objects 2052\n"); /* Two streams, their anchors, and one full ring of events. */
+}
+
+static void the_timeline_has_a_track_for_each_queue_and_escaped_names(void **unused)
+{
+    const char *folder = scratch_folder();
+    const outcome result =
+        run(text("RUNQ_PROFILE=%s/run.json", folder), "SLURM_PROCID=7", SELF, "launch", "a\"b\\c\n\xff\xc3\xa9");
+    assert_succeeds(result);
+    assert_string_equal(result.err, "");
+    assert_string_equal(run("ls", folder).out, "run.7.json\n");
+
+    size_t size = 0;
+    const char *trace = read_file(text("%s/run.7.json", folder), &size);
+    assert_int_equal(occurrences(trace, "\"name\":\"count\",\"cat\":\"kernel\",\"pid\":7,\"tid\":1,"), 2002);
+    assert_int_equal(occurrences(trace, "\"name\":\"count\",\"cat\":\"kernel\",\"pid\":7,\"tid\":2,"), 1);
+    assert_int_equal(occurrences(trace, "\"dur\":2000.000,"), 2003);
+    assert_contains(trace, "\"mock:0 queue 2\"");
+    assert_contains(trace, "\"a\\\"b\\\\c\\u000a\\ufffd\xc3\xa9\"");
+    assert_string_equal(trace + size - 5, "}\n]}\n");
+}
+
+static void a_timeline_that_cannot_be_written_is_refused_at_the_start(void **unused)
+{
+    rq_runner *runner = NULL;
+    setenv("RUNQ_PROFILE", text("%s/missing/run.json", scratch_folder()), 1);
+    assert_invalid(rq_runner_create("mock", &runner), "RUNQ_PROFILE: cannot write the timeline");
+}
+
+static void regions_reach_the_vendors_profiler_in_pairs(void **unused)
+{
+    for (int k = 0; k < 100; k++) {
+        rq_region_begin(the.runner, "nested");
+    }
+    assert_int_equal(the.mock->ranges, 100);
+    for (int k = 0; k < 101; k++) {
+        rq_region_end(the.runner);
+    }
+    assert_int_equal(the.mock->ranges, 0);
+    assert_invalid(rq_last_status(), "no open region");
+}
+
+int test_profile(void)
+{
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(nothing_is_timed_unless_it_is_asked_for),
+        FIXTURE_TEST(the_table_has_every_launch_with_its_device_time),
+        FIXTURE_TEST(the_timeline_has_a_track_for_each_queue_and_escaped_names),
+        FIXTURE_TEST(a_timeline_that_cannot_be_written_is_refused_at_the_start),
+        FIXTURE_TEST(regions_reach_the_vendors_profiler_in_pairs),
+    };
+    return cmocka_run_group_tests_name("profile", tests, NULL, NULL);
+}
