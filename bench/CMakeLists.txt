@@ -51,7 +51,9 @@ endfunction()
 function(add_openmp_baselines name variant feature)
   runq_bench_module(host-${name} baselines/openmp.c)
   target_link_libraries(runq-bench-host-${name} PRIVATE OpenMP::OpenMP_C)
-  target_compile_options(runq-bench-host-${name} PRIVATE ${ARGN})
+  # clang vectorises a maximum only if it may ignore NaN and -0.0, and warns when a sanitizer keeps a loop scalar.
+  target_compile_options(runq-bench-host-${name} PRIVATE ${ARGN}
+    "$<$<C_COMPILER_ID:Clang>:-ffinite-math-only;-fno-signed-zeros;-Wno-pass-failed>")
   target_compile_definitions(runq-bench-host-${name} PRIVATE
     "BENCH_VARIANT=\"${variant}\"" "$<$<BOOL:${feature}>:BENCH_FEATURE=\"${feature}\">")
 endfunction()

@@ -4,7 +4,7 @@
  */
 #include "baseline.h"
 
-#include <math.h>
+#include <float.h>
 #include <stddef.h>
 
 static int team_size;
@@ -82,7 +82,7 @@ static const char *max_simd(bench_operands *on)
 {
     const double *x = on->x;
     const int64_t n = on->size;
-    double highest = -INFINITY;
+    double highest = -DBL_MAX;
 #pragma omp simd reduction(max : highest)
     for (int64_t i = 0; i < n; i++) {
         highest = highest > x[i] ? highest : x[i];
