@@ -79,12 +79,10 @@ static _Noreturn void be_child(const job_pool *pool, const job *child, const cha
         !redirect(STDIN_FILENO, input_path, O_RDONLY)) {
         perror(TOOL_NAME ": error: cannot redirect a child's input and output");
     } else if (child->command.items) {
-        const union {
-            const char **given;
-            char *const *taken; /* execvp changes nothing, but its signature is older than const. */
-        } words = {child->command.items};
-        execvp(words.given[0], words.taken);
-        fprintf(stderr, TOOL_NAME ": error: cannot run '%s': %s (CC and OBJCOPY name the tools)\n", words.given[0],
+        char *const *words; /* execvp changes nothing, but its signature is older than const. */
+        memcpy(&words, &child->command.items, sizeof words);
+        execvp(words[0], words);
+        fprintf(stderr, TOOL_NAME ": error: cannot run '%s': %s (CC and OBJCOPY name the tools)\n", words[0],
                 strerror(errno));
     } else if (attempt(pool->run, child->function, child->data)) {
         _exit(EXIT_SUCCESS);
