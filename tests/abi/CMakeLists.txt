@@ -1,7 +1,3 @@
-if(NOT TARGET runq OR NOT TARGET runq_host)
-  return()
-endif()
-
 runq_add_test(test_abi test_layout.c)
 target_include_directories(test_abi PRIVATE
   "${PROJECT_SOURCE_DIR}/algorithms/include" "${PROJECT_SOURCE_DIR}/core/format")

@@ -1,7 +1,3 @@
-if(NOT COMMAND runq_add_kernels OR NOT TARGET runq-cc OR NOT TARGET runq_host)
-  return()
-endif()
-
 runq_add_test(test_check test_check.c)
 runq_add_kernels(test_check probes.rq.c TARGETS none)
 
@@ -12,3 +8,7 @@ set_target_properties(check_mistakes PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJ
 
 runq_add_test(test_check_findings test_findings.c)
 add_dependencies(test_check_findings check_mistakes)
+
+# The quick run, which every build has, leaves out the largest sizes.
+add_test(NAME conformance_check_whole COMMAND runq-conformance check)
+set_tests_properties(conformance_check_whole PROPERTIES LABELS slow TIMEOUT 1200)

@@ -1,7 +1,3 @@
-if(NOT COMMAND runq_add_kernels OR NOT TARGET runq-cc OR NOT TARGET runq_host)
-  return()
-endif()
-
 # A plugin that only the tests use: tests/plugins/NAME/librunq_NAME.so, alone in its folder and never installed.
 function(add_test_plugin name)
   add_library(runq_${name} MODULE ${ARGN})
@@ -48,19 +44,17 @@ add_dependencies(test_plugin_loading plugins_probe runq_example runq_nofactory r
 runq_add_test(test_plugin_compiler test_compiler.c common.c)
 add_dependencies(test_plugin_compiler plugins_probe runq_serial)
 
-if(TARGET runq-conformance)
-  runq_add_test(test_plugin_faults test_faults.c common.c)
-  add_dependencies(test_plugin_faults runq-conformance runq_planted)
+runq_add_test(test_plugin_faults test_faults.c common.c)
+add_dependencies(test_plugin_faults runq-conformance runq_planted)
 
-  foreach(plugin example serial)
-    add_test(NAME conformance_${plugin} COMMAND runq-conformance --quick ${plugin})
-    set_tests_properties(conformance_${plugin} PROPERTIES TIMEOUT 1200 ENVIRONMENT
-      "RUNQ_PLUGIN_PATH=${CMAKE_CURRENT_BINARY_DIR}/${plugin};RUNQ_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
-  endforeach()
-  set_tests_properties(conformance_serial PROPERTIES LABELS slow)
-endif()
+foreach(plugin example serial)
+  add_test(NAME conformance_${plugin} COMMAND runq-conformance --quick ${plugin})
+  set_tests_properties(conformance_${plugin} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+    "RUNQ_PLUGIN_PATH=${CMAKE_CURRENT_BINARY_DIR}/${plugin};RUNQ_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
+endforeach()
+set_tests_properties(conformance_serial PROPERTIES LABELS slow)
 
-if(TARGET runq-conformance AND TARGET runq-cg)
+if(RUNQ_BUILD_EXAMPLES) # The guide runs runq-cg.
   runq_add_test(test_plugin_guide test_guide.c)
   target_compile_definitions(test_plugin_guide PRIVATE CMAKE="${CMAKE_COMMAND}")
   set_tests_properties(test_plugin_guide PROPERTIES LABELS slow TIMEOUT 1200)
