@@ -39,12 +39,13 @@ static const char *stencil(bench_operands *on)
     return NULL;
 }
 
+/* Unless the pointers are private, clang thinks that the total may alias them, and leaves the loop scalar. */
 static const char *sum(bench_operands *on)
 {
     const double *x = on->x;
     const int64_t n = on->size;
     double total = 0;
-#pragma omp parallel for simd schedule(simd : static) reduction(+ : total) num_threads(team_size)
+#pragma omp parallel for simd schedule(simd : static) reduction(+ : total) num_threads(team_size) firstprivate(x)
     for (int64_t i = 0; i < n; i++) {
         total += x[i];
     }
@@ -57,7 +58,7 @@ static const char *dot(bench_operands *on)
     const double *x = on->x, *y = on->y;
     const int64_t n = on->size;
     double total = 0;
-#pragma omp parallel for simd schedule(simd : static) reduction(+ : total) num_threads(team_size)
+#pragma omp parallel for simd schedule(simd : static) reduction(+ : total) num_threads(team_size) firstprivate(x, y)
     for (int64_t i = 0; i < n; i++) {
         total += x[i] * y[i];
     }
