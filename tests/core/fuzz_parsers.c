@@ -26,15 +26,16 @@ static rq_status read_as_each_kind(void *context, size_t line, char *key, char *
     return RQ_OK;
 }
 
-/* As a file the bytes must be refused, and behind their own header they must come back whole. */
+/* As a file the bytes are refused or give all that follows the header. Behind their own header they come back whole. */
 static void decode_as_entry(const uint8_t *bytes, size_t size)
 {
     static const uint8_t key[SHA256_SIZE];
     char *file = malloc(sizeof(struct cache_header) + size);
     struct code code = {memcpy(file + sizeof(struct cache_header), bytes, size), size, 1}, decoded;
-    if (cache_entry_decode(code.data, size, key, &decoded)) {
+    if (cache_entry_decode(code.data, size, key, &decoded) && decoded.size != size - sizeof(struct cache_header)) {
         abort();
     }
+    memcpy(code.data, bytes, size);
     const struct cache_header header = cache_entry_header(key, &code);
     memcpy(file, &header, sizeof header);
     if (!cache_entry_decode(file, sizeof header + size, key, &decoded) || memcmp(decoded.data, bytes, size) != 0) {
