@@ -4,6 +4,8 @@ if(NOT TARGET runq::runq)
   find_package(runq REQUIRED)
 endif()
 
+add_compile_options("-fmacro-prefix-map=${CMAKE_CURRENT_SOURCE_DIR}/=") # Keeps this folder out of RQ_CHECK's messages.
+
 # Strict arithmetic is what --exact needs, and costs nothing in kernels that wait for memory.
 add_library(runq_cg_solver STATIC solver.c)
 runq_add_kernels(runq_cg_solver cg.rq.c FP strict)

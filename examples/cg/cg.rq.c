@@ -92,7 +92,12 @@ RQ_KERNEL void start(rq_index k, rq_index j, rq_index i, cg_slab slab, double *x
     x[at] = p[at] = next[at] = 0;
 }
 
-/* Stores a scalar in queue order, for less than the cost of a copy. */
+/* These two set scalars in queue order, for less than the cost of a copy. */
+RQ_KERNEL void reset(rq_index i, cg_scalars values, cg_scalars *to)
+{
+    to[i] = values;
+}
+
 RQ_KERNEL void store(rq_index i, double value, double *to)
 {
     to[i] = value;

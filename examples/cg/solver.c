@@ -179,7 +179,7 @@ void cg_restart(cg_solver *solver)
     const cg_scalars scalars = {.r_dot_r = {solver->b_dot_b, solver->b_dot_b}};
     RQ_CHECK(start_launch(solver->queue, rq_range3(slab.planes + 2, slab.size + 1, slab.row), slab, solver->x,
                           solver->r, solver->p[0], solver->p[1]));
-    RQ_CHECK(rq_copy(solver->queue, solver->scalars, &scalars, sizeof scalars));
+    RQ_CHECK(reset_launch(solver->queue, rq_range1(1), scalars, solver->scalars));
     solver->odd = false;
 }
 
