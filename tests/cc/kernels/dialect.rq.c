@@ -119,12 +119,12 @@ RQ_KERNEL void dialect(rq_index i, void *data, rq_sum_f64 *lengths)
     next = 1;
     out[0] = sizeof 'a';
     out[1] = norm((pair){.first = 3, .second = 4});
-    out[2] = min(sum_of_primes(), 100);
+    out[2] = min(sum_of_primes(), 100); /* NOLINT(bugprone-narrowing-conversions): C converts here, and so must C++. */
     out[3] = parity_of(7) + next + truth;
     out[4] = as_doubles(data)[1] + second_of(2, data);
     out[5] = classify(words[0][0]);
     out[6] = offsetof(pair, second);
-    out[7] = sqrt(2.0F);
+    out[7] = sqrt(2.0F); /* NOLINT(performance-type-promotion-in-math-fn): the promotion is what is tested. */
     out[8] = M_PI;
     out[9] = DBL_EPSILON + FLT_EPSILON;
     out[10] = count_with_enums(-1);

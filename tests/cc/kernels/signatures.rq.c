@@ -8,6 +8,9 @@
 RQ_KERNEL void switched_off(rq_index i) {}
 #endif
 
+#ifdef __clang_analyzer__
+#define SCALAR short
+#endif
 typedef SCALAR scalar; /* The build gives -DSCALAR=short. */
 typedef const scalar constant;
 typedef double *restrict output;
