@@ -179,7 +179,7 @@ static void shrink(const struct cache *cache, const char *newest)
     if (stock.files) {
         qsort(stock.files, stock.count, sizeof *stock.files, compare_use);
     }
-    for (size_t k = 0; k < stock.count && stock.bytes > cache->limit; k++) {
+    for (size_t k = 0; stock.files && k < stock.count && stock.bytes > cache->limit; k++) {
         if (!text_ends_with(newest, stock.files[k].name)) {
             unlinkat(dirfd(listing), stock.files[k].name, 0);
             stock.bytes -= stock.files[k].size;

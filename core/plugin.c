@@ -73,7 +73,7 @@ static rq_status load(struct plugin *plugin, rq_error *error)
         void *address;
         const IRunnerRuntime *(*call)(const rq_core_services *core);
     } factory = {dlsym(plugin->library, "rq_plugin_create")};
-    if (!factory.address) {
+    if (!factory.call) {
         return rq_fail(error, RQ_ERROR_UNAVAILABLE, "it does not export rq_plugin_create");
     }
 

@@ -4,7 +4,7 @@
 
 #include <search.h>
 
-#define ALIGNMENT 256
+#define ALIGNMENT ((size_t)256)
 #define LARGEST_BLOCK (SIZE_MAX / 4)
 
 /* Eight sizes to each doubling, so that near sizes share blocks and at most an eighth is wasted. */
