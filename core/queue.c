@@ -210,3 +210,12 @@ rq_status rq_queue_submit(rq_queue *queue, const char *name, rq_stream_function 
                                  : invalid_argument(&error, "a submitted command's name, function or data is NULL");
     return queue_report(queue, status, &error);
 }
+
+void rq_queue_note_failure(rq_queue *queue)
+{
+    if (queue) {
+        rq_error cause;
+        rq_describe(&cause, "%s", rq_last_error());
+        queue_note_refusal(queue, rq_last_status(), &cause);
+    }
+}

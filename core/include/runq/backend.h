@@ -58,6 +58,9 @@ RQ_API rq_status rq_queue_submit(rq_queue *queue, const char *name, rq_stream_fu
 /* Makes this the thread's last failure, and returns `status`. */
 RQ_API rq_status rq_set_last_error(rq_status status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Notes that the thread's last failure cost the queue a command, so that a recording in progress fails. Takes NULL. */
+RQ_API void rq_queue_note_failure(rq_queue *queue);
+
 #ifdef __cplusplus
 }
 #endif
