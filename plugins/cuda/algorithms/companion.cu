@@ -48,6 +48,10 @@ struct library {
     template <typename Item>
     static cudaError_t select(rq_algorithm_call &call, const Item *in, Item *out, cudaStream_t stream)
     {
+        /* CUB 3.0 counts its last tile's padding as selected, which overflows an int if nearly 2^31 items are. */
+        if (call.count > INT32_MAX / 2) {
+            return cudaErrorNotSupported;
+        }
         return cub::DeviceSelect::Flagged(call.scratch, call.scratch_bytes, in, call.flags, out, call.selected,
                                           call.count, stream);
     }
