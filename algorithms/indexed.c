@@ -90,19 +90,19 @@ rq_status rq_gather(rq_queue *queue, const void *in, rq_index in_count, const rq
                     size_t item_size, rq_index *skipped)
 {
     const move_request request = {MOVE_GATHER, in, indices, out, n, in_count, item_size, skipped};
-    return job_end(__func__, move(queue, &request));
+    return job_end(queue, __func__, move(queue, &request));
 }
 
 rq_status rq_scatter(rq_queue *queue, const void *in, const rq_index *indices, void *out, rq_index out_count,
                      rq_index n, size_t item_size, rq_index *skipped)
 {
     const move_request request = {MOVE_SCATTER, in, indices, out, n, out_count, item_size, skipped};
-    return job_end(__func__, move(queue, &request));
+    return job_end(queue, __func__, move(queue, &request));
 }
 
 rq_status rq_fill_indexed(rq_queue *queue, const void *value, const rq_index *indices, void *out, rq_index out_count,
                           rq_index n, size_t item_size, rq_index *skipped)
 {
     const move_request request = {MOVE_FILL, value, indices, out, n, out_count, item_size, skipped};
-    return job_end(__func__, move(queue, &request));
+    return job_end(queue, __func__, move(queue, &request));
 }

@@ -124,14 +124,20 @@ rq_status job_begin(rq_queue *queue, const job_buffer *buffers, job_context *out
     return RQ_OK;
 }
 
-rq_status job_end(const char *function, rq_status status)
+static rq_status prefix_last_error(const char *prefix, rq_status status)
 {
-    if (status == RQ_OK) {
-        return RQ_OK;
-    }
     rq_error cause;
     rq_describe(&cause, "%s", rq_last_error());
-    return rq_set_last_error(status, "%s: %s", function, cause.message);
+    return rq_set_last_error(status, "%s: %s", prefix, cause.message);
+}
+
+rq_status job_end(rq_queue *queue, const char *function, rq_status status)
+{
+    if (status != RQ_OK) {
+        prefix_last_error(function, status);
+        rq_queue_note_failure(queue);
+    }
+    return status;
 }
 
 /* ---- Launches ---- */
@@ -169,7 +175,7 @@ rq_status scratch_take(const job_context *job, job_scratch *scratch)
     }
     char *allocation = total ? rq_alloc_async(job->queue, RQ_MEMORY_DEVICE, total) : NULL;
     if (total && !allocation) {
-        return job_end("taking scratch memory", rq_last_status());
+        return prefix_last_error("taking scratch memory", rq_last_status());
     }
     for (int k = 0; k < SCRATCH_PIECES; k++) {
         scratch->pieces[k] = scratch->bytes[k] ? allocation + offsets[k] : NULL;

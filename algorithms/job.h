@@ -66,8 +66,8 @@ typedef struct job_buffer {
 /* Checks the queue, then each buffer's count, address and overlaps, and chooses the route. */
 rq_status job_begin(rq_queue *queue, const job_buffer *buffers, job_context *out);
 
-/* Puts the name of the public function before the message of a failure. */
-rq_status job_end(const char *function, rq_status status);
+/* Puts the public function's name before the message of a failure, which also spoils the queue's recording. */
+rq_status job_end(rq_queue *queue, const char *function, rq_status status);
 
 /* Cuts `count` items into tiles, which have `serial_tile_size` items unless the blocks are wide. */
 tiling job_tiling(const job_context *job, rq_index count, rq_index serial_tile_size);

@@ -94,6 +94,16 @@ TEST(a_count_that_the_host_waits_for_cannot_be_recorded)
     }
 }
 
+TEST(a_refused_call_fails_the_graph_that_would_lack_it)
+{
+    const chain work = make_chain(100);
+    rq_graph *graph = NULL;
+    assert_ok(rq_graph_begin(queue));
+    assert_invalid(rq_sort_f64(queue, work.keys, work.keys + 1, 50));
+    assert_invalid(rq_graph_end(queue, &graph));
+    assert_contains(rq_last_error(), "rq_sort_f64: `out`");
+}
+
 TEST(scratch_goes_back_to_the_pool)
 {
     const chain work = make_chain(several_tiles());
