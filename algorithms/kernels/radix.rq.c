@@ -75,17 +75,6 @@ typedef struct sort_buffers {
     rq_index *values_out;
 } sort_buffers;
 
-/* A CPU's own prefetcher cannot follow a stream of writes for each digit, so ask for the next cache line of this one.
- */
-static inline void prepare_next_line(void *items, rq_index index, int item_size)
-{
-#ifdef RQ_HOST_CODE
-    __builtin_prefetch((char *)items + index * item_size + 64, 1);
-#else
-    (void)items, (void)index, (void)item_size;
-#endif
-}
-
 /* `next` holds the place for each digit's next item. */
 static inline void move_alone(sort_buffers buffers, radix_pass pass, rq_index tile, rq_index *next)
 {
@@ -94,10 +83,8 @@ static inline void move_alone(sort_buffers buffers, radix_pass pass, rq_index ti
         const uint64_t bits = load_item(buffers.keys_in, i, pass.item_size);
         const rq_index place = next[digit_of(pass, bits)]++;
         store_item(buffers.keys_out, place, pass.item_size, bits);
-        prepare_next_line(buffers.keys_out, place, pass.item_size);
         if (buffers.values_in) {
             buffers.values_out[place] = buffers.values_in[i];
-            prepare_next_line(buffers.values_out, place, 8);
         }
     }
 }
