@@ -64,15 +64,16 @@ TEST(each_iteration_has_its_own_copy_of_the_arguments)
 TEST(four_kilobytes_of_arguments_are_copied_before_the_launch_returns)
 {
     bulk *data = host_array(bulk, 1);
-    uint8_t *out = pinned_array(uint8_t, 3 * sizeof *data), *wanted = host_array(uint8_t, 3 * sizeof *data);
-    const rq_range range = rq_range1(sizeof *data);
+    const size_t count = COUNT(data->words);
+    int64_t *out = pinned_array(int64_t, 3 * count), *wanted = host_array(int64_t, 3 * count);
+    const rq_range range = rq_range1((rq_index)count);
     uint64_t seed = 6;
     delay(queue);
-    for (size_t start = 0; start < 3 * sizeof *data; start += sizeof *data) {
-        for (size_t i = 0; i < sizeof *data; i++) {
-            wanted[start + i] = data->bytes[i] = (uint8_t)next_random(&seed);
+    for (size_t start = 0; start < 3 * count; start += count) {
+        for (size_t i = 0; i < count; i++) {
+            wanted[start + i] = data->words[i] = (int64_t)next_random(&seed);
         }
-        uint8_t *to = out + start;
+        int64_t *to = out + start;
         assert_ok(rq_launch_loop(queue, &take_most_kernel, &range, (const void *const[]){data, &to}));
         memset(data, 0, sizeof *data);
     }
@@ -84,8 +85,8 @@ TEST(four_kilobytes_of_arguments_work_with_blocks_reducers_and_graphs)
 {
     bulk data;
     int64_t wanted = 0, direct = 0, *recorded = pinned_array(int64_t, 1);
-    for (int64_t i = 0; i < (int64_t)sizeof data; i++) {
-        data.bytes[i] = (uint8_t)(i % 251);
+    for (int64_t i = 0; i < (int64_t)COUNT(data.words); i++) {
+        data.words[i] = i % 251;
         wanted += 2 * i * (i % 251);
     }
     const rq_launch_args grid = grid_for(&take_most_in_blocks_kernel, 2, 100);

@@ -55,7 +55,7 @@ typedef struct view {
 
 /* With one pointer, all the bytes that a kernel may take. */
 typedef struct bulk {
-    uint8_t bytes[4088];
+    int64_t words[511];
 } bulk;
 
 #endif

@@ -47,14 +47,14 @@ RQ_KERNEL void change_arguments(rq_index i, int64_t count, padded gaps, int64_t 
     out[i] = count + (int64_t)gaps.middle;
 }
 
-RQ_KERNEL void take_most(rq_index i, bulk data, uint8_t *out)
+RQ_KERNEL void take_most(rq_index i, bulk data, int64_t *out)
 {
-    out[i] = data.bytes[i];
+    out[i] = data.words[i];
 }
 
 RQ_KERNEL void take_most_in_blocks(rq_block block, bulk data, rq_sum_i64 *total)
 {
-    RQ_EACH_INDEX(block, i, 0, (rq_index)sizeof data.bytes) {
-        rq_combine(total, i * data.bytes[i]);
+    RQ_EACH_INDEX(block, i, 0, (rq_index)(sizeof data / sizeof *data.words)) {
+        rq_combine(total, i * data.words[i]);
     }
 }

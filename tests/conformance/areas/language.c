@@ -13,7 +13,7 @@ enum {
 static void assert_means_the_same(int phrase, double (*function)(int64_t))
 {
     double *out = device_array(double, (rq_index)N *PHRASE_COUNT);
-    assert_ok(say_phrases_launch(queue, rq_range1(N), out));
+    assert_ok(say_phrases_launch(queue, rq_blocks(N, 1), out));
     const double *got = download(out, (rq_index)N * PHRASE_COUNT);
     for (int i = 0; i < N; i++) {
         const double said = got[i * PHRASE_COUNT + phrase];
@@ -64,7 +64,7 @@ TEST(math_functions_agree_with_the_c_library)
     }
     double(*doubles)[CALLS] = zeroed(RQ_MEMORY_PINNED, POINTS * sizeof *doubles);
     double(*floats)[CALLS] = zeroed(RQ_MEMORY_PINNED, POINTS * sizeof *floats);
-    assert_ok(call_math_launch(queue, rq_range1(POINTS), CALLS, upload(in, POINTS), *doubles, *floats));
+    assert_ok(call_math_launch(queue, rq_blocks(POINTS, 1), CALLS, upload(in, POINTS), *doubles, *floats));
     assert_ok(rq_queue_barrier(queue));
     for (int i = 0; i < POINTS; i++) {
         double wanted[CALLS];

@@ -6,7 +6,14 @@
 
 #define SAY_PHRASE(function) out[i * PHRASE_COUNT + PHRASE_##function] = function(i);
 
-RQ_KERNEL void say_phrases(rq_index i, double *out){PHRASES(SAY_PHRASE)}
+/* The long kernels are block kernels, because a GPU's compiler sees the body of a loop kernel several times. */
+RQ_KERNEL void say_phrases(rq_block block, double *out)
+{
+    const rq_index i = block.index;
+    RQ_ONCE(block) {
+        PHRASES(SAY_PHRASE);
+    }
+}
 
 RQ_KERNEL void count_locally(rq_index i, double *out, rq_sum_f64 *total)
 {
@@ -14,10 +21,13 @@ RQ_KERNEL void count_locally(rq_index i, double *out, rq_sum_f64 *total)
     rq_combine(total, out[i]);
 }
 
-RQ_KERNEL void call_math(rq_index i, int calls, const point *in, double *doubles, double *floats)
+RQ_KERNEL void call_math(rq_block block, int calls, const point *in, double *doubles, double *floats)
 {
-    call_double_math(in[i].x, in[i].y, doubles + i * calls);
-    call_float_math((float)in[i].x, (float)in[i].y, floats + i * calls);
+    const rq_index i = block.index;
+    RQ_ONCE(block) {
+        call_double_math(in[i].x, in[i].y, doubles + i * calls);
+        call_float_math((float)in[i].x, (float)in[i].y, floats + i * calls);
+    }
 }
 
 #define DEFINE_SCALE(name, type)                                  \
