@@ -10,7 +10,10 @@
     old->S[EXCHANGED] = rq_atomic_exchange(&at->S[EXCHANGED], operands->S[EXCHANGED]); \
     old->S[COMPARED] = rq_atomic_compare_exchange(&at->S[COMPARED], operands->S[EXCHANGED], operands->S[COMPARED]);
 
-static void apply_all(places *at, const places *operands, places *old){ATOMIC_TYPES(APPLY)}
+static void apply_all(places *at, const places *operands, places *old)
+{
+    ATOMIC_TYPES(APPLY);
+}
 
 RQ_KERNEL void contend(rq_index i, places *at, const places *operands, places *old)
 {

@@ -182,31 +182,28 @@ static inline double call_the_library(int64_t i)
     return (double)word + (double)distances + fraction + whole + significand + exponent;
 }
 
+// clang-format off
 /* The functions above that take an index and must give the same bits everywhere. */
-#define PHRASES(X)            \
-    X(read_tables)            \
-    X(make_literals)          \
-    X(use_cplusplus_keywords) \
-    X(use_vendors_names)      \
-    X(use_local_arrays) X(steer) X(convert) X(read_limits) X(keep_math_signatures) X(classify) X(call_the_library)
+#define PHRASES(X)                                                                                              \
+    X(read_tables) X(make_literals) X(use_cplusplus_keywords) X(use_vendors_names) X(use_local_arrays) X(steer) \
+    X(convert) X(read_limits) X(keep_math_signatures) X(classify) X(call_the_library)
+// clang-format on
 
 #define NAME_PHRASE(function) PHRASE_##function,
 enum {
     PHRASES(NAME_PHRASE) PHRASE_COUNT
 };
 
+// clang-format off
 /* Calls of <math.h> on x, from 0.1 to 0.9, and y, from 1.1 to 9.9. F adds the suffix for a type to a name. */
-#define MATH_CALLS(X, F)                                                                                             \
-    X(F(sqrt)(y))                                                                                                    \
-    X(F(cbrt)(y))                                                                                                    \
-    X(F(exp)(y))                                                                                                     \
-    X(F(exp2)(y))                                                                                                    \
-    X(F(expm1)(x)) X(F(log)(y)) X(F(log2)(y)) X(F(log10)(y)) X(F(log1p)(x)) X(F(pow)(y, x)) X(F(hypot)(x, y))        \
-        X(F(sin)(x)) X(F(cos)(x)) X(F(tan)(x)) X(F(asin)(x)) X(F(acos)(x)) X(F(atan)(y)) X(F(atan2)(x, -y))          \
-            X(F(sinh)(y)) X(F(cosh)(y)) X(F(tanh)(x)) X(F(erf)(x)) X(F(fabs)(-y)) X(F(floor)(-y)) X(F(ceil)(-y))     \
-                X(F(trunc)(-y)) X(F(round)(y)) X(F(rint)(y)) X(F(lround)(-y)) X(F(fmod)(y, x)) X(F(remainder)(y, x)) \
-                    X(F(fmin)(x, NAN)) X(F(fmax)(x, y)) X(F(fdim)(y, x)) X(F(fma)(x, y, x)) X(F(copysign)(x, -y))    \
-                        X(F(ldexp)(x, 5)) X(F(ilogb)(y)) X(F(nextafter)(x, y) - x)
+#define MATH_CALLS(X, F)                                                                                         \
+    X(F(sqrt)(y)) X(F(cbrt)(y)) X(F(exp)(y)) X(F(exp2)(y)) X(F(expm1)(x)) X(F(log)(y)) X(F(log2)(y))             \
+    X(F(log10)(y)) X(F(log1p)(x)) X(F(pow)(y, x)) X(F(hypot)(x, y)) X(F(sin)(x)) X(F(cos)(x)) X(F(tan)(x))       \
+    X(F(asin)(x)) X(F(acos)(x)) X(F(atan)(y)) X(F(atan2)(x, -y)) X(F(sinh)(y)) X(F(cosh)(y)) X(F(tanh)(x))       \
+    X(F(erf)(x)) X(F(fabs)(-y)) X(F(floor)(-y)) X(F(ceil)(-y)) X(F(trunc)(-y)) X(F(round)(y)) X(F(rint)(y))      \
+    X(F(lround)(-y)) X(F(fmod)(y, x)) X(F(remainder)(y, x)) X(F(fmin)(x, NAN)) X(F(fmax)(x, y)) X(F(fdim)(y, x)) \
+    X(F(fma)(x, y, x)) X(F(copysign)(x, -y)) X(F(ldexp)(x, 5)) X(F(ilogb)(y)) X(F(nextafter)(x, y) - x)
+// clang-format on
 #define FOR_DOUBLE(name) name
 #define FOR_FLOAT(name) name##f
 

@@ -5,15 +5,13 @@
 #include <math.h>
 #include <stdint.h>
 
+// clang-format off
 /* Each is one that a compiler left to itself would fuse, reorder, approximate or flush. */
-#define FORMULAS(X, root, fused)                                                                                     \
-    X((a * b) + c)                                                                                                   \
-    X(c - (a * b))                                                                                                   \
-    X((a * b) - (b * c))                                                                                             \
-    X(((a * b + c) * b + a) * b + c)                                                                                 \
-    X(fused(a, b, c)) X((a + b) + c) X(a + (b + c)) X((a + b) - a) X((a * b) * c) X(a / b) X(1 / a) X(a / 3)         \
-        X(a / b + c / b) X(root(a)) X(1 / root(b)) X(root((a * a) + (b * b))) X(a * 0) X(a + 0) X(0 - a) X((float)a) \
-            X(a < b ? a : b)
+#define FORMULAS(X, root, fused)                                                                            \
+    X((a * b) + c) X(c - (a * b)) X((a * b) - (b * c)) X(((a * b + c) * b + a) * b + c) X(fused(a, b, c))   \
+    X((a + b) + c) X(a + (b + c)) X((a + b) - a) X((a * b) * c) X(a / b) X(1 / a) X(a / 3) X(a / b + c / b) \
+    X(root(a)) X(1 / root(b)) X(root((a * a) + (b * b))) X(a * 0) X(a + 0) X(0 - a) X((float)a) X(a < b ? a : b)
+// clang-format on
 
 #define COUNT_FORMULA(formula) +1
 enum {
