@@ -77,7 +77,7 @@ static inline rq_index rq_host_chunk_size(const rq_launch *launch)
     }
     /* About four times the count's square root: few enough chunks to cost little, and enough to share out. */
     const int bits = 64 - __builtin_clzll((unsigned long long)launch->count | 1);
-    rq_index size = (rq_index)1 << (bits / 2 + 2);
+    rq_index size = (rq_index)1 << ((bits + 1) / 2 + 2);
     if (launch->count < 32 * size && !launch->info->value_size && !(launch->info->flags & RQ_KERNEL_HAS_HOOKS)) {
         /* With no lanes to open and close a chunk is cheap, so even a few heavy iterations can be shared out. */
         size = launch->count / 32 + 1;

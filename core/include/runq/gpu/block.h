@@ -32,7 +32,7 @@ static RQ_INLINE void rq_block_barrier(rq_block)
 
 static RQ_INLINE rq_index rq_indices_between(rq_index begin, rq_index end)
 {
-    return end > begin ? end - begin : 0;
+    return (rq_index)((uint64_t)(end > begin ? end : begin) - (uint64_t)begin);
 }
 
 #define RQ_PRIVATE(type, name) rq_same_type<type> name
@@ -44,7 +44,7 @@ RQ_INLINE typename Rules::value rq_fold_for_all(typename Rules::value mine)
 {
     __shared__ rq_wave_values<typename Rules::value> waves;
     __shared__ typename Rules::value result;
-    const typename Rules::value folded = rq_fold_block(mine, waves, Rules());
+    const typename Rules::value folded = rq_fold_block(Rules()(Rules::identity(), mine), waves, Rules());
     if (blockDim.x <= RQ_WAVE_SIZE) {
         __syncthreads(); /* The fold met no barrier, and some thread may still be reading the last result. */
     }

@@ -46,27 +46,48 @@ RQ_INLINE void rq_run_line_slot(const rq_gpu_launch &launch, uint64_t slot, Body
                 [&](rq_index k) RQ_ALWAYS { body(i + k * RQ_GPU_STRIDE); });
 }
 
+/* The quotients that rq_gpu_divisor describes. Below 2^31, half of its multiplier is enough. */
+static RQ_INLINE uint64_t rq_divide(uint64_t number, uint64_t multiplier, unsigned shift)
+{
+    return __umul64hi(2 * number, multiplier) >> shift;
+}
+
+static RQ_INLINE uint32_t rq_divide(uint32_t number, uint64_t multiplier, unsigned shift)
+{
+    return (uint32_t)((uint64_t)(2 * number) * ((uint32_t)(multiplier >> 32) + 1) >> 32) >> shift;
+}
+
+/* Turns a slot's number into its first iteration's offsets from the range's begin, in arithmetic of its own width. */
+template <int rank, class Word>
+RQ_INLINE void rq_locate_slot(const rq_gpu_launch &launch, Word slot, uint64_t (&at)[RQ_MAX_RANK])
+{
+    const unsigned column_bits = launch.column_bits, row_bits = rank > 2 ? launch.row_bits : 0;
+    const unsigned column = (unsigned)slot & ((1U << column_bits) - 1);
+    const unsigned row = (unsigned)slot >> column_bits & ((1U << row_bits) - 1);
+    Word rest = slot >> (column_bits + row_bits);
+#pragma unroll
+    for (int d = rank - 1; d > 0; d--) {
+        const Word quotient = rq_divide(rest, launch.divisors[d - 1].multiplier, launch.shifts[d - 1]);
+        const Word digit = rest - quotient * (Word)launch.divisors[d - 1].value;
+        at[d] = d == rank - 1 ? digit << column_bits | column : d == rank - 2 ? digit << row_bits | row : digit;
+        rest = quotient;
+    }
+    at[0] = launch.unrolled ? (uint64_t)rest * RQ_GPU_UNROLL : rest;
+    at[rank - 1] -= launch.idle_columns;
+}
+
 template <int rank, class Body>
 RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body body)
 {
-    const unsigned column_bits = rank > 2 ? launch.column_bits : 0, row_bits = rank > 2 ? launch.row_bits : 0;
     uint64_t at[RQ_MAX_RANK] = {};
-    uint64_t rest = slot >> (column_bits + row_bits);
-#pragma unroll
-    for (int d = rank - 1; d > 0; d--) {
-        const uint64_t quotient = __umul64hi(2 * rest, launch.divisors[d - 1].multiplier) >> launch.shifts[d - 1];
-        at[d] = rest - quotient * launch.divisors[d - 1].value;
-        rest = quotient;
+    if (launch.slots >> 31 == 0) {
+        rq_locate_slot<rank>(launch, (uint32_t)slot, at);
+    } else {
+        rq_locate_slot<rank>(launch, slot, at);
     }
-    if constexpr (rank > 2) {
-        at[rank - 1] = at[rank - 1] << column_bits | ((unsigned)slot & ((1U << column_bits) - 1));
-        at[rank - 2] = at[rank - 2] << row_bits | ((unsigned)slot >> column_bits & ((1U << row_bits) - 1));
-        if (at[rank - 1] >= launch.extent[rank - 1] || at[rank - 2] >= launch.extent[rank - 2]) {
-            return;
-        }
+    if (at[rank - 1] >= launch.extent[rank - 1] || at[rank - 2] >= launch.extent[rank - 2]) {
+        return;
     }
-    at[0] = launch.unrolled ? rest * RQ_GPU_UNROLL : rest;
-
     const auto index = [&](int d) { return (rq_index)(launch.begin[d] + at[d]); };
     rq_run_slot(rq_slot_length(launch, at[0], 1, launch.extent[0]), [&](rq_index k) RQ_ALWAYS {
         if constexpr (rank == 2) {
@@ -84,9 +105,9 @@ static RQ_INLINE uint64_t rq_this_worker()
     return (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
 }
 
-/* Calls body(indices...) for each of this thread's iterations. */
-template <int rank, class Body>
-RQ_INLINE void rq_run_loop(const rq_gpu_launch &launch, Body body)
+/* Calls body(indices...) for each of this thread's iterations, and settle() after each slot. */
+template <int rank, class Body, class Settle>
+RQ_INLINE void rq_run_loop(const rq_gpu_launch &launch, Body body, Settle settle)
 {
 #pragma unroll 1
     for (uint64_t slot = rq_this_worker(); slot < launch.slots; slot += gridDim.x * blockDim.x) {
@@ -95,19 +116,21 @@ RQ_INLINE void rq_run_loop(const rq_gpu_launch &launch, Body body)
         } else {
             rq_run_box_slot<rank>(launch, slot, body);
         }
+        settle();
     }
 }
 
 /* ---- Blocks ---- */
 
 /* Calls body(block) for this block or, in a kernel that reduces, for each of its share of the launch's blocks. */
-template <bool reduces, class Body>
-RQ_INLINE void rq_run_blocks(const rq_gpu_launch &launch, Body body)
+template <bool reduces, class Body, class Settle>
+RQ_INLINE void rq_run_blocks(const rq_gpu_launch &launch, Body body, Settle settle)
 {
     if constexpr (reduces) {
 #pragma unroll 1
         for (unsigned index = blockIdx.x; index < (unsigned)launch.slots; index += gridDim.x) {
             body(rq_block{index, (unsigned)launch.slots, blockDim.x, launch.ticket});
+            settle();
             __syncthreads();
         }
     } else if (launch.slots > 0) {
@@ -144,6 +167,7 @@ extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
 #define RQ_BEGIN_HOOKS(type, name, size, alignment) \
     type name##_state = name;                       \
     rq_begin_##type(&name##_state, (rq_index)rq_this_worker());
+#define RQ_SETTLE(type, name, size, alignment) rq_folder_##type::settle(name##_state);
 #define RQ_END_HOOKS(type, name, size, alignment) rq_end_##type(&name##_state, (rq_index)rq_this_worker());
 #define RQ_STORE(type, name, size, alignment)                                                                      \
     rq_folder_##type::store(name##_state, name##_shared, rq_is_result ? name : &rq_partials[rq_this_block()].name, \
@@ -194,9 +218,12 @@ struct rq_members {
     {                                                                                                                  \
         parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT);                                                \
         parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                                \
-        run(rq_launch, [&](auto... rq_leading) RQ_ALWAYS {                                                             \
-            function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));                  \
-        });                                                                                                            \
+        run(                                                                                                           \
+            rq_launch,                                                                                                 \
+            [&](auto... rq_leading) RQ_ALWAYS {                                                                        \
+                function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));              \
+            },                                                                                                         \
+            [&]() RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SKIP); });                                    \
         parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_END_HOOKS);                                                           \
         if constexpr (RQ_REDUCES(parameters)) {                                                                        \
             struct rq_values : rq_members{parameters(RQ_SKIP, RQ_SKIP, RQ_MEMBER_VALUE, RQ_SKIP)} *const rq_partials = \

@@ -4,6 +4,9 @@
  * Each thread adds into three doubles with no error. What they cannot hold spills into fixed-point sums in shared
  * memory. Those have 32-bit digits, because only that atomic addition is fast there, and come in several columns, so
  * that the threads of a wave seldom want the same word.
+ *
+ * A branch to spill would keep the loads of an unrolled slot from going out together, so a thread only puts a slot's
+ * terms aside, and `settle` adds them.
  */
 #ifndef RUNQ_GPU_EXACT_SUM_H
 #define RUNQ_GPU_EXACT_SUM_H
@@ -23,6 +26,7 @@ struct rq_exact_shared {
 };
 
 struct rq_exact_sum {
+    double rq_terms[RQ_GPU_UNROLL]; /* Put aside, the newest first, or zero. */
     double rq_sums[3];
     rq_exact_shared *rq_shared;
 };
@@ -53,17 +57,58 @@ static RQ_INLINE void rq_exact_spill(rq_exact_shared &shared, double value)
     }
 }
 
-static RQ_INLINE void rq_exact_sum_combine(rq_exact_sum *reducer, double term)
+/* Adds a moderate term to a thread's doubles, and returns what must spill. */
+static RQ_INLINE double rq_exact_absorb(rq_exact_sum &mine, double term)
 {
-    double left = rq_opaque(term);
-    if (rq_headroom(left) >= 0) {
 #pragma unroll
-        for (int level = 0; level < 3; level++) {
-            left = rq_add_exactly(&reducer->rq_sums[level], left);
+    for (int level = 0; level < 3; level++) {
+        term = rq_add_exactly(&mine.rq_sums[level], term);
+    }
+    return term;
+}
+
+/* Puts a term aside, and returns the oldest one. */
+static RQ_INLINE double rq_exact_rotate(rq_exact_sum &mine, double term)
+{
+    const double oldest = mine.rq_terms[RQ_GPU_UNROLL - 1];
+#pragma unroll
+    for (int k = RQ_GPU_UNROLL - 1; k > 0; k--) {
+        mine.rq_terms[k] = mine.rq_terms[k - 1];
+    }
+    mine.rq_terms[0] = term;
+    return oldest;
+}
+
+/* Spills the terms that were put aside, if any is not zero, with one copy of the code. */
+static RQ_INLINE void rq_exact_spill_terms(rq_exact_sum &mine)
+{
+    bool any = false;
+#pragma unroll
+    for (int k = 0; k < RQ_GPU_UNROLL; k++) {
+        any |= mine.rq_terms[k] != 0;
+    }
+#pragma unroll 1
+    for (int k = 0; any && k < RQ_GPU_UNROLL; k++) {
+        const double term = rq_exact_rotate(mine, 0);
+        if (term != 0) {
+            rq_exact_spill(*mine.rq_shared, term);
         }
     }
-    if (left != 0) {
-        rq_exact_spill(*reducer->rq_shared, left);
+#pragma unroll
+    for (int k = 0; k < RQ_GPU_UNROLL; k++) {
+        mine.rq_terms[k] = 0; /* It is so already, but now the compiler knows. */
+    }
+}
+
+/* In a loop kernel that adds one term in each iteration, the compiler removes the tests. */
+static RQ_INLINE void rq_exact_sum_combine(rq_exact_sum *reducer, double term)
+{
+    const double oldest = rq_exact_rotate(*reducer, rq_opaque(term));
+    if (oldest != 0) {
+        const double left = rq_is_moderate(oldest) ? rq_exact_absorb(*reducer, oldest) : oldest;
+        if (left != 0) {
+            rq_exact_spill(*reducer->rq_shared, left);
+        }
     }
 }
 
@@ -75,8 +120,7 @@ struct rq_folder_rq_exact_sum {
 
     static RQ_INLINE void begin(rq_exact_sum &mine, shared &block)
     {
-        mine.rq_sums[0] = mine.rq_sums[1] = mine.rq_sums[2] = 0;
-        mine.rq_shared = &block;
+        mine = rq_exact_sum{{}, {}, &block};
 #pragma unroll 1
         for (unsigned k = threadIdx.x; k < RQ_EXACT_DIGITS * shared::columns; k += blockDim.x) {
             block.digits[k / shared::columns][k % shared::columns] = shared::bias;
@@ -88,20 +132,34 @@ struct rq_folder_rq_exact_sum {
         __syncthreads();
     }
 
+    static RQ_INLINE void settle(rq_exact_sum &mine)
+    {
+        bool all_fit = true;
+#pragma unroll
+        for (int k = 0; k < RQ_GPU_UNROLL; k++) {
+            all_fit &= rq_is_moderate(mine.rq_terms[k]);
+        }
+        if (all_fit) {
+#pragma unroll
+            for (int k = 0; k < RQ_GPU_UNROLL; k++) {
+                mine.rq_terms[k] = rq_exact_absorb(mine, mine.rq_terms[k]);
+            }
+        }
+        rq_exact_spill_terms(mine);
+    }
+
     static RQ_INLINE void store(rq_exact_sum &mine, shared &block, rq_exact *to, bool is_result)
     {
-#pragma unroll 1
+#pragma unroll
         for (int level = 0; level < 3; level++) {
-            if (mine.rq_sums[0] != 0) {
-                rq_exact_spill(block, mine.rq_sums[0]);
-            }
-            mine.rq_sums[0] = mine.rq_sums[1];
-            mine.rq_sums[1] = mine.rq_sums[2];
+            mine.rq_terms[level] = mine.rq_sums[level];
         }
+        rq_exact_spill_terms(mine);
         __syncthreads();
 #pragma unroll 1
         for (unsigned k = threadIdx.x; k < RQ_EXACT_DIGITS; k += blockDim.x) {
             int64_t digit = 0;
+#pragma unroll 2
             for (int column = 0; column < shared::columns; column++) {
                 digit += (int32_t)(block.digits[k][(column + k) % shared::columns] - shared::bias);
             }

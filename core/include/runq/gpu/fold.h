@@ -69,9 +69,10 @@ RQ_INLINE Value rq_fold_block(Value value, rq_wave_values<Value> &waves, Merge m
 }
 
 /*
- * What an entry point does with a reducer. All threads of a block call each function.
+ * What an entry point does with a reducer. All threads of a block call each function but `settle` together.
  *
  *     begin       the begin hook
+ *     settle      runs after each slot or block
  *     store       folds the block's workers into `to`: a partial or, if `is_result`, the result
  *     gather      in the last block: makes its workers hold all of the grid's partials, ready for `store`
  */
@@ -84,6 +85,10 @@ struct rq_folder {
     static RQ_INLINE void begin(worker &mine, shared &)
     {
         mine.rq_value = Rules::identity();
+    }
+
+    static RQ_INLINE void settle(worker &)
+    {
     }
 
     static RQ_INLINE void store(worker &mine, shared &waves, value *to, bool is_result)

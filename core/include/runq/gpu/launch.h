@@ -42,6 +42,7 @@ typedef struct rq_gpu_launch {
     rq_gpu_divisor divisors[RQ_MAX_RANK - 1]; /* The radix of the rest of the second index, and so on. */
     uint8_t shifts[RQ_MAX_RANK - 1];
     uint8_t column_bits, row_bits;
+    uint8_t idle_columns; /* Before the range's first, so that tiles start where an array's lines are likely to. */
     bool unrolled;
 
     void *partials;

@@ -31,22 +31,21 @@ static inline uint64_t rq_gpu_tiles(rq_index extent, int bits)
     return ((uint64_t)extent + ((uint64_t)1 << bits) - 1) >> bits;
 }
 
-/* Picks the widest tile that leaves few threads idle at the edges, or none. At rank 2 the unrolling makes the tile. */
+/* Picks the widest tile that leaves few threads idle at the edges, or none. At rank 2 the unrolling makes its rows. */
 static inline void rq_gpu_choose_tile(const rq_launch *launch, rq_gpu_launch *out)
 {
     const int32_t rank = launch->info->rank;
-    out->column_bits = out->row_bits = 0;
-    if (rank < 3 || launch->count > INT64_MAX / 2) {
-        return;
-    }
     const rq_index columns = launch->extent[rank - 1], rows = launch->extent[rank - 2];
-    for (uint8_t column_bits = 6; column_bits >= 5; column_bits--) {
-        const uint8_t row_bits = (uint8_t)(8 - column_bits);
-        const double covered =
-            256.0 * (double)rq_gpu_tiles(columns, column_bits) * (double)rq_gpu_tiles(rows, row_bits);
-        if (covered <= 1.125 * (double)columns * (double)rows) {
+    out->column_bits = out->row_bits = out->idle_columns = 0;
+    for (uint8_t column_bits = 6; column_bits >= 5 && launch->count < INT64_MAX / 2; column_bits--) {
+        const uint8_t row_bits = (uint8_t)(rank > 2 ? 8 - column_bits : 0);
+        const uint64_t width = rq_gpu_tiles(columns, column_bits) << column_bits;
+        const uint64_t height = rq_gpu_tiles(rows, row_bits) << row_bits;
+        if ((double)width * (double)height <= 1.125 * (double)columns * (double)rows) {
+            const uint64_t misalignment = (uint64_t)launch->begin[rank - 1] % 32;
             out->column_bits = column_bits;
             out->row_bits = row_bits;
+            out->idle_columns = (uint8_t)(misalignment + (uint64_t)columns <= width ? misalignment : 0);
             return;
         }
     }

@@ -27,6 +27,7 @@ struct rq_exact_sum {
 typedef struct rq_lanes_rq_exact_sum {
     double rq_terms[RQ_HOST_LANES];
     double rq_sums[3][RQ_HOST_LANES];
+    double rq_lost[3][RQ_HOST_LANES]; /* What each level's last addition lost. */
     rq_exact_spill rq_spill;
 } rq_lanes_rq_exact_sum;
 
@@ -101,35 +102,28 @@ static __attribute__((noinline, unused)) void rq_exact_spill_lanes(rq_exact_spil
     }
 }
 
-/* Adds the lanes' terms to one level of their sums, and leaves in their place what it lost. True if that is anything.
+/*
+ * A level takes what the one above it lost in the round before, so that no addition waits for another. Each lane's
+ * term is left at zero, for the lanes that have no next iteration.
  */
-RQ_FUNCTION bool rq_exact_add_lanes(double *__restrict__ rq_sums, double *__restrict__ rq_terms)
-{
-    int64_t rq_lost = 0;
-    RQ_ACROSS_LANES_WITH_UNION(rq_lost)
-    for (int rq_lane = 0; rq_lane < RQ_HOST_LANES; rq_lane++) {
-        rq_terms[rq_lane] = rq_add_exactly(&rq_sums[rq_lane], rq_terms[rq_lane]);
-        rq_lost |= rq_bits_f64(rq_terms[rq_lane]);
-    }
-    return (uint64_t)rq_lost << 1 != 0;
-}
-
-/* Leaves each lane's term at zero, for the lanes that have no next iteration. */
 RQ_FUNCTION void rq_settle_rq_exact_sum(rq_lanes_rq_exact_sum *rq_lanes)
 {
-    int64_t rq_room = 0;
-    RQ_ACROSS_LANES_WITH_UNION(rq_room)
+    double(*const rq_sums)[RQ_HOST_LANES] = rq_lanes->rq_sums, (*const rq_lost)[RQ_HOST_LANES] = rq_lanes->rq_lost;
+    int64_t rq_any_left = 0;
+    RQ_ACROSS_LANES_WITH_UNION(rq_any_left)
     for (int rq_lane = 0; rq_lane < RQ_HOST_LANES; rq_lane++) {
-        rq_room |= rq_headroom(rq_lanes->rq_terms[rq_lane]);
+        const int64_t rq_term = rq_bits_f64(rq_lanes->rq_terms[rq_lane]);
+        const int64_t rq_too_large = rq_is_moderate(rq_lanes->rq_terms[rq_lane]) ? 0 : rq_term;
+        rq_lanes->rq_terms[rq_lane] = rq_from_bits_f64(rq_too_large);
+        rq_lost[2][rq_lane] = rq_add_exactly(&rq_sums[2][rq_lane], rq_lost[1][rq_lane]);
+        rq_lost[1][rq_lane] = rq_add_exactly(&rq_sums[1][rq_lane], rq_lost[0][rq_lane]);
+        rq_lost[0][rq_lane] = rq_add_exactly(&rq_sums[0][rq_lane], rq_from_bits_f64(rq_term ^ rq_too_large));
+        rq_any_left |= rq_too_large | rq_bits_f64(rq_lost[2][rq_lane]);
     }
-    if (__builtin_expect(rq_room >= 0, 1)) {
-        (void)rq_exact_add_lanes(rq_lanes->rq_sums[0], rq_lanes->rq_terms);
-        (void)rq_exact_add_lanes(rq_lanes->rq_sums[1], rq_lanes->rq_terms);
-        if (__builtin_expect(!rq_exact_add_lanes(rq_lanes->rq_sums[2], rq_lanes->rq_terms), 1)) {
-            return;
-        }
+    if (__builtin_expect((uint64_t)rq_any_left << 1 != 0, 0)) {
+        rq_exact_spill_lanes(&rq_lanes->rq_spill, rq_lanes->rq_terms);
+        rq_exact_spill_lanes(&rq_lanes->rq_spill, rq_lost[2]);
     }
-    rq_exact_spill_lanes(&rq_lanes->rq_spill, rq_lanes->rq_terms);
 }
 
 RQ_FUNCTION void rq_close_rq_exact_sum(rq_lanes_rq_exact_sum *rq_lanes, int rq_count, rq_exact *rq_partial)
@@ -137,6 +131,7 @@ RQ_FUNCTION void rq_close_rq_exact_sum(rq_lanes_rq_exact_sum *rq_lanes, int rq_c
     (void)rq_count;
     for (int rq_level = 0; rq_level < 3; rq_level++) {
         rq_exact_spill_lanes(&rq_lanes->rq_spill, rq_lanes->rq_sums[rq_level]);
+        rq_exact_spill_lanes(&rq_lanes->rq_spill, rq_lanes->rq_lost[rq_level]);
     }
     rq_exact_normalize(&rq_lanes->rq_spill.rq_sum);
     *rq_partial = rq_lanes->rq_spill.rq_sum;

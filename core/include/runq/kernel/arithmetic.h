@@ -49,39 +49,44 @@ RQ_INTEGER_ARITHMETIC(u64, uint64_t, uint64_t, 0, 0xffffffffffffffff)
 
 /*
  * The lesser of two is chosen both ways round. The choices differ only for two zeros or a NaN, where the union of
- * their bits is -0.0 or a NaN. Equal values with unequal bits are the two zeros, and -0.0 has the lower `word`.
+ * their bits is -0.0 or a NaN. The greater is the same, but negative only if both choices are.
+ * Equal values with unequal bits are the two zeros, and -0.0 has the lower `word`.
  */
-#define RQ_FLOAT_ARITHMETIC(S, type, word, infinity)                                                             \
-    RQ_FUNCTION word rq_bits_##S(type rq_number)                                                                 \
-    {                                                                                                            \
-        word rq_bits;                                                                                            \
-        __builtin_memcpy(&rq_bits, &rq_number, sizeof rq_bits);                                                  \
-        return rq_bits;                                                                                          \
-    }                                                                                                            \
-    RQ_FUNCTION type rq_from_bits_##S(word rq_bits)                                                              \
-    {                                                                                                            \
-        type rq_number;                                                                                          \
-        __builtin_memcpy(&rq_number, &rq_bits, sizeof rq_number);                                                \
-        return rq_number;                                                                                        \
-    }                                                                                                            \
-    RQ_BINARY(type, rq_add_##S, type, rq_a + rq_b)                                                               \
-    RQ_BINARY(type, rq_multiply_##S, type, (rq_a) * (rq_b))                                                      \
-    RQ_BINARY(type, rq_lesser_##S, type,                                                                         \
-              rq_from_bits_##S(rq_bits_##S(rq_a < rq_b ? rq_a : rq_b) | rq_bits_##S(rq_b < rq_a ? rq_b : rq_a))) \
-    RQ_BINARY(type, rq_greater_##S, type, -rq_lesser_##S(-rq_a, -rq_b))                                          \
-    RQ_BINARY(bool, rq_below_##S, type,                                                                          \
-              ((int)!(rq_a >= rq_b) & (int)(rq_b == rq_b)) |                                                     \
-                  ((int)(rq_a == rq_b) & (int)(rq_bits_##S(rq_a) < rq_bits_##S(rq_b))))                          \
-    RQ_BINARY(bool, rq_above_##S, type,                                                                          \
-              ((int)!(rq_a <= rq_b) & (int)(rq_b == rq_b)) |                                                     \
-                  ((int)(rq_a == rq_b) & (int)(rq_bits_##S(rq_a) > rq_bits_##S(rq_b))))                          \
-    RQ_BINARY(bool, rq_same_##S, type,                                                                           \
-              (int)(rq_bits_##S(rq_a) == rq_bits_##S(rq_b)) | ((int)(rq_a != rq_a) & (int)(rq_b != rq_b)))       \
-    RQ_CONSTANT(type, rq_lowest_##S, -rq_from_bits_##S(infinity))                                                \
+#define RQ_FLOAT_ARITHMETIC(S, type, word, infinity, all_but_sign)                                                     \
+    RQ_FUNCTION word rq_bits_##S(type rq_number)                                                                       \
+    {                                                                                                                  \
+        word rq_bits;                                                                                                  \
+        __builtin_memcpy(&rq_bits, &rq_number, sizeof rq_bits);                                                        \
+        return rq_bits;                                                                                                \
+    }                                                                                                                  \
+    RQ_FUNCTION type rq_from_bits_##S(word rq_bits)                                                                    \
+    {                                                                                                                  \
+        type rq_number;                                                                                                \
+        __builtin_memcpy(&rq_number, &rq_bits, sizeof rq_number);                                                      \
+        return rq_number;                                                                                              \
+    }                                                                                                                  \
+    RQ_BINARY(type, rq_add_##S, type, rq_a + rq_b)                                                                     \
+    RQ_BINARY(type, rq_multiply_##S, type, (rq_a) * (rq_b))                                                            \
+    RQ_BINARY(type, rq_lesser_##S, type,                                                                               \
+              rq_from_bits_##S(rq_bits_##S(rq_a < rq_b ? rq_a : rq_b) | rq_bits_##S(rq_b < rq_a ? rq_b : rq_a)))       \
+    RQ_FUNCTION type rq_greater_##S(type rq_a, type rq_b)                                                              \
+    {                                                                                                                  \
+        const word rq_one = rq_bits_##S(rq_a > rq_b ? rq_a : rq_b), rq_other = rq_bits_##S(rq_b > rq_a ? rq_b : rq_a); \
+        return rq_from_bits_##S((rq_one & rq_other) | ((rq_one | rq_other) & all_but_sign));                           \
+    }                                                                                                                  \
+    RQ_BINARY(bool, rq_below_##S, type,                                                                                \
+              ((int)!(rq_a >= rq_b) & (int)(rq_b == rq_b)) |                                                           \
+                  ((int)(rq_a == rq_b) & (int)(rq_bits_##S(rq_a) < rq_bits_##S(rq_b))))                                \
+    RQ_BINARY(bool, rq_above_##S, type,                                                                                \
+              ((int)!(rq_a <= rq_b) & (int)(rq_b == rq_b)) |                                                           \
+                  ((int)(rq_a == rq_b) & (int)(rq_bits_##S(rq_a) > rq_bits_##S(rq_b))))                                \
+    RQ_BINARY(bool, rq_same_##S, type,                                                                                 \
+              (int)(rq_bits_##S(rq_a) == rq_bits_##S(rq_b)) | ((int)(rq_a != rq_a) & (int)(rq_b != rq_b)))             \
+    RQ_CONSTANT(type, rq_lowest_##S, -rq_from_bits_##S(infinity))                                                      \
     RQ_CONSTANT(type, rq_highest_##S, rq_from_bits_##S(infinity))
 
-RQ_FLOAT_ARITHMETIC(f32, float, int32_t, 0x7f800000)
-RQ_FLOAT_ARITHMETIC(f64, double, int64_t, 0x7ff0000000000000)
+RQ_FLOAT_ARITHMETIC(f32, float, int32_t, 0x7f800000, 0x7fffffff)
+RQ_FLOAT_ARITHMETIC(f64, double, int64_t, 0x7ff0000000000000, 0x7fffffffffffffff)
 
 /* The types that reducers take, as X(suffix, type). */
 #define RQ_NUMBER_TYPES(X) \
@@ -119,10 +124,10 @@ RQ_FUNCTION double rq_add_exactly(double *rq_sum, double rq_term)
     return (rq_before - (*rq_sum - rq_taken)) + (rq_term - rq_taken);
 }
 
-/* Negative unless the term is finite and below 2^959, so that 2^63 such terms cannot overflow a double. */
-RQ_FUNCTION int64_t rq_headroom(double rq_term)
+/* Whether a term is finite and below 2^959, so that 2^63 such terms cannot overflow a double. */
+RQ_FUNCTION bool rq_is_moderate(double rq_term)
 {
-    return 0x7bdfffffffffffff - (rq_bits_f64(rq_term) & 0x7fffffffffffffff);
+    return (rq_bits_f64(rq_term) & 0x7fffffffffffffff) < 0x7be0000000000000;
 }
 
 #endif
