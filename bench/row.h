@@ -18,7 +18,7 @@ typedef enum bench_place {
 typedef struct bench_trial bench_trial;
 
 /* One line of the report. A table of rows ends with a NULL name. */
-typedef struct bench_row {
+typedef struct bench_row { /* NOLINT(clang-analyzer-optin.performance.Padding): the order suits the tables. */
     bench_place place;
     const char *name;     /* For --only: lower case, with hyphens. */
     const char *title;    /* The work, in words. */
