@@ -4,6 +4,12 @@
 
 #define RQ_WAVE_SIZE 32U
 
+/* __threadfence is sequentially consistent, which takes longer. */
+#if __CUDA_ARCH__ >= 700
+#define RQ_FENCE_DEVICE() asm volatile("fence.acq_rel.gpu;" : : : "memory")
+#define RQ_FENCE_SYSTEM() asm volatile("fence.acq_rel.sys;" : : : "memory")
+#endif
+
 #define __builtin_memcpy ::memcpy
 
 static __inline__ unsigned rq_shuffle_down(unsigned word, unsigned distance, unsigned lanes)

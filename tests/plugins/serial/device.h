@@ -18,7 +18,7 @@
 /* ---- What runq has for every backend. One worker needs nothing more for a reducer or for hooks. ---- */
 
 #define RQ_REDUCER_SUPPORT(name)
-#define RQ_LOC_REDUCER_SUPPORT(name)
+#define RQ_PAIR_REDUCER_SUPPORT(name, first, second)
 #define RQ_HOOKS_SUPPORT(type)
 
 #include <runq/exact.h>
@@ -42,6 +42,16 @@ RQ_FUNCTION rq_exact rq_finish_rq_exact_sum(rq_exact rq_sum)
     return rq_sum;
 }
 
+RQ_FUNCTION rq_exact_sum rq_start_rq_exact_sum(rq_exact rq_first)
+{
+    return (rq_exact_sum){rq_first};
+}
+
+RQ_FUNCTION rq_exact rq_read_rq_exact_sum(const rq_exact_sum *rq_sum)
+{
+    return rq_sum->rq_value;
+}
+
 RQ_FUNCTION void rq_exact_sum_combine(rq_exact_sum *rq_sum, double rq_term)
 {
     rq_exact_add(&rq_sum->rq_value, rq_term);
@@ -57,7 +67,7 @@ RQ_FUNCTION void rq_exact_sum_combine(rq_exact_sum *rq_sum, double rq_term)
 #define RQ_SERIAL_MEMBER_OFFSET(type, name, size, alignment) uint64_t name;
 #define RQ_SERIAL_MEMBER_RESULT(type, name, size, alignment) rq_value_##type *name;
 
-#define RQ_SERIAL_BEGIN_REDUCER(type, name, size, alignment) type name = {rq_identity_##type()};
+#define RQ_SERIAL_BEGIN_REDUCER(type, name, size, alignment) type name = rq_start_##type(rq_identity_##type());
 #define RQ_SERIAL_BEGIN_HOOKS(type, name, size, alignment) \
     type name = rq_given->name;                            \
     rq_begin_##type(&name, 0);
@@ -66,7 +76,7 @@ RQ_FUNCTION void rq_exact_sum_combine(rq_exact_sum *rq_sum, double rq_term)
 #define RQ_SERIAL_PASS_LOCAL(type, name, size, alignment) , (type *)(rq_launch->shared_memory + rq_given->name)
 #define RQ_SERIAL_PASS_STATE(type, name, size, alignment) , &name
 
-#define RQ_SERIAL_END_REDUCER(type, name, size, alignment) *rq_given->name = rq_finish_##type(name.rq_value);
+#define RQ_SERIAL_END_REDUCER(type, name, size, alignment) *rq_given->name = rq_finish_##type(rq_read_##type(&name));
 #define RQ_SERIAL_END_HOOKS(type, name, size, alignment) rq_end_##type(&name, 0);
 
 /* ---- The entry points ---- */

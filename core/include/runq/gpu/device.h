@@ -1,13 +1,15 @@
 /*
- * The kernel language on a GPU, in C++17, for any vendor whose compiler speaks CUDA's dialect: threadIdx, __shared__,
+ * The kernel language on a GPU, in C++20, for any vendor whose compiler speaks CUDA's dialect: threadIdx, __shared__,
  * __syncthreads, __threadfence, atomicCAS and the like. Functions with no annotation must compile for the device.
  *
  * A vendor's device.h defines the following, then includes this header:
  *
  *     RQ_WAVE_SIZE                              the threads that run in step
  *     rq_shuffle_down(word, distance, lanes)    the word of the lane that much higher, in a wave of `lanes` threads
- *     rq_opaque(number)                         the same double, which the compiler must not fuse with what made it
+ *     rq_opaque(number)                         an equal double, which the compiler must not fuse with what made it
  *     rq_pause()                                a short rest in a loop that waits
+ *
+ * It may also define RQ_FENCE_DEVICE() and RQ_FENCE_SYSTEM(), if it has fences that only acquire and release.
  *
  * A module's source then goes between RQ_SOURCE_BEGIN and RQ_SOURCE_END. Its namespace hides the vendor's names.
  */
@@ -15,6 +17,11 @@
 #define RUNQ_GPU_DEVICE_H
 
 #define RQ_FREESTANDING
+
+#ifndef RQ_FENCE_DEVICE
+#define RQ_FENCE_DEVICE __threadfence
+#define RQ_FENCE_SYSTEM __threadfence_system
+#endif
 
 /* Mark a lambda and a function that must vanish into the caller, so that their variables stay in registers. */
 #define RQ_ALWAYS __attribute__((always_inline))

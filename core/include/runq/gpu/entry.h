@@ -7,43 +7,37 @@
 
 /* ---- Loops: see rq_gpu_launch for what a slot is ---- */
 
-/* Calls step(k) for each k below `count`. A full slot has no test between its steps, so their loads go out together. */
+static RQ_INLINE uint64_t rq_this_worker()
+{
+    return (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+/* Calls step(k) for each k of a full slot, with no test in between, so that their loads go out together. */
 template <class Step>
-RQ_INLINE void rq_run_slot(unsigned count, Step step)
+RQ_INLINE void rq_run_full_slot(Step step)
 {
-    if (count == RQ_GPU_UNROLL) {
 #pragma unroll
-        for (rq_index k = 0; k < RQ_GPU_UNROLL; k++) {
-            step(k);
-        }
-    } else {
+    for (rq_index k = 0; k < RQ_GPU_UNROLL; k++) {
+        step(k);
+    }
+}
+
+template <class Body, class Settle>
+RQ_INLINE void rq_run_line(const rq_gpu_launch &launch, Body body, Settle settle)
+{
+    const unsigned workers = gridDim.x * blockDim.x;
 #pragma unroll 1
-        for (unsigned k = 0; k < count; k++) {
-            step(k);
-        }
+    for (uint64_t slot = rq_this_worker(); slot < launch.slots; slot += workers) {
+        const uint64_t in_stride = slot % RQ_GPU_STRIDE;
+        const rq_index i = launch.begin[0] + (slot - in_stride) * RQ_GPU_UNROLL + in_stride;
+        rq_run_full_slot([&](rq_index k) RQ_ALWAYS { body(i + k * RQ_GPU_STRIDE); });
+        settle();
     }
-}
-
-/* How many of a slot's iterations, `stride` apart from `first`, are below `extent`. */
-static RQ_INLINE unsigned rq_slot_length(const rq_gpu_launch &launch, uint64_t first, uint64_t stride, uint64_t extent)
-{
-    if (!launch.unrolled) {
-        return 1;
+#pragma unroll 1
+    for (uint64_t at = launch.slots * RQ_GPU_UNROLL + rq_this_worker(); at < launch.extent[0]; at += workers) {
+        body((rq_index)(launch.begin[0] + at));
+        settle();
     }
-    if (first + (RQ_GPU_UNROLL - 1) * stride < extent) {
-        return RQ_GPU_UNROLL;
-    }
-    return first < extent ? (unsigned)(extent - first - 1) / stride + 1 : 0;
-}
-
-template <class Body>
-RQ_INLINE void rq_run_line_slot(const rq_gpu_launch &launch, uint64_t slot, Body body)
-{
-    const uint64_t in_stride = slot % RQ_GPU_STRIDE;
-    const uint64_t first = launch.unrolled ? (slot - in_stride) * RQ_GPU_UNROLL + in_stride : slot;
-    const rq_index i = launch.begin[0] + first;
-    rq_run_slot(rq_slot_length(launch, first, RQ_GPU_STRIDE, launch.extent[0]),
-                [&](rq_index k) RQ_ALWAYS { body(i + k * RQ_GPU_STRIDE); });
 }
 
 /* The quotients that rq_gpu_divisor describes. Below 2^31, half of its multiplier is enough. */
@@ -76,8 +70,8 @@ RQ_INLINE void rq_locate_slot(const rq_gpu_launch &launch, Word slot, uint64_t (
     at[rank - 1] -= launch.idle_columns;
 }
 
-template <int rank, class Body>
-RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body body)
+template <int rank, class Body, class Settle>
+RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body body, Settle settle)
 {
     uint64_t at[RQ_MAX_RANK] = {};
     if (launch.slots >> 31 == 0) {
@@ -89,7 +83,7 @@ RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body 
         return;
     }
     const auto index = [&](int d) { return (rq_index)(launch.begin[d] + at[d]); };
-    rq_run_slot(rq_slot_length(launch, at[0], 1, launch.extent[0]), [&](rq_index k) RQ_ALWAYS {
+    const auto step = [&](rq_index k) RQ_ALWAYS {
         if constexpr (rank == 2) {
             body(index(0) + k, index(1));
         } else if constexpr (rank == 3) {
@@ -97,26 +91,31 @@ RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body 
         } else {
             body(index(0) + k, index(1), index(2), index(3));
         }
-    });
+    };
+    const uint64_t length = launch.unrolled ? launch.extent[0] - at[0] : 1;
+    if (length >= RQ_GPU_UNROLL) {
+        rq_run_full_slot(step);
+        settle();
+        return;
+    }
+#pragma unroll 1
+    for (unsigned k = 0; k < (unsigned)length; k++) {
+        step(k);
+        settle();
+    }
 }
 
-static RQ_INLINE uint64_t rq_this_worker()
-{
-    return (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
-}
-
-/* Calls body(indices...) for each of this thread's iterations, and settle() after each slot. */
+/* Calls body(indices...) for each of this thread's iterations, and settle() after at most a slot's worth of them. */
 template <int rank, class Body, class Settle>
 RQ_INLINE void rq_run_loop(const rq_gpu_launch &launch, Body body, Settle settle)
 {
+    if constexpr (rank == 1) {
+        rq_run_line(launch, body, settle);
+    } else {
 #pragma unroll 1
-    for (uint64_t slot = rq_this_worker(); slot < launch.slots; slot += gridDim.x * blockDim.x) {
-        if constexpr (rank == 1) {
-            rq_run_line_slot(launch, slot, body);
-        } else {
-            rq_run_box_slot<rank>(launch, slot, body);
+        for (uint64_t slot = rq_this_worker(); slot < launch.slots; slot += gridDim.x * blockDim.x) {
+            rq_run_box_slot<rank>(launch, slot, body, settle);
         }
-        settle();
     }
 }
 

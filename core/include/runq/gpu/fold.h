@@ -22,6 +22,20 @@ RQ_INLINE Value rq_from_higher_lane(Value value, unsigned distance, unsigned lan
     return value;
 }
 
+/* Folds the values of the first `count` lanes into lane 0. All of the wave's `lanes` threads call this. */
+template <class Value, class Merge>
+RQ_INLINE Value rq_fold_wave(Value value, unsigned lane, unsigned count, unsigned lanes, Merge merge)
+{
+#pragma unroll 1
+    for (unsigned distance = 1; distance < count; distance *= 2) {
+        const Value higher = rq_from_higher_lane(value, distance, lanes);
+        if ((lane & (2 * distance - 1)) == 0 && lane + distance < count) {
+            value = merge(value, higher);
+        }
+    }
+    return value;
+}
+
 /* Shared memory for the waves' values. A large value takes turns, so that it leaves room for the kernel's own. */
 template <class Value>
 struct rq_wave_values {
@@ -42,12 +56,18 @@ RQ_INLINE Value rq_fold_block(Value value, rq_wave_values<Value> &waves, Merge m
     const unsigned wave_count = (threads + RQ_WAVE_SIZE - 1) / RQ_WAVE_SIZE;
     const unsigned lanes = wave + 1 < wave_count ? RQ_WAVE_SIZE : threads - wave * RQ_WAVE_SIZE;
 
-#pragma unroll 1
-    for (unsigned distance = RQ_WAVE_SIZE / 2; distance > 0; distance /= 2) {
-        const Value higher = rq_from_higher_lane(value, distance, lanes);
-        if (lane < distance && lane + distance < lanes) {
-            value = merge(value, higher);
+    value = rq_fold_wave(value, lane, lanes, lanes, merge);
+    if constexpr (rq_wave_values<Value>::count == RQ_MAX_THREADS_PER_BLOCK / 32) {
+        if (wave_count > 1) {
+            if (lane == 0) {
+                waves.each[wave] = value;
+            }
+            __syncthreads();
+            if (wave == 0) {
+                value = rq_fold_wave(waves.each[lane < wave_count ? lane : 0], lane, wave_count, RQ_WAVE_SIZE, merge);
+            }
         }
+        return value;
     }
 #pragma unroll 1
     for (unsigned first = 1; first < wave_count; first += waves.count) {
@@ -58,11 +78,9 @@ RQ_INLINE Value rq_fold_block(Value value, rq_wave_values<Value> &waves, Merge m
             waves.each[wave - first] = value;
         }
         __syncthreads();
-        if (thread == 0) {
 #pragma unroll 1
-            for (unsigned k = 0; k < waves.count && first + k < wave_count; k++) {
-                value = merge(value, waves.each[k]);
-            }
+        for (unsigned k = 0; thread == 0 && k < waves.count && first + k < wave_count; k++) {
+            value = merge(value, waves.each[k]);
         }
     }
     return value;
@@ -84,7 +102,7 @@ struct rq_folder {
 
     static RQ_INLINE void begin(worker &mine, shared &)
     {
-        mine.rq_value = Rules::identity();
+        mine = Rules::start(Rules::identity());
     }
 
     static RQ_INLINE void settle(worker &)
@@ -93,7 +111,7 @@ struct rq_folder {
 
     static RQ_INLINE void store(worker &mine, shared &waves, value *to, bool is_result)
     {
-        const value folded = rq_fold_block(mine.rq_value, waves, Rules());
+        const value folded = rq_fold_block(Rules::read(mine), waves, Rules());
         if (threadIdx.x == 0) {
             *to = is_result ? Rules::finish(folded) : folded;
         }
@@ -103,11 +121,11 @@ struct rq_folder {
     static RQ_INLINE void gather(worker &mine, shared &, const Partials *partials, value Partials::*member)
     {
         value folded = Rules::identity();
-#pragma unroll 2
+#pragma unroll 4
         for (unsigned block = threadIdx.x; block < gridDim.x; block += blockDim.x) {
             folded = Rules()(folded, partials[block].*member);
         }
-        mine.rq_value = folded;
+        mine = Rules::start(folded);
     }
 };
 
@@ -120,6 +138,14 @@ struct rq_folder {
         {                                                                                       \
             return rq_identity_##name();                                                        \
         }                                                                                       \
+        static RQ_INLINE name start(rq_value_##name first)                                      \
+        {                                                                                       \
+            return rq_start_##name(first);                                                      \
+        }                                                                                       \
+        static RQ_INLINE rq_value_##name read(const name &mine)                                 \
+        {                                                                                       \
+            return rq_read_##name(&mine);                                                       \
+        }                                                                                       \
         static RQ_INLINE rq_value_##name finish(rq_value_##name merged)                         \
         {                                                                                       \
             return rq_finish_##name(merged);                                                    \
@@ -131,7 +157,7 @@ struct rq_folder {
     };                                                                                          \
     typedef rq_folder<rq_rules_##name> rq_folder_##name;
 
-#define RQ_LOC_REDUCER_SUPPORT(name) RQ_REDUCER_SUPPORT(name)
+#define RQ_PAIR_REDUCER_SUPPORT(name, first, second) RQ_REDUCER_SUPPORT(name)
 #define RQ_HOOKS_SUPPORT(type)
 
 /* Whether this block is the last to store its partials, and so sees them all. It leaves the ticket at zero. */
@@ -139,11 +165,11 @@ static RQ_INLINE bool rq_is_last_block(uint32_t *ticket, bool &shared_answer)
 {
     __syncthreads();
     if (threadIdx.x == 0) {
-        __threadfence();
+        RQ_FENCE_DEVICE();
         const bool last = atomicAdd(ticket + RQ_GPU_FINISHED_WORD, 1U) == gridDim.x - 1;
         if (last) {
+            RQ_FENCE_DEVICE();
             ticket[RQ_GPU_FINISHED_WORD] = 0;
-            __threadfence();
         }
         shared_answer = last;
     }
@@ -157,7 +183,7 @@ static RQ_INLINE void rq_signal_host(const rq_gpu_launch &launch)
     if (launch.signal) {
         __syncthreads();
         if (threadIdx.x == 0) {
-            __threadfence_system();
+            RQ_FENCE_SYSTEM();
             *(volatile uint64_t *)launch.signal = launch.sequence;
         }
     }

@@ -28,8 +28,9 @@ typedef struct rq_gpu_divisor {
 } rq_gpu_divisor;
 
 /*
- * The grid strides over `slots`. A slot is one iteration or, if `unrolled`, up to RQ_GPU_UNROLL of them: RQ_GPU_STRIDE
- * apart at rank 1, and neighbours in the first dimension at higher ranks, where a stencil then shares their loads.
+ * The grid strides over `slots`. At rank 1 a slot is RQ_GPU_UNROLL iterations, RQ_GPU_STRIDE apart, and the grid then
+ * strides over the iterations that are left. At higher ranks it is one iteration or, if `unrolled`, up to RQ_GPU_UNROLL
+ * neighbours in the first dimension, between which a stencil shares its loads.
  *
  * At higher ranks a slot's number has these digits, from the lowest: `column_bits` of the last index, `row_bits` of
  * the one before, the rest of each index from the last to the second, and the first. The low bits make a block cover

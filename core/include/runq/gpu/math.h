@@ -69,7 +69,7 @@ RQ_FORWARD(float, nanf, (const char *payload), (payload))
     static RQ_INLINE float sqrtf(float x)
 {
 #ifdef RQ_ROOT_IN_DOUBLE
-    return (float)::sqrt(rq_opaque((double)x));
+    return ::copysignf((float)::sqrt(rq_opaque((double)x)), x);
 #else
     return ::sqrtf(x);
 #endif

@@ -56,11 +56,8 @@ static inline void rq_gpu_lay_out(const rq_launch *launch, bool unrolled, rq_gpu
 {
     const int32_t rank = launch->info->rank;
     out->unrolled = unrolled;
-    out->slots = (uint64_t)launch->count;
-    if (rank == 1 || launch->count == 0) {
-        if (unrolled) {
-            out->slots = rq_gpu_divide_up(out->slots, (uint64_t)RQ_GPU_UNROLL * RQ_GPU_STRIDE) * RQ_GPU_STRIDE;
-        }
+    if (rank == 1) {
+        out->slots = unrolled ? (uint64_t)launch->count / RQ_GPU_STRIDE / RQ_GPU_UNROLL * RQ_GPU_STRIDE : 0;
         return;
     }
     rq_gpu_choose_tile(launch, out);
@@ -85,7 +82,7 @@ static inline uint64_t rq_gpu_loop_blocks(const rq_launch *launch, const rq_gpu_
     const uint64_t enough = (uint64_t)limits->multiprocessors * RQ_GPU_THREADS * RQ_GPU_UNROLL / (reduces ? 2 : 1);
     rq_gpu_launch layout;
     rq_gpu_lay_out(launch, count >= enough, &layout);
-    const uint64_t blocks = rq_gpu_divide_up(layout.slots, threads);
+    const uint64_t blocks = rq_gpu_divide_up(layout.slots > 0 ? layout.slots : count, threads);
 
     /* Each worker pays for its hooks once, so there are no more of them than run at a time. */
     const bool has_workers = reduces || (launch->info->flags & RQ_KERNEL_HAS_HOOKS);

@@ -56,22 +56,22 @@
         (void)rq_lanes, (void)rq_lane, (void)rq_spare;                                           \
     }
 
-/* Lanes as one array of values and one of indices, which vectorises three times better than an array of pairs. */
-#define RQ_LANES_BY_MEMBER(name)                                                                 \
+/* Lanes as an array for each of two members, which vectorises three times better than an array of pairs. */
+#define RQ_LANES_BY_MEMBER(name, first, second)                                                  \
     typedef struct rq_lanes_##name {                                                             \
-        __typeof__(((name *)0)->rq_value.value) rq_values[RQ_HOST_LANES];                        \
-        rq_index rq_indices[RQ_HOST_LANES];                                                      \
+        __typeof__(((name *)0)->first) rq_firsts[RQ_HOST_LANES];                                 \
+        __typeof__(((name *)0)->second) rq_seconds[RQ_HOST_LANES];                               \
     } rq_lanes_##name;                                                                           \
     RQ_FUNCTION name *rq_enter_##name(rq_lanes_##name *rq_lanes, int rq_lane, name *rq_spare)    \
     {                                                                                            \
-        rq_spare->rq_value.value = rq_lanes->rq_values[rq_lane];                                 \
-        rq_spare->rq_value.index = rq_lanes->rq_indices[rq_lane];                                \
+        rq_spare->first = rq_lanes->rq_firsts[rq_lane];                                          \
+        rq_spare->second = rq_lanes->rq_seconds[rq_lane];                                        \
         return rq_spare;                                                                         \
     }                                                                                            \
     RQ_FUNCTION void rq_set_##name(rq_lanes_##name *rq_lanes, int rq_lane, const name *rq_state) \
     {                                                                                            \
-        rq_lanes->rq_values[rq_lane] = rq_state->rq_value.value;                                 \
-        rq_lanes->rq_indices[rq_lane] = rq_state->rq_value.index;                                \
+        rq_lanes->rq_firsts[rq_lane] = rq_state->first;                                          \
+        rq_lanes->rq_seconds[rq_lane] = rq_state->second;                                        \
     }                                                                                            \
     RQ_FUNCTION void rq_leave_##name(rq_lanes_##name *rq_lanes, int rq_lane, name *rq_spare)     \
     {                                                                                            \
@@ -91,27 +91,30 @@
     {                                                                                                      \
         RQ_PRAGMA(GCC unroll 16)                                                                           \
         for (int rq_lane = 0; rq_lane < rq_count; rq_lane++) {                                             \
-            const name rq_fresh = {rq_identity_##name()};                                                  \
+            const name rq_fresh = rq_start_##name(rq_identity_##name());                                   \
             rq_set_##name(rq_lanes, rq_lane, &rq_fresh);                                                   \
         }                                                                                                  \
     }                                                                                                      \
     RQ_FUNCTION void rq_close_##name(rq_lanes_##name *rq_lanes, int rq_count, rq_value_##name *rq_partial) \
     {                                                                                                      \
-        name rq_spare, rq_other;                                                                           \
+        rq_value_##name rq_each[RQ_HOST_LANES];                                                            \
+        RQ_PRAGMA(GCC unroll 16)                                                                           \
+        for (int rq_lane = 0; rq_lane < rq_count; rq_lane++) {                                             \
+            name rq_spare;                                                                                 \
+            rq_each[rq_lane] = rq_read_##name(rq_enter_##name(rq_lanes, rq_lane, &rq_spare));              \
+        }                                                                                                  \
         RQ_PRAGMA(GCC unroll 4)                                                                            \
         for (int rq_level = 3; rq_level >= 0; rq_level--) {                                                \
             const int rq_half = rq_count > 1 ? 1 << rq_level : 0;                                          \
             for (int rq_lane = 0; rq_lane < rq_half; rq_lane++) {                                          \
-                name##_combine(rq_enter_##name(rq_lanes, rq_lane, &rq_spare),                              \
-                               rq_enter_##name(rq_lanes, rq_lane + rq_half, &rq_other)->rq_value);         \
-                rq_leave_##name(rq_lanes, rq_lane, &rq_spare);                                             \
+                rq_each[rq_lane] = rq_merge_##name(rq_each[rq_lane], rq_each[rq_lane + rq_half]);          \
             }                                                                                              \
         }                                                                                                  \
-        *rq_partial = rq_enter_##name(rq_lanes, 0, &rq_spare)->rq_value;                                   \
+        *rq_partial = rq_each[0];                                                                          \
     }
 
 #define RQ_REDUCER_SUPPORT(name) RQ_LANES_IN_PLACE(name) RQ_LANES_OF_REDUCER(name)
-#define RQ_LOC_REDUCER_SUPPORT(name) RQ_LANES_BY_MEMBER(name) RQ_LANES_OF_REDUCER(name)
+#define RQ_PAIR_REDUCER_SUPPORT(name, first, second) RQ_LANES_BY_MEMBER(name, first, second) RQ_LANES_OF_REDUCER(name)
 
 #define RQ_HOOKS_SUPPORT(type)                                                                                        \
     RQ_LANES_IN_PLACE(type)                                                                                           \

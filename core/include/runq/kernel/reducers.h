@@ -45,7 +45,38 @@ typedef rq_exact rq_value_rq_exact_sum;
 
 #define RQ_PLAIN_REDUCER(name, type, identity, merge)           \
     RQ_REDUCER_RULES(name, type, identity, merge, RQ_UNCHANGED) \
+    RQ_REDUCER_WORKER(name)                                     \
     RQ_REDUCER_SUPPORT(name)                                    \
+    RQ_OVERLOAD_COMBINE(name, type)
+
+/*
+ * A floating-point minimum or maximum. Its worker compares plainly, which is one instruction, and leaves what that
+ * overlooks in marks on the side: all bits after a NaN, and the sign bit after a term of the sign that wins between
+ * zeros. `flip` is the sign bit for a maximum, and 0 for a minimum.
+ */
+#define RQ_EXTREME_REDUCER(name, S, type, word, identity, merge, before, flip)                       \
+    RQ_REDUCER_RULES(name, type, identity, merge, RQ_UNCHANGED)                                      \
+    typedef struct name {                                                                            \
+        type rq_value;                                                                               \
+        word rq_marks;                                                                               \
+    } name;                                                                                          \
+    RQ_FUNCTION name rq_start_##name(type rq_first)                                                  \
+    {                                                                                                \
+        const name rq_worker = {rq_first, 0};                                                        \
+        return rq_worker;                                                                            \
+    }                                                                                                \
+    RQ_FUNCTION void name##_combine(name *rq_reducer, type rq_term)                                  \
+    {                                                                                                \
+        const word rq_sign = (rq_bits_##S(rq_term) ^ (flip)) & rq_bits_##S(-(type)0);                \
+        rq_reducer->rq_value = rq_term before rq_reducer->rq_value ? rq_term : rq_reducer->rq_value; \
+        rq_reducer->rq_marks |= rq_sign | -(word)(rq_term != rq_term);                               \
+    }                                                                                                \
+    RQ_FUNCTION type rq_read_##name(const name *rq_reducer)                                          \
+    {                                                                                                \
+        const word rq_marks = rq_reducer->rq_marks, rq_bits = rq_bits_##S(rq_reducer->rq_value);     \
+        return rq_from_bits_##S(((rq_bits ^ (flip)) | rq_marks) ^ (flip));                           \
+    }                                                                                                \
+    RQ_PAIR_REDUCER_SUPPORT(name, rq_value, rq_marks)                                                \
     RQ_OVERLOAD_COMBINE(name, type)
 
 /* Until the end, "no index" is the highest one, which loses every tie. -1 would not do: a range may hold it. */
@@ -67,21 +98,34 @@ typedef rq_exact rq_value_rq_exact_sum;
         return name##_pair(rq_best.value, rq_none ? -1 : rq_best.index);                                   \
     }                                                                                                      \
     RQ_REDUCER_RULES(name, rq_loc_##S, name##_pair(worst, rq_highest_i64()), name##_better, name##_result) \
+    RQ_REDUCER_WORKER(name)                                                                                \
     RQ_FUNCTION void name##_combine_at(name *rq_reducer, type rq_term, rq_index rq_place)                  \
     {                                                                                                      \
         name##_combine(rq_reducer, name##_pair(rq_term, rq_place));                                        \
     }                                                                                                      \
-    RQ_LOC_REDUCER_SUPPORT(name)                                                                           \
+    RQ_PAIR_REDUCER_SUPPORT(name, rq_value.value, rq_value.index)                                          \
     RQ_OVERLOAD_COMBINE_AT(name, type)
 
 #define RQ_BUILT_IN_REDUCERS(S, type)                                      \
     RQ_PLAIN_REDUCER(rq_sum_##S, type, 0, rq_add_##S)                      \
     RQ_PLAIN_REDUCER(rq_prod_##S, type, 1, rq_multiply_##S)                \
-    RQ_PLAIN_REDUCER(rq_min_##S, type, rq_highest_##S(), rq_lesser_##S)    \
-    RQ_PLAIN_REDUCER(rq_max_##S, type, rq_lowest_##S(), rq_greater_##S)    \
     RQ_LOC_REDUCER(rq_minloc_##S, S, type, rq_highest_##S(), rq_below_##S) \
     RQ_LOC_REDUCER(rq_maxloc_##S, S, type, rq_lowest_##S(), rq_above_##S)
 
+#define RQ_INTEGER_EXTREMES(S, type)                                    \
+    RQ_PLAIN_REDUCER(rq_min_##S, type, rq_highest_##S(), rq_lesser_##S) \
+    RQ_PLAIN_REDUCER(rq_max_##S, type, rq_lowest_##S(), rq_greater_##S)
+
+#define RQ_FLOAT_EXTREMES(S, type, word)                                                 \
+    RQ_EXTREME_REDUCER(rq_min_##S, S, type, word, rq_highest_##S(), rq_lesser_##S, <, 0) \
+    RQ_EXTREME_REDUCER(rq_max_##S, S, type, word, rq_lowest_##S(), rq_greater_##S, >, rq_bits_##S(-(type)0))
+
 RQ_NUMBER_TYPES(RQ_BUILT_IN_REDUCERS)
+RQ_INTEGER_EXTREMES(i32, int32_t)
+RQ_INTEGER_EXTREMES(u32, uint32_t)
+RQ_INTEGER_EXTREMES(i64, int64_t)
+RQ_INTEGER_EXTREMES(u64, uint64_t)
+RQ_FLOAT_EXTREMES(f32, float, int32_t)
+RQ_FLOAT_EXTREMES(f64, double, int64_t)
 
 #endif

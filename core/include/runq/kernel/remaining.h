@@ -3,9 +3,9 @@
  *
  * Before using these macros, a backend's header defines what else it needs for each such type:
  *
- *     RQ_REDUCER_SUPPORT(name)      for a reducer
- *     RQ_LOC_REDUCER_SUPPORT(name)  for a minloc or maxloc reducer, whose value has two members
- *     RQ_HOOKS_SUPPORT(type)        for a type with hooks
+ *     RQ_REDUCER_SUPPORT(name)                      for a reducer
+ *     RQ_PAIR_REDUCER_SUPPORT(name, first, second)  for a reducer whose worker is those two scalar members
+ *     RQ_HOOKS_SUPPORT(type)                        for a type with hooks
  */
 #ifndef RUNQ_KERNEL_REMAINING_H
 #define RUNQ_KERNEL_REMAINING_H
@@ -14,7 +14,7 @@
 #define RQ_FUNCTION static inline __attribute__((unused))
 
 /*
- * The type `name`, which holds one worker's value, and its rules:
+ * A reducer's rules:
  *
  *     rq_value_NAME                   the type of a value, and of the result
  *     rq_identity_NAME()              the value that each worker starts with
@@ -23,9 +23,6 @@
  */
 #define RQ_REDUCER_RULES(name, type, identity, merge, finish)                                      \
     typedef type rq_value_##name;                                                                  \
-    typedef struct name {                                                                          \
-        rq_value_##name rq_value;                                                                  \
-    } name;                                                                                        \
     RQ_FUNCTION rq_value_##name rq_identity_##name(void)                                           \
     {                                                                                              \
         return identity;                                                                           \
@@ -37,10 +34,31 @@
     RQ_FUNCTION rq_value_##name rq_finish_##name(rq_value_##name rq_merged)                        \
     {                                                                                              \
         return finish(rq_merged);                                                                  \
-    }                                                                                              \
-    RQ_FUNCTION void name##_combine(name *rq_reducer, rq_value_##name rq_term)                     \
-    {                                                                                              \
-        rq_reducer->rq_value = merge(rq_reducer->rq_value, rq_term);                               \
+    }
+
+/*
+ * The type `name`, which is one worker's state. Here that is just its value, but a built-in reducer may keep more.
+ *
+ *     rq_start_NAME(value)            a worker that holds the value
+ *     NAME_combine(&worker, value)    merges another into it
+ *     rq_read_NAME(&worker)           what it holds
+ */
+#define RQ_REDUCER_WORKER(name)                                                \
+    typedef struct name {                                                      \
+        rq_value_##name rq_value;                                              \
+    } name;                                                                    \
+    RQ_FUNCTION name rq_start_##name(rq_value_##name rq_first)                 \
+    {                                                                          \
+        const name rq_worker = {rq_first};                                     \
+        return rq_worker;                                                      \
+    }                                                                          \
+    RQ_FUNCTION void name##_combine(name *rq_reducer, rq_value_##name rq_term) \
+    {                                                                          \
+        rq_reducer->rq_value = rq_merge_##name(rq_reducer->rq_value, rq_term); \
+    }                                                                          \
+    RQ_FUNCTION rq_value_##name rq_read_##name(const name *rq_reducer)         \
+    {                                                                          \
+        return rq_reducer->rq_value;                                           \
     }
 
 /* The `finish` of a reducer whose merged value is its result. */
@@ -54,6 +72,7 @@
  */
 #define RQ_REDUCER(name, type, identity, merge)                   \
     RQ_REDUCER_RULES(name, type, identity(), merge, RQ_UNCHANGED) \
+    RQ_REDUCER_WORKER(name)                                       \
     RQ_REDUCER_SUPPORT(name)                                      \
     struct rq_takes_a_semicolon
 
