@@ -189,9 +189,14 @@ struct rq_folder_rq_exact_sum {
         for (unsigned task = threadIdx.x; task < teams * shared::words; task += blockDim.x) {
             const unsigned word = task % shared::words;
             int64_t sum = 0;
-#pragma unroll 8
-            for (unsigned partial = task / shared::words; partial < gridDim.x; partial += teams) {
-                sum += ((const int64_t *)&(partials[partial].*member))[word];
+#pragma unroll 1
+            for (unsigned first = task / shared::words; first < gridDim.x; first += 8 * teams) {
+#pragma unroll
+                for (unsigned k = 0; k < 8; k++) { /* With no branch, so that the loads go out together. */
+                    const unsigned partial = first + k * teams;
+                    const int64_t got = ((const int64_t *)&(partials[partial < gridDim.x ? partial : 0].*member))[word];
+                    sum += partial < gridDim.x ? got : 0;
+                }
             }
             atomicAdd(&block.total_words[word], (unsigned long long)sum);
         }

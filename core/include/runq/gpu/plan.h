@@ -5,7 +5,7 @@
 #include <runq/gpu/launch.h>
 #include <runq/plugin.h>
 
-/* The threads in a block of a loop kernel, unless the range says otherwise. */
+/* The usual number of threads in a block of a loop kernel. */
 #define RQ_GPU_THREADS 256
 
 /* What a device allows one kernel. */
@@ -89,11 +89,23 @@ static inline uint64_t rq_gpu_loop_blocks(const rq_launch *launch, const rq_gpu_
     return rq_gpu_at_most(blocks, has_workers ? resident_blocks : rq_gpu_at_most(UINT32_MAX / threads, INT32_MAX));
 }
 
+/* A long reduction takes larger blocks if as many threads still run: the last block then has fewer partials to fold. */
+static inline int32_t rq_gpu_choose_threads(const rq_launch *launch, const rq_gpu_limits *limits)
+{
+    const uint32_t value_size = launch->info->value_size;
+    int32_t threads = value_size == 0 ? RQ_GPU_THREADS : value_size <= 64 ? 2 * RQ_GPU_THREADS : 4 * RQ_GPU_THREADS;
+    while (threads > RQ_GPU_THREADS && (limits->resident_threads % threads != 0 ||
+                                        launch->count < (rq_index)limits->multiprocessors * threads * RQ_GPU_UNROLL)) {
+        threads /= 2;
+    }
+    return threads;
+}
+
 /* plan_launch for the shared GPU code. */
 static inline rq_grid rq_gpu_plan_launch(const rq_launch *launch, const rq_gpu_limits *limits)
 {
     const bool is_loop = launch->info->rank > 0;
-    int32_t threads = launch->threads_per_block > 0 ? launch->threads_per_block : RQ_GPU_THREADS;
+    int32_t threads = launch->threads_per_block > 0 ? launch->threads_per_block : rq_gpu_choose_threads(launch, limits);
     if (is_loop && threads > limits->max_threads_per_block) {
         threads = limits->max_threads_per_block;
     }
