@@ -24,7 +24,7 @@ target_link_libraries(test_cc_targets PRIVATE runq_format runq::runq)
 runq_add_test(test_cc_kernels test_cc_kernels.c left_twin.c)
 target_compile_definitions(test_cc_kernels PRIVATE SCALAR=short)
 target_compile_options(test_cc_kernels PRIVATE -Wno-psabi)
-runq_add_kernels(test_cc_kernels kernels/signatures.rq.c kernels/dialect.rq.c)
+runq_add_kernels(test_cc_kernels kernels/signatures.rq.c kernels/dialect.rq.c kernels/statements.rq.c)
 runq_add_kernels(test_cc_kernels kernels/left/twin.rq.c kernels/right/twin.rq.c TARGETS none)
 runq_add_kernels(test_cc_kernels kernels/right/twin.rq.c TARGETS none PREFIX other_ FP strict OPTIONS -DMARK=300)
 

@@ -6,6 +6,7 @@
 #include "left_twin.h"
 #include "other_/kernels/right/twin.rq.h"
 #include "signatures.rq.h"
+#include "statements.rq.h"
 
 #include <string.h>
 
@@ -111,6 +112,20 @@ static void c_keeps_its_meaning(void **state)
     assert_true(lengths == 13);
 }
 
+static void designators_come_in_any_order_and_depth(void **state)
+{
+    (void)state;
+    assert_ok(designators_launch(queue, rq_range1(1), out));
+    assert_output(8801.25, 'T' + 'T' + 1, 4560, 3145, 9876, 11);
+}
+
+static void jumps_pass_initialised_variables(void **state)
+{
+    (void)state;
+    assert_ok(jumps_launch(queue, rq_range1(2), out));
+    assert_output(9.5, -1, 10, 21);
+}
+
 static void files_kernels_and_helpers_of_one_name_never_meet(void **state)
 {
     (void)state;
@@ -133,6 +148,8 @@ int main(void)
         cmocka_unit_test(cpp_keywords_and_the_launchers_own_words_are_names),
         cmocka_unit_test(macros_define_kernels_and_a_kernel_needs_no_argument),
         cmocka_unit_test(c_keeps_its_meaning),
+        cmocka_unit_test(designators_come_in_any_order_and_depth),
+        cmocka_unit_test(jumps_pass_initialised_variables),
         cmocka_unit_test(files_kernels_and_helpers_of_one_name_never_meet),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);

@@ -92,6 +92,8 @@ static void code_that_devices_lack_or_read_otherwise_is_refused(void **state)
         {LOOP("x[i] = _Generic(i, int: 1, default: 2);"), "no _Generic"},
         {LOOP("__asm__ volatile(\"\" ::: \"memory\");"), "inline assembly"},
         {LOOP("double row[i + 1]; x[i] = sizeof row;"), "variable-length arrays"},
+        {LOOP("x[i] = ({ int n = 1; n; });"), "statement expressions"},
+        {LOOP("__builtin_prefetch(x);"), "devices lack '__builtin_prefetch'"},
         {"#include <time.h>", "no other header of the system"},
         {"#if RQ_ON_DEVICE\n#endif", "error"},
     };
@@ -111,6 +113,27 @@ static void thread_loops_that_break_the_rules_are_refused(void **state)
         {BLOCK("RQ_PRIVATE(int, n); RQ_ONCE(block) *x = rq_block_sum(block, n);"), "'rq_block_sum' cannot be inside"},
         {"void f(rq_block b) { RQ_ONCE(b) {} } " BLOCK("RQ_ONCE(block) f(block);"), "'f' cannot be inside RQ_ONCE"},
         {BLOCK("RQ_EACH_THREAD(block, t) *x++ = t;"), "'x' is declared outside"},
+        {BLOCK("RQ_EACH_THREAD(block, t) for (; t < 9; t += block.size) x[t] = 0;"), "'t' is the variable of"},
+        {BLOCK("RQ_EACH_THREAD(block, t) if (t) goto end; end:;"), "'goto' cannot leave or enter RQ_EACH_THREAD"},
+        {BLOCK("again: RQ_ONCE(block) if (*x) goto again;"), "'goto' cannot leave or enter RQ_ONCE"},
+        {BLOCK("RQ_PRIVATE(int, n); RQ_EACH_INDEX(block, j, 0, 9999) RQ_MINE(n, j) = 0;"), "RQ_MINE takes a thread"},
+        {BLOCK("RQ_PRIVATE(int, n); RQ_EACH_THREAD(block, t) x[t] = RQ_MINE(n, t ^ 1);"), "the thread's own variable"},
+        {BLOCK("RQ_PRIVATE(int, n); *x = RQ_MINE(n, 0);"), "RQ_MINE is for a thread loop"},
+    };
+    assert_refused(refusals);
+}
+
+static void updates_that_each_gpu_thread_would_repeat_are_refused(void **state)
+{
+    (void)state;
+    static const refusal refusals[] = {
+        {"RQ_KERNEL void k(rq_block b, rq_sum_f64 *s) { rq_combine(s, 1); }", "'rq_combine' is outside the thread"},
+        {BLOCK("RQ_PRIVATE(int, n); rq_atomic_add(x, rq_block_sum(block, n));"), "'rq_atomic_add' is outside"},
+        {"void f(double *x) { rq_atomic_add(x, 1); } " BLOCK("f(x);"), "'f' is outside the thread loops"},
+        {"void f(rq_block b, double *x) { RQ_ONCE(b) {} rq_atomic_add(x, 1); } " BLOCK("f(block, x);"), "is outside"},
+        {BLOCK("x[block.index] += 1;"), "'x' is outside the thread loops"},
+        {BLOCK("*x *= 2;"), "put it in RQ_ONCE(block)"},
+        {BLOCK("++x[0];"), "put it in RQ_ONCE(block)"},
     };
     assert_refused(refusals);
 }
@@ -150,7 +173,20 @@ static void what_only_resembles_a_mistake_is_accepted(void **state)
     (void)state;
     write_file("k.rq.c", text(INCLUDE_KERNEL_H "extern int n;\n"
                                                "static double unused_by_kernels;\n"
+                                               "void count(rq_block b, double *x) { rq_atomic_add(x, b.size); }\n"
                                                "RQ_KERNEL void k(rq_block block, int n, double *x, rq_loc_f64 *p) {\n"
+                                               "    RQ_PRIVATE(int, mine);\n"
+                                               "    int local[1] = {0}, *alias = local;\n"
+                                               "    alias[0] += 1; x += n; n += *x++; n++; x[1] = n * x[0];\n"
+                                               "    if (n < 0) goto end;\n"
+                                               "    RQ_EACH_THREAD(block, t) {\n"
+                                               "        const int thread = t;\n"
+                                               "        RQ_MINE(mine, thread) = RQ_MINE(mine, (int)t) = 0;\n"
+                                               "        if (t) goto next;\n"
+                                               "        count(block, x);\n"
+                                               "        next:;\n"
+                                               "    }\n"
+                                               "    end:\n"
                                                "    RQ_EACH_THREAD(block, t) {\n"
                                                "        int sum = 0xE1L & (int){1};\n"
                                                "        for (int j = 0; j < n; j++) { if (x[j] < 0) break; sum++; }\n"
@@ -169,6 +205,7 @@ int main(void)
         test_in_new_folder(signatures_that_cannot_be_launched_are_refused),
         test_in_new_folder(code_that_devices_lack_or_read_otherwise_is_refused),
         test_in_new_folder(thread_loops_that_break_the_rules_are_refused),
+        test_in_new_folder(updates_that_each_gpu_thread_would_repeat_are_refused),
         test_in_new_folder(plain_mistakes_get_the_compilers_own_message),
         test_in_new_folder(input_past_the_limits_is_refused_at_once),
         test_in_new_folder(what_only_resembles_a_mistake_is_accepted),

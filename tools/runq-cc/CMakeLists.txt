@@ -1,8 +1,8 @@
 # The lexer and the reader of declarations. They do no input or output, so they can be fuzzed.
 add_library(runq_cc_reader STATIC
-  reader/context.c reader/declarations.c reader/declarators.c reader/expressions.c reader/lexer.c reader/parser.c
-  reader/reach.c reader/signatures.c reader/specifiers.c reader/statements.c reader/types.c reader/unit.c
-  reader/words.c)
+  reader/blocks.c reader/context.c reader/declarations.c reader/declarators.c reader/expressions.c
+  reader/initializers.c reader/jumps.c reader/lexer.c reader/parser.c reader/reach.c reader/signatures.c
+  reader/specifiers.c reader/statements.c reader/types.c reader/unit.c reader/words.c)
 target_include_directories(runq_cc_reader PUBLIC reader)
 target_link_libraries(runq_cc_reader PUBLIC runq::headers)
 runq_strict(runq_cc_reader)

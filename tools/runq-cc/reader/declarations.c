@@ -29,6 +29,7 @@ static void read_function_body(parser *reader, symbol *function)
         drop_writable_restrict(parameters[k].type);
     }
     read_block(reader);
+    check_block_function(reader);
     close_scope(reader);
     reader->function = NULL;
     reader->takes_block = false;
@@ -53,7 +54,7 @@ static bool declare_function(parser *reader, const specifiers *common, const dec
     return true;
 }
 
-static void declare_variable(parser *reader, const specifiers *common, const declarator *declared)
+static symbol *declare_variable(parser *reader, const specifiers *common, const declarator *declared)
 {
     symbol *variable = declare(reader, declared->name, SYMBOL_OBJECT, declared->type);
     const bool is_const = qualifiers_of(declared->type) & QUALIFIER_CONST;
@@ -73,7 +74,28 @@ static void declare_variable(parser *reader, const specifiers *common, const dec
     if (accept(reader, "=")) {
         variable->is_defined = true;
         variable->is_constant = is_const;
-        convert(reader, read_expression(reader), declared->type);
+        respell_initializer(reader, read_expression(reader), declared->type);
+    }
+    return variable;
+}
+
+/* Reads a variable's initialiser, and keeps its place in case a jump passes it. */
+static void read_variable(parser *reader, const specifiers *common, const declarator *declared, local_declaration *all)
+{
+    token *equals = reader->at;
+    symbol *variable = declare_variable(reader, common, declared);
+    if (reader->scope > 0 && !common->is_static && !common->is_extern) {
+        APPEND(reader->run, all->variables, ((local_variable){variable, equals, reader->at}));
+        all->has_initializer |= equals < reader->at;
+        variable->declared_by = all;
+    }
+}
+
+/* RQ_KERNEL has an `inline` of its own, and C++ takes no second one. */
+static void drop_inline(span tokens)
+{
+    for (token *at = tokens.first; at < tokens.end; at++) {
+        at->spelling = is(at, "inline") ? "" : at->spelling;
     }
 }
 
@@ -82,7 +104,12 @@ void read_declaration(parser *reader)
     if (accept_assertion(reader)) {
         return;
     }
+    local_declaration *all = allocate(reader->run, sizeof *all);
+    all->first = reader->at;
     const specifiers common = read_specifiers(reader);
+    if (common.is_kernel) {
+        drop_inline((span){all->first, reader->at});
+    }
     for (bool more = !is(reader->at, ";"); more; more = accept(reader, ",")) {
         const declarator declared = read_declarator(reader, common.type);
         if (!declared.name) {
@@ -96,7 +123,7 @@ void read_declaration(parser *reader)
         if (common.is_typedef) {
             declare(reader, declared.name, SYMBOL_TYPEDEF, declared.type)->is_defined = true;
         } else if (!is_function) {
-            declare_variable(reader, &common, &declared);
+            read_variable(reader, &common, &declared, all);
         } else if (declare_function(reader, &common, &declared)) {
             return;
         }
@@ -130,7 +157,9 @@ static void read_reducer(parser *reader)
     *combine = *name;
     combine->word = intern(reader->source, spelling, strlen(spelling));
     combine->word->portable = format(reader->run, "%s_combine", name->word->portable);
-    declare(reader, combine, SYMBOL_OBJECT, reducer->type)->is_defined = true;
+    symbol *feeder = declare(reader, combine, SYMBOL_OBJECT, reducer->type);
+    feeder->is_defined = true;
+    feeder->accumulates_at = combine;
     read_remaining_operands(reader);
 }
 

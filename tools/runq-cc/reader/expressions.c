@@ -3,12 +3,16 @@
 
 #include <string.h>
 
-#define ASSIGNMENTS "= += -= *= /= %= &= |= ^= <<= >>="
+/* Those of gcc's and clang's built-in functions that every device has. */
+static const char built_ins[] = "__builtin_expect __builtin_unreachable __builtin_assume_aligned "
+                                "__builtin_popcount __builtin_popcountl __builtin_popcountll "
+                                "__builtin_clz __builtin_clzl __builtin_clzll "
+                                "__builtin_ctz __builtin_ctzl __builtin_ctzll";
 
 static bool mentions_void_pointer(span value)
 {
     for (const token *at = value.first; at < value.end; at++) {
-        if (at->word->names_void_pointer || is(at, "void")) {
+        if (at->word->names_void_pointer || is_one_of(at->word->text, "void __builtin_assume_aligned")) {
             return true;
         }
     }
@@ -39,52 +43,9 @@ static void read_arguments(parser *reader, const type *function)
     expect(reader, ")");
 }
 
-/* Whether the operator after `name` applies to it, and not to what `*name` or `*(T *)name` gives. */
-static bool stands_alone(const token *name, const token *first)
-{
-    return name == first || is_one_of(name[-1].word->text, "? : " ASSIGNMENTS);
-}
-
-/* What follows the square brackets that open at `at`. */
-static const token *after_subscript(const token *at)
-{
-    size_t open = 0;
-    do {
-        open += is(at, "[");
-        open -= is(at, "]");
-        at++;
-    } while (open > 0 && at->kind != TOKEN_END);
-    return at;
-}
-
-/* Whether the variable `name`, or an item or member of it, is being changed. */
-static bool is_changed(const token *name, const token *first)
-{
-    const token *next = name + 1;
-    for (const type *of = underlying(name->symbol->type); of->kind == TYPE_ARRAY && is(next, "[");
-         of = underlying(of->target)) {
-        next = after_subscript(next);
-    }
-    while (is(next, ".") && is_identifier(next + 1)) {
-        next += 2;
-    }
-    if (is_one_of(next->word->text, ASSIGNMENTS)) {
-        return stands_alone(name, first);
-    }
-    return is_one_of(next->word->text, "++ --") ||
-           (is_one_of(name[-1].word->text, "++ --") && !is_one_of(next->word->text, "[ -> ("));
-}
-
 static void read_object(parser *reader, const token *name, const token *first)
 {
     const symbol *object = name->symbol;
-    if (reader->thread_loop && object->scope < reader->thread_loop_scope && is_changed(name, first)) {
-        refuse(reader, name,
-               format(reader->run,
-                      "'%s' is declared outside %s and changed inside it: a CPU would share it, and each GPU thread "
-                      "would have its own. Use RQ_PRIVATE or RQ_LOCAL memory",
-                      name->word->text, reader->thread_loop->word->text));
-    }
     if (object->type->kind == TYPE_FUNCTION && is(reader->at, "(")) {
         read_arguments(reader, object->type);
     } else if (stands_alone(name, first) && accept(reader, "=")) {
@@ -108,17 +69,17 @@ static void read_name(parser *reader, const token *first)
 {
     token *name = advance(reader);
     name->symbol = name->word->ordinary;
-    if (name->symbol
-            ? name->symbol->has_barrier
-            : is_one_of(name->word->text, "rq_block_barrier rq_grid_barrier rq_block_sum rq_block_min rq_block_max")) {
-        note_barrier(reader, name);
-    }
+    check_block_rules(reader, name, first);
     if (is_one_of(name->word->text, "offsetof __builtin_offsetof") && is(reader->at, "(")) {
         name->spelling = "offsetof";
         read_offsetof(reader);
     } else if (name->symbol && name->symbol->kind == SYMBOL_OBJECT) {
         read_object(reader, name, first);
-    } else if (!name->symbol && !is_one_of(name->word->text, "rq_... RQ_... __builtin_... __func__ __FUNCTION__")) {
+    } else if (starts_with(name->word->text, "__builtin_")) {
+        if (!is_one_of(name->word->text, built_ins)) {
+            refuse(reader, name, format(reader->run, "devices lack '%s'. They have: %s", name->word->text, built_ins));
+        }
+    } else if (!name->symbol && !is_one_of(name->word->text, "rq_... RQ_... __func__ __FUNCTION__")) {
         refuse_unknown(reader, name);
     }
 }
@@ -140,7 +101,9 @@ static void read_compound_literal(parser *reader, token *open, const type *of)
                "on a device a compound literal does not outlive its expression, so it cannot be an array or have its "
                "address taken: give it a name");
     }
+    token *brace = reader->at;
     read_braces(reader);
+    respell_initializer(reader, (span){brace, reader->at}, of);
     wrap(reader, (span){open, reader->at}, "(RQ_LITERAL", ")");
 }
 
@@ -150,6 +113,7 @@ static void read_group(parser *reader)
     token *open = advance(reader);
     const type *named = starts_type(reader->at) ? read_type_name(reader) : NULL;
     if (!named && is(reader->at, "{")) {
+        refuse(reader, open, "not every device's compiler has statement expressions: write a function");
         read_block(reader);
     }
     read_expressions(reader);

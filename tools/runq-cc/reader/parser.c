@@ -149,3 +149,10 @@ void wrap(parser *reader, span tokens, const char *before, const char *after)
     tokens.first->spelling = format(reader->run, "%s%s", before, tokens.first->spelling);
     tokens.end[-1].spelling = format(reader->run, "%s%s", tokens.end[-1].spelling, after);
 }
+
+void respell(span tokens, const char *spelling)
+{
+    for (token *at = tokens.first; at < tokens.end; at++) {
+        at->spelling = at == tokens.first ? spelling : "";
+    }
+}

@@ -20,6 +20,7 @@ typedef struct parser {
     const token *thread_loop;   /* The one that holds `at`, or NULL ... */
     unsigned thread_loop_scope; /* ... and the scope that it opened. */
     bool break_leaves_thread_loop;
+    const token *innermost_switch;
 } parser;
 
 /* What comes before a declaration's declarators. */
@@ -33,6 +34,27 @@ typedef struct declarator {
     token *name; /* NULL if it has none. */
     type *type;
 } declarator;
+
+/* One variable of a declaration in a function. */
+typedef struct local_variable {
+    const symbol *symbol;
+    token *equals, *end; /* Its initialiser. They are equal if it has none. */
+} local_variable;
+
+/* A declaration of variables in a function. */
+typedef struct local_declaration {
+    token *first;
+    LIST(local_variable) variables;
+    bool has_initializer;
+    bool was_passed; /* By a jump. */
+} local_declaration;
+
+/* A label, from its first mention on. */
+typedef struct label {
+    const declaration *function;
+    const token *first_mention;
+    const token *thread_loop; /* The one that holds that mention, or NULL. */
+} label;
 
 /* ---- The stages of read_unit, in order ---- */
 
@@ -107,6 +129,9 @@ void attach(parser *reader, symbol *declared);
 /* Puts text around the embedded source's spelling of some tokens. */
 void wrap(parser *reader, span tokens, const char *before, const char *after);
 
+/* Has the embedded source write `spelling` in place of some tokens. */
+void respell(span tokens, const char *spelling);
+
 /* ---- specifiers.c ---- */
 
 /* Whether a declaration or a type's name starts at this token. */
@@ -145,8 +170,41 @@ bool accept_assertion(parser *reader);
 /* Reads statements between braces. */
 void read_block(parser *reader);
 
+/* ---- jumps.c ---- */
+
+/* Notes the label of a goto. */
+void note_goto(parser *reader, token *name);
+
+/* Notes a label. */
+void note_label(parser *reader, token *name);
+
+/* Notes that control may come here from an earlier token, or does nothing for NULL. */
+void note_jump_from(parser *reader, const token *jump);
+
+/* ---- blocks.c ---- */
+
+/* Refuses a token if a thread loop holds it. */
+void refuse_in_thread_loop(parser *reader, const token *at);
+
+/* Checks a name in the expression that starts at `first`. */
+void check_block_rules(parser *reader, const token *name, const token *first);
+
+/* Checks the function that was just read. */
+void check_block_function(parser *reader);
+
+/* Whether the operator after `name` applies to it, and not to what `*name` or `*(T *)name` gives. */
+bool stands_alone(const token *name, const token *first);
+
 /* Notes something that all of a block's threads must come to together, and so no thread loop may hold. */
 void note_barrier(parser *reader, const token *at);
+
+/* ---- initializers.c ---- */
+
+/* Respells an initialiser that was just read, where C++ would refuse it. */
+void respell_initializer(parser *reader, span value, const type *of);
+
+/* Whether some tokens are one integer, character or enum's constant whose value is known, perhaps negated. */
+bool is_plain_constant(span tokens, long long *value);
 
 /* ---- expressions.c ---- */
 

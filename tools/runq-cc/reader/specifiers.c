@@ -53,15 +53,28 @@ unsigned read_qualifiers(parser *reader)
 
 /* ---- Structs, unions and enums ---- */
 
-static bool holds_function_pointer(const type *member)
+static bool holds_function_pointer(const type *of)
 {
-    if (innermost(member)->kind == TYPE_FUNCTION) {
+    if (innermost(of)->kind == TYPE_FUNCTION) {
         return true;
     }
-    while (member->kind == TYPE_TYPEDEF || member->kind == TYPE_ARRAY) {
-        member = member->target;
+    while (of->kind == TYPE_TYPEDEF || of->kind == TYPE_ARRAY) {
+        of = of->target;
     }
-    return member->kind == TYPE_TAGGED && member->symbol->holds_function_pointer;
+    return of->kind == TYPE_TAGGED && of->symbol->holds_function_pointer;
+}
+
+static void add_member(context *run, symbol *tag, declarator declared)
+{
+    tag->holds_function_pointer |= holds_function_pointer(declared.type);
+    if (declared.name) {
+        APPEND(run, tag->members, ((member){declared.name->word, declared.type, false}));
+    } else if (declared.type->kind == TYPE_TAGGED && !declared.type->symbol->name) {
+        const symbol *inner = declared.type->symbol;
+        for (size_t k = 0; k < inner->members.count; k++) {
+            APPEND(run, tag->members, ((member){inner->members.items[k].name, inner->members.items[k].type, true}));
+        }
+    }
 }
 
 static void read_members(parser *reader, symbol *tag)
@@ -76,7 +89,7 @@ static void read_members(parser *reader, symbol *tag)
         }
         const specifiers common = read_specifiers(reader);
         do {
-            tag->holds_function_pointer |= holds_function_pointer(read_declarator(reader, common.type).type);
+            add_member(reader->run, tag, read_declarator(reader, common.type));
             if (accept(reader, ":")) {
                 read_expression(reader);
             }
@@ -98,27 +111,25 @@ static symbol *read_tag(parser *reader)
     return declare(reader, name, SYMBOL_TAG, NULL);
 }
 
-static void erase(span tokens)
-{
-    for (token *at = tokens.first; at < tokens.end; at++) {
-        at->spelling = "";
-    }
-}
-
 /* Returns an expression for whether any of the constants is negative. */
 static const char *read_enumerators(parser *reader)
 {
     text any_negative = new_text(reader->run);
     put(&any_negative, "0");
+    long long value = 0;
+    bool has_value = true;
     expect(reader, "{");
     for (bool more = true; more && !is(reader->at, "}"); more = accept(reader, ",")) {
         token *name = expect_identifier(reader);
         read_qualifiers(reader);
         if (accept(reader, "=")) {
-            read_expression(reader);
+            has_value = is_plain_constant(read_expression(reader), &value);
             put(&any_negative, " || (%s < 0)", name->spelling);
         }
-        declare(reader, name, SYMBOL_CONSTANT, NULL)->is_defined = true;
+        symbol *constant = declare(reader, name, SYMBOL_CONSTANT, NULL);
+        constant->is_defined = true;
+        constant->has_value = has_value;
+        constant->value = value++;
     }
     expect(reader, "}");
     return any_negative.bytes;
@@ -144,8 +155,7 @@ static void read_enum_definition(parser *reader, symbol *tag, token *first)
     reader->statement->before =
         format(run, "%senum %s rq_enum_%u %s; typedef RQ_INTEGER_OF(rq_enum_%u, %s) %s; ", reader->statement->before,
                attributes, number, body, number, any_negative, tag->integer_spelling);
-    erase((span){first, reader->at});
-    first->spelling = first == reader->statement && is(reader->at, ";") ? "" : tag->integer_spelling;
+    respell((span){first, reader->at}, first == reader->statement && is(reader->at, ";") ? "" : tag->integer_spelling);
 }
 
 static type *read_tagged_type(parser *reader)
@@ -167,8 +177,7 @@ static type *read_tagged_type(parser *reader)
             read_members(reader, tagged->symbol);
         }
     } else if (tagged->symbol->integer_spelling) {
-        erase((span){first, reader->at});
-        first->spelling = tagged->symbol->integer_spelling;
+        respell((span){first, reader->at}, tagged->symbol->integer_spelling);
     }
     return tagged;
 }

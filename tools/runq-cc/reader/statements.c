@@ -1,4 +1,4 @@
-/* Follows a function's statements, for their scopes and for the rules of a block kernel's thread loops. */
+/* Follows a function's statements, for their scopes, jumps and thread loops. */
 #include "parser.h"
 
 static void read_statement(parser *reader);
@@ -38,21 +38,13 @@ static void read_for(parser *reader)
     close_scope(reader);
 }
 
-static void refuse_in_thread_loop(parser *reader, const token *at)
+static void read_switch(parser *reader)
 {
-    if (reader->thread_loop) {
-        refuse(reader, at,
-               format(reader->run, "'%s' cannot be inside %s: it would mean one thing on a CPU and another on a GPU",
-                      at->word->text, reader->thread_loop->word->text));
-    }
-}
-
-void note_barrier(parser *reader, const token *at)
-{
-    refuse_in_thread_loop(reader, at);
-    if (reader->function) {
-        reader->function->has_barrier = true;
-    }
+    const token *outer = reader->innermost_switch;
+    reader->innermost_switch = reader->at;
+    read_parenthesized(reader);
+    read_breakable(reader);
+    reader->innermost_switch = outer;
 }
 
 /* RQ_ONCE(block), or a loop whose second operand is its variable. */
@@ -97,8 +89,11 @@ static void read_labels(parser *reader)
     for (;;) {
         if (accept(reader, "case")) {
             read_expression(reader);
-        } else if ((is_identifier(reader->at) || is(reader->at, "default")) && is(reader->at + 1, ":")) {
-            advance(reader);
+            note_jump_from(reader, reader->innermost_switch);
+        } else if (accept(reader, "default")) {
+            note_jump_from(reader, reader->innermost_switch);
+        } else if (is_identifier(reader->at) && is(reader->at + 1, ":")) {
+            note_label(reader, advance(reader));
         } else {
             return;
         }
@@ -115,7 +110,7 @@ static void read_simple_statement(parser *reader)
         expect(reader, "while");
         read_parenthesized(reader);
     } else if (accept(reader, "goto") && is_identifier(reader->at)) {
-        advance(reader);
+        note_goto(reader, advance(reader));
     } else if (accept(reader, "return")) {
         refuse_in_thread_loop(reader, first);
         convert(reader, read_expressions(reader), reader->function ? reader->function->type->target : NULL);
@@ -140,7 +135,9 @@ static void read_statement(parser *reader)
         read_block(reader);
     } else if (accept(reader, "if")) {
         read_if(reader);
-    } else if (accept(reader, "while") || accept(reader, "switch")) {
+    } else if (accept(reader, "switch")) {
+        read_switch(reader);
+    } else if (accept(reader, "while")) {
         read_parenthesized(reader);
         read_breakable(reader);
     } else if (accept(reader, "for")) {

@@ -48,6 +48,7 @@ typedef struct word {
     const char *portable; /* How the source dialect spells it. */
     keyword keyword;
     symbol *ordinary, *tag; /* What it means at the point that the reader has reached. */
+    struct label *label;    /* What it last meant as a label. */
     source_file *file;      /* The file, if it is a path. */
     unsigned namesakes;     /* How many files have it as their name. */
     const char *macro;      /* What it last stood for, if it is the name of a macro. */
@@ -102,6 +103,13 @@ typedef enum symbol_kind {
     SYMBOL_TAG
 } symbol_kind;
 
+/* A member of a struct or union. */
+typedef struct member {
+    const word *name;
+    const type *type;
+    bool is_indirect; /* It belongs to a member that has no name. */
+} member;
+
 /* Something that was declared. */
 struct symbol {
     symbol_kind kind;
@@ -112,9 +120,16 @@ struct symbol {
     unsigned scope;                   /* 0 is file scope. */
     symbol *shadowed;
     bool is_defined, is_built_in, is_kernel;
-    bool is_constant;             /* A const variable with an initialiser, which C++ may take for a constant. */
-    bool holds_function_pointer;  /* For a struct or union. */
-    bool has_barrier;             /* For a function: it, or one that it calls, has a thread loop or a barrier. */
+    bool is_constant;            /* A const variable with an initialiser, which C++ may take for a constant. */
+    bool holds_function_pointer; /* For a struct or union. */
+    bool has_value;              /* For an enum's constant: `value` is known. */
+    bool has_barrier;            /* For a function: it, or one that it calls, has a thread loop or a barrier. */
+    const token *accumulates_at; /* For a function: its first reduction or atomic outside thread loops. */
+    LIST(member) members;
+    long long value;
+
+    struct local_declaration *declared_by; /* For a variable that is initialised each time its line runs. */
+
     const char *integer_spelling; /* For an enum: how the embedded source writes its type. */
     type *reduces;                /* For a reducer: the type of its value. */
     symbol *hooks;                /* The typedef that RQ_HOOKS was given, on itself and on its struct. */
