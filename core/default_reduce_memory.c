@@ -34,8 +34,9 @@ static rq_status reserve(const rq_reduce_memory *memory, struct buffer *buffer, 
     RQ_TRY(buffer->start ? memory->runtime->stream->barrier(memory->stream, error) : RQ_OK);
     struct buffer larger = {buffer->kind, NULL, needed > 2 * buffer->capacity ? needed : 2 * buffer->capacity};
     RQ_TRY(memory->runtime->allocate(memory->device, larger.kind, larger.capacity, &larger.start, error));
-    free_buffer(memory, buffer);
-    *buffer = larger;
+    const struct buffer smaller = *buffer;
+    *buffer = larger; /* First, so that a child that another thread forks never finds a freed buffer here. */
+    free_buffer(memory, &smaller);
     return RQ_OK;
 }
 

@@ -41,8 +41,11 @@ rq_status rq_event_create(rq_runner *runner, rq_event **out)
     RQ_TRY(API_ENTER(runner, &error));
     RQ_TRY(API_REQUIRE(out));
     rq_event *event = calloc(1, sizeof *event);
-    const rq_status status =
+    rq_status status =
         event ? device_create_event(runner->device, true, &event->handle, &error) : out_of_memory(&error, "an event");
+    if (event && pool_makes_room(&runner->pool, status)) {
+        status = device_create_event(runner->device, true, &event->handle, &error);
+    }
     if (status != RQ_OK) {
         free(event);
         return runner_report(runner, status, &error);

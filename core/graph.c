@@ -45,20 +45,27 @@ static bool can_be_native(const rq_graph *graph)
     return has_work && runtime->stream->begin_graph && !graph->runner->profiled;
 }
 
+/* Grows a stream's buffers to what all the commands need. Needs its lock. */
+static rq_status reserve(const rq_graph *graph, struct stream *stream, rq_error *error)
+{
+    for (struct recorded_command *recorded = graph->recording->first; recorded; recorded = recorded->next) {
+        RQ_TRY(command_reserve(stream, &recorded->command, error));
+    }
+    return RQ_OK;
+}
+
 /* The stream is the graph's alone, so it needs no lock. */
 static rq_status capture(rq_graph *graph, rq_error *error)
 {
     struct stream *stream = &graph->stream;
     RQ_TRY(stream_create(stream, graph->runner->device, RQ_PRIORITY_DEFAULT, error));
     graph->has_stream = true;
-    struct recorded_command *first = graph->recording->first;
-    for (struct recorded_command *recorded = first; recorded; recorded = recorded->next) {
-        RQ_TRY(command_reserve(stream, &recorded->command, error));
-    }
+    RQ_TRY(reserve(graph, stream, error));
     RQ_TRY(stream->table->barrier(stream->handle, error)); /* The buffers may be zeroed in stream order. */
 
     RQ_TRY(stream->table->begin_graph(stream->handle, error));
     rq_status status = RQ_OK;
+    struct recorded_command *first = graph->recording->first;
     for (struct recorded_command *recorded = first; recorded && status == RQ_OK; recorded = recorded->next) {
         status = recorded->command.kind == COMMAND_PREFETCH ? RQ_OK : command_issue(stream, &recorded->command, error);
     }
@@ -100,7 +107,11 @@ static rq_status build(rq_graph *graph, rq_error *error)
         error_prefix(error, "the graph would lack a command that was refused");
         return graph->recording->refusal;
     }
-    const rq_status status = can_be_native(graph) ? capture(graph, error) : RQ_OK;
+    rq_status status = can_be_native(graph) ? capture(graph, error) : RQ_OK;
+    if (pool_makes_room(&graph->runner->pool, status)) {
+        drop_native(graph);
+        status = capture(graph, error);
+    }
     if (status != RQ_ERROR_UNSUPPORTED) {
         return status;
     }
@@ -154,26 +165,34 @@ static rq_status record_handover(rq_graph *graph, struct stream *stream, rq_erro
     return status;
 }
 
-/* Needs the queue's lock. */
-static rq_status issue_replay(rq_graph *graph, rq_queue *queue, bool hands_over, rq_error *error)
+/* Needs the queue's lock. `issued` counts the commands that are under way. */
+static rq_status issue_commands(const rq_graph *graph, rq_queue *queue, size_t *issued, rq_error *error)
 {
-    const struct stream *stream = &queue->lane.stream;
-    RQ_TRY(hands_over ? stream->device->event->make_stream_wait(graph->handover, stream->handle, error) : RQ_OK);
-    graph->last_lane = queue->lane.number;
-    if (graph->is_native) {
-        const rq_status status = stream->table->launch_graph(stream->handle, graph->native, error);
-        if (status != RQ_ERROR_UNSUPPORTED) {
+    for (struct recorded_command *recorded = graph->recording->first; recorded; recorded = recorded->next) {
+        const rq_status status = queue_issue(queue, &recorded->command, error);
+        if (status != RQ_OK) {
+            error_prefix(error, "the graph's replay stopped at command %zu (%s)", *issued + 1, recorded->command.name);
             return status;
         }
-    }
-    for (struct recorded_command *recorded = graph->recording->first; recorded; recorded = recorded->next) {
-        RQ_TRY(queue_issue(queue, &recorded->command, error));
+        ++*issued;
     }
     return RQ_OK;
 }
 
+/* Needs the queue's lock. A queue's buffers grow before its first replay, so that want of them never halves one. */
+static rq_status issue_replay(rq_graph *graph, rq_queue *queue, bool hands_over, size_t *issued, rq_error *error)
+{
+    struct stream *stream = &queue->lane.stream;
+    RQ_TRY(graph->is_native || graph->last_lane == queue->lane.number ? RQ_OK : reserve(graph, stream, error));
+    RQ_TRY(hands_over ? stream->device->event->make_stream_wait(graph->handover, stream->handle, error) : RQ_OK);
+    graph->last_lane = queue->lane.number;
+    const rq_status status =
+        graph->is_native ? stream->table->launch_graph(stream->handle, graph->native, error) : RQ_ERROR_UNSUPPORTED;
+    return status == RQ_ERROR_UNSUPPORTED ? issue_commands(graph, queue, issued, error) : status;
+}
+
 /* Needs the graph's lock. Only a change of queue costs an event. */
-static rq_status replay(rq_graph *graph, rq_queue *queue, rq_error *error)
+static rq_status replay(rq_graph *graph, rq_queue *queue, size_t *issued, rq_error *error)
 {
     struct lanes *lanes = &graph->runner->lanes;
     struct lane *last = graph->last_lane == queue->lane.number ? NULL : lanes_borrow(lanes, graph->last_lane);
@@ -183,7 +202,7 @@ static rq_status replay(rq_graph *graph, rq_queue *queue, rq_error *error)
         RQ_TRY(status);
     }
     RQ_TRY(queue_lock_unless_recording(queue, "launch a graph", error));
-    const rq_status status = issue_replay(graph, queue, last != NULL, error);
+    const rq_status status = issue_replay(graph, queue, last != NULL, issued, error);
     call_lock_release(&queue->lane.stream.lock);
     return status;
 }
@@ -193,8 +212,12 @@ static rq_status launch(rq_graph *graph, rq_queue *queue, rq_error *error)
     if (graph->runner != queue->runner) {
         return invalid_argument(error, "the graph was recorded on another runner than the queue's");
     }
+    size_t issued = 0;
     call_lock_acquire(&graph->lock);
-    const rq_status status = replay(graph, queue, error);
+    rq_status status = replay(graph, queue, &issued, error);
+    if (issued == 0 && pool_makes_room(&graph->runner->pool, status)) {
+        status = replay(graph, queue, &issued, error);
+    }
     call_lock_release(&graph->lock);
     return status == RQ_OK ? queue_synchronize(queue, error) : status;
 }

@@ -1,5 +1,6 @@
 #include "lane.h"
 
+#include "errors.h"
 #include "log.h"
 
 #include <time.h>
@@ -34,10 +35,16 @@ void lanes_add(struct lanes *lanes, struct lane *lane)
 void lanes_remove(struct lanes *lanes, struct lane *lane)
 {
     rq_error error = {""};
-    if (lane_barrier(lanes, lane, &error) != RQ_OK) {
-        log_message(RQ_LOG_INFO, "%s: while destroying a queue: %s", lane->stream.device->backend, error.message);
+    const rq_status status = lane_barrier(lanes, lane, &error);
+    if (status != RQ_OK) {
+        error_prefix(&error, "in a queue that was destroyed");
+        log_message(RQ_LOG_INFO, "%s: %s", lane->stream.device->backend, error.message);
     }
     brief_lock_acquire(&lanes->lock);
+    if (status != RQ_OK && lanes->fault_status == RQ_OK) {
+        lanes->fault_status = status;
+        lanes->fault = error;
+    }
     lane->closing = true;
     while (*borrowers(lane) > 0) { /* Not for long: the stream is idle. */
         brief_lock_release(&lanes->lock);
@@ -121,6 +128,18 @@ void lane_settle(struct lanes *lanes, struct lane *lane)
     }
 }
 
+static rq_status take_fault_of_removed(struct lanes *lanes, rq_error *error)
+{
+    brief_lock_acquire(&lanes->lock);
+    const rq_status status = lanes->fault_status;
+    if (status != RQ_OK) {
+        *error = lanes->fault;
+        lanes->fault_status = RQ_OK;
+    }
+    brief_lock_release(&lanes->lock);
+    return status;
+}
+
 rq_status lanes_barrier(struct lanes *lanes, rq_error *error)
 {
     rq_status first = RQ_OK;
@@ -131,7 +150,7 @@ rq_status lanes_barrier(struct lanes *lanes, rq_error *error)
             lane_settle(lanes, lane);
         }
     }
-    return first;
+    return first == RQ_OK ? take_fault_of_removed(lanes, error) : first;
 }
 
 void lanes_settle(struct lanes *lanes)

@@ -41,6 +41,9 @@ struct lanes {
     LIST_HEAD(, lane) list;
     uint64_t last_number;
     _Atomic uint64_t tick;
+
+    rq_status fault_status; /* The first failure that was met while removing a lane, kept for lanes_barrier. */
+    rq_error fault;
 };
 
 /* Adds a lane whose stream is open. */
@@ -67,7 +70,7 @@ rq_status lane_barrier(struct lanes *lanes, struct lane *lane, rq_error *error);
 /* Waits likewise, but leaves any fault for the lane's next barrier to report. */
 void lane_settle(struct lanes *lanes, struct lane *lane);
 
-/* Those two for every lane. The barrier reports the first fault. */
+/* Those two for every lane. The barrier reports the first fault, which may be that of a removed lane. */
 rq_status lanes_barrier(struct lanes *lanes, rq_error *error);
 void lanes_settle(struct lanes *lanes);
 

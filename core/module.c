@@ -144,6 +144,15 @@ static rq_status prepare_kernel(const rq_runner *runner, const module_contents *
     return RQ_OK;
 }
 
+static rq_status lock_and_prepare(const rq_runner *runner, const module_contents *contents,
+                                  struct loaded_module *loaded, uint32_t index, rq_error *error)
+{
+    call_lock_acquire(&loaded->lock);
+    const rq_status status = prepare_kernel(runner, contents, loaded, index, error);
+    call_lock_release(&loaded->lock);
+    return status;
+}
+
 rq_status module_load_kernel(rq_runner *runner, const rq_kernel *kernel, const struct loaded_kernel **out,
                              rq_error *error)
 {
@@ -163,12 +172,9 @@ rq_status module_load_kernel(rq_runner *runner, const rq_kernel *kernel, const s
     if (!loaded) {
         return out_of_memory(error, "a module");
     }
-    rq_status status = RQ_OK;
-    for (int attempt = 0;
-         attempt == 0 || (attempt == 1 && status == RQ_ERROR_OUT_OF_MEMORY && pool_trim(&runner->pool)); attempt++) {
-        call_lock_acquire(&loaded->lock);
-        status = prepare_kernel(runner, contents, loaded, kernel->index, error);
-        call_lock_release(&loaded->lock);
+    rq_status status = lock_and_prepare(runner, contents, loaded, kernel->index, error);
+    if (pool_makes_room(&runner->pool, status)) {
+        status = lock_and_prepare(runner, contents, loaded, kernel->index, error);
     }
     if (status != RQ_OK) {
         error_prefix(error, "cannot load the kernel %s of %s", contents->kernels[kernel->index].name, contents->name);

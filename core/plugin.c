@@ -26,49 +26,58 @@ static struct call_lock plugins_lock;
 static _Atomic(struct plugin *) plugins;
 
 /* dlopen maps a file that was cut short without complaint, and the process then dies of SIGBUS. */
-static rq_status check_library(int file, rq_error *error)
+static int check_library(int file, rq_error *refusal)
 {
     struct stat status;
-    ElfW(Ehdr) header = {0};
-    const ssize_t count = fstat(file, &status) == 0 && S_ISREG(status.st_mode) ? read(file, &header, sizeof header) : 0;
-    if (count < SELFMAG || memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) {
-        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "it is not a shared library (no ELF header)");
+    if (fstat(file, &status) != 0) {
+        return errno;
     }
+    ElfW(Ehdr) header = {0};
+    ssize_t count = S_ISREG(status.st_mode) ? read(file, &header, sizeof header) : 0;
     bool whole = count == sizeof header;
-    for (size_t k = 0; whole && header.e_phentsize == sizeof(ElfW(Phdr)) && k < header.e_phnum; k++) {
+    const bool is_elf = memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
+    for (size_t k = 0; is_elf && whole && header.e_phentsize == sizeof(ElfW(Phdr)) && k < header.e_phnum; k++) {
         ElfW(Phdr) segment;
         const uint64_t size = (uint64_t)status.st_size;
-        whole = pread(file, &segment, sizeof segment, (off_t)(header.e_phoff + k * sizeof segment)) == sizeof segment &&
-                segment.p_offset <= size && segment.p_filesz <= size - segment.p_offset;
+        count = header.e_phoff < size
+                    ? pread(file, &segment, sizeof segment, (off_t)(header.e_phoff + k * sizeof segment))
+                    : 0;
+        whole = count == sizeof segment && segment.p_offset <= size && segment.p_filesz <= size - segment.p_offset;
     }
-    if (!whole) {
-        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "it is cut short, at %lld bytes: install it again",
-                       (long long)status.st_size);
+    if (count < 0) {
+        return errno;
     }
-    return RQ_OK;
+    if (!is_elf) {
+        rq_describe(refusal, "it is not a shared library (no ELF header)");
+    } else if (!whole) {
+        rq_describe(refusal, "it is cut short, at %lld bytes: install it again", (long long)status.st_size);
+    }
+    return 0;
 }
 
-static rq_status open_library(struct plugin *plugin, rq_error *error)
+/* Fills `refusal` if the file is no whole library. Returns 0, or the errno value of a failure that may pass. */
+static int check_file(const char *path, rq_error *refusal)
 {
-    const int file = open(plugin->backend.path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0) {
-        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "it cannot be read: %s", strerror(errno));
+    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file >= 0) {
+        const int failure = check_library(file, refusal);
+        close(file);
+        return failure;
     }
-    const rq_status status = check_library(file, error);
-    close(file);
-    RQ_TRY(status);
+    if (errno == ENOMEM || errno == EMFILE || errno == ENFILE || errno == EIO || errno == ESTALE || errno == EINTR) {
+        return errno;
+    }
+    rq_describe(refusal, "it cannot be read: %s", strerror(errno));
+    return 0;
+}
 
+static rq_status load(struct plugin *plugin, rq_error *error)
+{
     plugin->library = dlopen(plugin->backend.path, RTLD_NOW | RTLD_LOCAL);
     if (!plugin->library) {
         const char *reason = dlerror();
         return rq_fail(error, RQ_ERROR_UNAVAILABLE, "it does not load: %s", reason ? reason : "dlopen gives no reason");
     }
-    return RQ_OK;
-}
-
-static rq_status load(struct plugin *plugin, rq_error *error)
-{
-    RQ_TRY(open_library(plugin, error));
     const union {
         void *address;
         const IRunnerRuntime *(*call)(const rq_core_services *core);
@@ -101,33 +110,35 @@ static struct plugin *find_open(const char *name, const char *path)
     return NULL;
 }
 
-static struct plugin *open_new(const char *name, const char *path)
+static rq_status open_new(const char *name, const char *path, struct plugin **out, rq_error *error)
 {
     struct plugin *plugin = calloc(1, sizeof *plugin);
-    if (!plugin) {
-        return NULL;
+    const int failure = plugin ? check_file(path, &plugin->refusal) : ENOMEM;
+    if (failure) {
+        free(plugin);
+        return rq_fail(error, failure == ENOMEM ? RQ_ERROR_OUT_OF_MEMORY : RQ_ERROR_UNAVAILABLE,
+                       "%s: cannot read the plugin %s: %s", name, path, strerror(failure));
     }
     plugin->backend = (rq_backend){.name = name, .path = path};
-    if (load(plugin, &plugin->refusal) == RQ_OK) {
+    if (!plugin->refusal.message[0] && load(plugin, &plugin->refusal) == RQ_OK) {
         plugin->backend.runtime = &plugin->tables.runtime;
         log_message(RQ_LOG_DEBUG, "opened %s", path);
     } else {
         plugin->backend.refusal = plugin->refusal.message;
     }
     plugin->next = plugins;
-    plugins = plugin;
-    return plugin;
+    *out = plugins = plugin;
+    return RQ_OK;
 }
 
 rq_status plugin_open(const char *name, const char *path, struct plugin **out, rq_error *error)
 {
     call_lock_acquire(&plugins_lock);
     struct plugin *plugin = find_open(name, path);
-    plugin = plugin ? plugin : open_new(name, path);
+    const rq_status status = plugin ? RQ_OK : open_new(name, path, &plugin, error);
     call_lock_release(&plugins_lock);
-    if (!plugin) {
-        return out_of_memory(error, "a plugin");
+    if (status == RQ_OK) {
+        *out = plugin;
     }
-    *out = plugin;
-    return RQ_OK;
+    return status;
 }

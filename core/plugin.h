@@ -19,7 +19,10 @@ struct plugin {
     _Atomic(struct device *) devices; /* Those that are open. */
 };
 
-/* Opens the file, unless it has been. Both strings must last. A refusal is a success, with backend.refusal set. */
+/*
+ * Opens the file, unless it has been. Both strings must last. A refusal is a success, with backend.refusal set, and is
+ * final. A failure of the system is not remembered.
+ */
 rq_status plugin_open(const char *name, const char *path, struct plugin **out, rq_error *error);
 
 #endif

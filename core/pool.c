@@ -335,6 +335,7 @@ void pool_shed(struct pool *pool)
 
 bool pool_trim(struct pool *pool)
 {
+    call_lock_acquire(&pool->trim_lock);
     brief_lock_acquire(&pool->lanes->lock);
     const bool has_idle = pool->idle_bytes > 0;
     const uint64_t tick = pool->lanes->tick;
@@ -343,7 +344,9 @@ bool pool_trim(struct pool *pool)
         lanes_settle(pool->lanes);
         evict(pool, 0, tick);
     }
-    return has_idle;
+    const bool was_trimmed = pool->was_trimmed |= has_idle;
+    call_lock_release(&pool->trim_lock);
+    return was_trimmed;
 }
 
 struct place pool_locate(struct pool *pool, const void *pointer)

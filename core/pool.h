@@ -34,6 +34,9 @@ struct pool {
     struct block_list idle;                  /* ... and all of them, oldest first. */
     size_t allocated_bytes, idle_bytes, limit;
     atomic_bool over_limit;
+
+    struct call_lock trim_lock; /* Held for a whole trim. Taken after a graph's lock and before a stream's. */
+    bool was_trimmed;           /* Guarded by that lock: some trim has found idle blocks. */
 };
 
 /* What the pool knows of an address. */
@@ -74,8 +77,17 @@ void pool_set_limit(struct pool *pool, size_t bytes);
 /* If the pool is over its limit, frees the oldest blocks that no command uses. Does not wait. */
 void pool_shed(struct pool *pool);
 
-/* Waits for every lane, then frees the idle blocks. Tells whether there were any. */
+/*
+ * Waits for every lane, then frees the idle blocks. Tells whether this or an earlier trim found any: another thread's
+ * may have come just after the caller ran out of memory. Call it without a stream's lock.
+ */
 bool pool_trim(struct pool *pool);
+
+/* Trims if a call ran out of memory, and tells whether that call is worth making again. */
+static inline bool pool_makes_room(struct pool *pool, rq_status status)
+{
+    return status == RQ_ERROR_OUT_OF_MEMORY && pool_trim(pool);
+}
 
 /* Looks an address up. */
 struct place pool_locate(struct pool *pool, const void *pointer);

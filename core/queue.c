@@ -27,8 +27,11 @@ rq_status rq_queue_create(rq_runner *runner, int priority, rq_queue **out)
     RQ_TRY(API_ENTER(runner, &error));
     RQ_TRY(API_REQUIRE(out));
     rq_queue *queue = calloc(1, sizeof *queue);
-    const rq_status status =
+    rq_status status =
         queue ? stream_create(&queue->lane.stream, runner->device, priority, &error) : out_of_memory(&error, "a queue");
+    if (queue && pool_makes_room(&runner->pool, status)) {
+        status = stream_create(&queue->lane.stream, runner->device, priority, &error);
+    }
     return finish_creating(runner, queue, status, out, &error);
 }
 
@@ -121,7 +124,7 @@ rq_status queue_run(rq_queue *queue, struct command *command, rq_error *error)
     const uint64_t tick = atomic_load_explicit(&runner->lanes.tick, memory_order_acquire);
     bool issued = false;
     rq_status status = record_or_issue(queue, command, &issued, error);
-    if (status == RQ_ERROR_OUT_OF_MEMORY && command->kind == COMMAND_LAUNCH && pool_trim(&runner->pool)) {
+    if (command->kind == COMMAND_LAUNCH && pool_makes_room(&runner->pool, status)) {
         status = record_or_issue(queue, command, &issued, error);
     }
     if (status != RQ_OK || !issued) {

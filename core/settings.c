@@ -39,7 +39,7 @@ static struct settings current;
 struct reading {
     struct settings *settings;
     bool in_environment[SETTING_COUNT];
-    char file[PATH_MAX], folder[PATH_MAX];
+    char file[PATH_MAX], folder[PATH_MAX]; /* The folder is empty for a pipe. */
 };
 
 /* Checks a value and stores it. An empty one unsets the setting. */
@@ -112,8 +112,20 @@ static rq_status read_line(void *context, size_t line, char *key, char *text, rq
     if (!origin) {
         return out_of_memory(error, "a setting");
     }
-    return assign(reading->settings, which, (struct typed_value){.text = text, .folder = reading->folder}, origin,
-                  error);
+    const struct typed_value value = {.text = text, .folder = reading->folder[0] ? reading->folder : NULL};
+    return assign(reading->settings, which, value, origin, error);
+}
+
+/* Returns 0 or an errno value. */
+static int find_folder(const char *path, char folder[PATH_MAX])
+{
+    if (!realpath(path, folder)) {
+        folder[0] = '\0';
+        return errno == ENOENT ? 0 : errno; /* A pipe opens, yet is in no folder. */
+    }
+    char *slash = strrchr(folder, '/');
+    slash[slash == folder] = '\0';
+    return 0;
 }
 
 /* Fills in the file's path and folder, and reads it. Returns 0 or an errno value. */
@@ -123,15 +135,10 @@ static int read_bytes(struct reading *reading, const char *path, char **bytes, s
     if (file < 0) {
         return errno;
     }
-    const int failure = file_read(file, SETTINGS_FILE_LIMIT, bytes, size);
-    close(file);
-
     text_append(reading->file, sizeof reading->file, "%s", path);
-    if (realpath(path, reading->folder)) {
-        *strrchr(reading->folder, '/') = '\0';
-    } else {
-        reading->folder[0] = '\0'; /* A pipe is in no folder. */
-    }
+    int failure = find_folder(path, reading->folder);
+    failure = failure ? failure : file_read(file, SETTINGS_FILE_LIMIT, bytes, size);
+    close(file);
     return failure;
 }
 

@@ -5,6 +5,7 @@
 #include "log.h"
 #include "text.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
@@ -99,7 +100,7 @@ rq_status trace_open(const char *path, int32_t rank, struct trace **out, rq_erro
     if (failure) {
         rq_describe(error, "cannot write the timeline %s: %s", trace->path, strerror(failure));
         free(trace);
-        return RQ_ERROR_INVALID_ARGUMENT;
+        return failure == ENOMEM ? RQ_ERROR_OUT_OF_MEMORY : RQ_ERROR_INVALID_ARGUMENT;
     }
     trace->process = rank >= 0 ? rank : (int32_t)getpid();
     put(trace, "{\"traceEvents\":[\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%d,\"args\":{\"name\":\"%s %d\"}}",

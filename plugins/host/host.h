@@ -45,6 +45,8 @@ int32_t host_rank_image(rq_device *device, const rq_image *image);
 rq_status host_load_module(rq_device *device, const rq_image *image, rq_device_module **out, rq_error *error);
 rq_status host_find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
                            rq_error *error);
+rq_status host_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int32_t shared_memory_size,
+                         rq_occupancy *out, rq_error *error);
 
 /* launch.c */
 rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *error);

@@ -74,8 +74,9 @@ rq_status host_reserve(unsigned char **buffer, size_t *capacity, size_t needed, 
     if (posix_memalign(&larger, ALIGNMENT, needed) != 0) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for a launch's %zu bytes of scratch", needed);
     }
-    free(*buffer);
-    *buffer = larger;
+    unsigned char *smaller = *buffer;
+    *buffer = larger; /* First, so that a child that another thread forks never finds a freed buffer here. */
     *capacity = needed;
+    free(smaller);
     return RQ_OK;
 }

@@ -98,6 +98,7 @@ static void reset(void)
 {
     pthread_mutex_init(&pool.turn, NULL);
     pool.started = 1;
+    pool.has_warned = false;
     pool.posting &= ~(uint64_t)((1 << SHARE_BITS) - 1);
     waiter_init(&pool.idle, pool.share.is_crowded);
     waiter_init(&pool.working, pool.share.is_crowded);

@@ -84,6 +84,7 @@ static const IRunnerRuntime runtime = {
     .rank_image = host_rank_image,
     .load_module = host_load_module,
     .find_kernel = host_find_kernel,
+    .occupancy = host_occupancy,
     .plan_launch = rq_host_plan_launch,
     .create_stream = host_create_stream,
     .create_reduce_memory = host_create_reduce_memory,

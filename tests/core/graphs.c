@@ -112,6 +112,44 @@ static void submitted_data_freezes_when_it_is_recorded(void **unused)
     rq_graph_destroy(graph);
 }
 
+static void a_graph_trims_a_full_pool_for_its_buffers(void **unused)
+{
+    for (int native = 0; native < 2; native++) {
+        the.mock->refuses_capture = !native;
+        rq_graph *graph = native ? NULL : record_count(6);
+        the.mock->memory_limit = 0;
+        assert_ok(rq_free_async(the.queue, rq_alloc_async(the.queue, RQ_MEMORY_DEVICE, 4096)));
+        the.mock->memory_limit = the.mock->live_bytes + sizeof *result;
+        graph = native ? record_count(6) : graph;
+        assert_ok(rq_graph_launch(graph, the.queue));
+        assert_int_equal(*result, 6);
+        rq_graph_destroy(graph);
+    }
+}
+
+static void a_replay_that_lacks_buffers_runs_nothing(void **unused)
+{
+    the.mock->refuses_capture = true;
+    rq_graph *graph = record_count(6);
+    assert_ok(launch_count(the.queue, the.module, 1, result)); /* Now the first command has its buffers. */
+    the.mock->memory_limit = the.mock->live_bytes;
+    assert_refused(rq_graph_launch(graph, the.queue), RQ_ERROR_OUT_OF_MEMORY, "no room");
+    assert_int_equal(the.mock->launches, 1);
+    rq_graph_destroy(graph);
+}
+
+static void a_replay_that_stops_halfway_says_where_and_is_not_repeated(void **unused)
+{
+    the.mock->refuses_capture = true;
+    rq_graph *graph = record_count(6);
+    assert_ok(rq_graph_launch(graph, the.queue));
+    assert_ok(rq_free_async(the.queue, rq_alloc_async(the.queue, RQ_MEMORY_DEVICE, 1)));
+    the.mock->calls_to_failure = 2;
+    assert_refused(rq_graph_launch(graph, the.queue), RQ_ERROR_OUT_OF_MEMORY, "stopped at command 2 (count)");
+    assert_int_equal(the.mock->launches, 3);
+    rq_graph_destroy(graph);
+}
+
 int test_graphs(void)
 {
     const struct CMUnitTest tests[] = {
@@ -121,6 +159,9 @@ int test_graphs(void)
         FIXTURE_TEST(a_refused_command_fails_the_graph_and_frees_the_queue),
         FIXTURE_TEST(scratch_that_is_freed_while_recording_belongs_to_the_graph),
         FIXTURE_TEST(submitted_data_freezes_when_it_is_recorded),
+        FIXTURE_TEST(a_graph_trims_a_full_pool_for_its_buffers),
+        FIXTURE_TEST(a_replay_that_lacks_buffers_runs_nothing),
+        FIXTURE_TEST(a_replay_that_stops_halfway_says_where_and_is_not_repeated),
     };
     return cmocka_run_group_tests_name("graphs", tests, NULL, NULL);
 }

@@ -143,6 +143,42 @@ static void a_host_function_that_calls_runq_gets_an_error(void **unused)
     assert_ok(rq_queue_barrier(the.queue));
 }
 
+static void the_fault_of_a_destroyed_queue_is_reported_by_the_runners_barrier(void **unused)
+{
+    the.mock->faulty = true;
+    rq_queue_destroy(the.other);
+    the.other = NULL;
+    assert_refused(rq_runner_barrier(the.runner), RQ_ERROR_DEVICE, "in a queue that was destroyed: a kernel faulted");
+    assert_ok(rq_runner_barrier(the.runner));
+}
+
+static rq_status (*open_host)(int32_t index, rq_device **out, rq_error *error);
+
+static rq_status open_host_with_two_threads(int32_t index, rq_device **out, rq_error *error)
+{
+    setenv("OMP_NUM_THREADS", "2", 1);
+    return open_host(index, out, error);
+}
+
+/* With fewer threads than blocks, a grid barrier would let some blocks through before others had started. */
+static void a_cooperative_grid_fits_the_hosts_threads_if_they_dwindle_as_it_opens(void **unused)
+{
+    const rq_backend *host = NULL;
+    assert_ok(rq_backend_find("host", &host));
+    open_host = host->runtime->open_device;
+    ((IRunnerRuntime *)host->runtime)->open_device = open_host_with_two_threads;
+
+    rq_runner *runner = NULL;
+    rq_kernel_plan plan = {0};
+    setenv("OMP_NUM_THREADS", "4", 1);
+    assert_ok(rq_runner_create("host", &runner));
+    unsetenv("OMP_NUM_THREADS");
+    const rq_launch_args args = {.threads_per_block = 1, .cooperative = true};
+    assert_ok(rq_plan_blocks(runner, &(rq_kernel){the.module, KERNEL_MEET}, args, &plan));
+    assert_int_equal(plan.blocks, 2);
+    rq_runner_destroy(runner);
+}
+
 int test_launches(void)
 {
     const struct CMUnitTest tests[] = {
@@ -155,6 +191,8 @@ int test_launches(void)
         FIXTURE_TEST(the_next_best_image_is_tried_and_then_the_compiler),
         FIXTURE_TEST(a_module_at_a_used_address_gets_its_own_record),
         FIXTURE_TEST(a_host_function_that_calls_runq_gets_an_error),
+        FIXTURE_TEST(the_fault_of_a_destroyed_queue_is_reported_by_the_runners_barrier),
+        FIXTURE_TEST(a_cooperative_grid_fits_the_hosts_threads_if_they_dwindle_as_it_opens),
     };
     return cmocka_run_group_tests_name("launches", tests, NULL, NULL);
 }

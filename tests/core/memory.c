@@ -148,6 +148,36 @@ static void the_default_fill_sets_exactly_its_bytes(void **unused)
     assert_int_equal(strspn(block, "x"), size);
 }
 
+static void trim_as_another_thread_would(void)
+{
+    assert_ok(rq_pool_trim(the.runner));
+}
+
+static void memory_that_another_thread_has_just_trimmed_is_found(void **unused)
+{
+    the.mock->memory_limit = SIZE;
+    free_while_busy();
+    the.mock->when_full = trim_as_another_thread_would;
+    assert_non_null(rq_alloc(the.runner, RQ_MEMORY_DEVICE, SIZE));
+}
+
+static void a_new_queue_or_event_trims_a_full_pool(void **unused)
+{
+    rq_queue *queue = NULL;
+    free_while_busy();
+    the.mock->calls_to_failure = 1;
+    assert_ok(rq_queue_create(the.runner, RQ_PRIORITY_DEFAULT, &queue));
+    assert_int_equal(pooled(), 0);
+    rq_queue_destroy(queue);
+
+    rq_event *event = NULL;
+    free_while_busy();
+    the.mock->calls_to_failure = 1;
+    assert_ok(rq_event_create(the.runner, &event));
+    assert_int_equal(pooled(), 0);
+    rq_event_destroy(event);
+}
+
 int test_memory(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +191,8 @@ int test_memory(void)
         FIXTURE_TEST(a_copy_or_fill_must_stay_inside_its_allocation),
         FIXTURE_TEST(a_copy_is_refused_exactly_when_its_sides_share_a_byte),
         FIXTURE_TEST(the_default_fill_sets_exactly_its_bytes),
+        FIXTURE_TEST(memory_that_another_thread_has_just_trimmed_is_found),
+        FIXTURE_TEST(a_new_queue_or_event_trims_a_full_pool),
     };
     return cmocka_run_group_tests_name("memory", tests, NULL, NULL);
 }

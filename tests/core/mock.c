@@ -77,6 +77,9 @@ static rq_status allocate(rq_device *device, rq_memory_kind kind, size_t bytes, 
     RQ_TRY(may_fail(error));
     if ((mock_state.memory_limit && mock_state.live_bytes + bytes > mock_state.memory_limit) ||
         posix_memalign(out, 256, bytes) != 0) {
+        if (mock_state.when_full) {
+            mock_state.when_full();
+        }
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no room for %zu bytes", bytes);
     }
     mock_state.live_bytes += bytes;

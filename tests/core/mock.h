@@ -20,11 +20,12 @@ typedef struct mock {
     const rq_core_services *core;
 
     /* What a test may set. */
-    bool busy;            /* Events are not reached until they are waited for. */
-    bool faulty;          /* The next barrier fails. */
-    bool refuses_capture; /* end_graph says RQ_ERROR_UNSUPPORTED. */
-    size_t memory_limit;  /* 0 for none. */
-    int calls_to_failure; /* If positive, that many calls later one runs out of memory. */
+    bool busy;               /* Events are not reached until they are waited for. */
+    bool faulty;             /* The next barrier fails. */
+    bool refuses_capture;    /* end_graph says RQ_ERROR_UNSUPPORTED. */
+    size_t memory_limit;     /* 0 for none. */
+    int calls_to_failure;    /* If positive, that many calls later one runs out of memory. */
+    void (*when_full)(void); /* Called as an allocation fails. */
 
     /* What has happened. */
     _Atomic size_t live_bytes;

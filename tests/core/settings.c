@@ -1,5 +1,8 @@
 #include "fixture.h"
 
+#include <limits.h>
+#include <unistd.h>
+
 /* The choice, as "name:device", or the error. */
 static const char *choose(const char *request)
 {
@@ -146,6 +149,19 @@ static void a_files_paths_start_from_its_folder_or_the_home(void **unused)
     assert_string_equal(setting("cache_dir"), "/home/someone/kept");
 }
 
+static void a_pipes_paths_start_from_the_working_directory(void **unused)
+{
+    static const char line[] = "cache_dir = kept";
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], line, strlen(line)), strlen(line));
+    close(ends[1]);
+    assert_string_equal(choose_with("RUNQ_CONFIG", text("/dev/fd/%d", ends[0])), "mock:0");
+    close(ends[0]);
+    char folder[PATH_MAX];
+    assert_string_equal(setting("cache_dir"), text("%s/kept", getcwd(folder, sizeof folder)));
+}
+
 static void the_default_file_sets_nothing_and_its_examples_are_valid(void **unused)
 {
     assert_string_equal(choose_with("RUNQ_CONFIG", source_path("config/runq.conf")), "mock:0");
@@ -203,6 +219,7 @@ int test_settings(void)
         FIXTURE_TEST(a_files_mistakes_name_their_line),
         FIXTURE_TEST(an_argument_beats_the_environment_which_beats_the_file),
         FIXTURE_TEST(a_files_paths_start_from_its_folder_or_the_home),
+        FIXTURE_TEST(a_pipes_paths_start_from_the_working_directory),
         FIXTURE_TEST(the_default_file_sets_nothing_and_its_examples_are_valid),
         FIXTURE_TEST(the_device_is_the_local_rank_modulo_the_devices),
         FIXTURE_TEST(the_ranks_on_a_node_come_from_the_launcher),
