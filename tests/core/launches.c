@@ -164,6 +164,7 @@ static rq_status open_host_with_two_threads(int32_t index, rq_device **out, rq_e
 static void a_cooperative_grid_fits_the_hosts_threads_if_they_dwindle_as_it_opens(void **unused)
 {
     const rq_backend *host = NULL;
+    setenv("RUNQ_PLUGIN_PATH", library_path("runq"), 1);
     assert_ok(rq_backend_find("host", &host));
     open_host = host->runtime->open_device;
     ((IRunnerRuntime *)host->runtime)->open_device = open_host_with_two_threads;

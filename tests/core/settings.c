@@ -48,6 +48,23 @@ static void a_backend_is_found_however_it_is_typed(void **unused)
     assert_string_equal(choose("CPU"), "host:0");
 }
 
+/* The refusal shows which file was taken, whether or not this build has a hip plugin. */
+static void rocm_stands_for_hip(void **unused)
+{
+    const char *folder = scratch_folder();
+    write_file(text("%s/librunq_hip.so", folder), "");
+    setenv("RUNQ_PLUGIN_PATH", folder, 1);
+    assert_contains(choose_with("RUNQ_BACKEND", " ROCm:1 "), text("hip: the plugin %s/librunq_hip.so", folder));
+}
+
+static void auto_never_takes_check(void **unused)
+{
+    const char *folder = scratch_folder();
+    assert_int_equal(symlink(library_path("runq/librunq_check.so"), text("%s/librunq_check.so", folder)), 0);
+    assert_contains(choose_with("RUNQ_PLUGIN_PATH", folder), "auto found no backend with a device");
+    assert_string_equal(choose("check"), "check:0");
+}
+
 static void a_list_passes_over_a_backend_with_no_driver_but_a_name_does_not(void **unused)
 {
     setenv("RUNQ_PLUGIN_PATH", text("%s:%s", getenv("RUNQ_PLUGIN_PATH"), library_path("runq")), 1);
@@ -212,6 +229,8 @@ int test_settings(void)
 {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_backend_is_found_however_it_is_typed),
+        FIXTURE_TEST(rocm_stands_for_hip),
+        FIXTURE_TEST(auto_never_takes_check),
         FIXTURE_TEST(a_list_passes_over_a_backend_with_no_driver_but_a_name_does_not),
         FIXTURE_TEST(a_mistake_is_named_with_its_origin_and_the_choices),
         FIXTURE_TEST(values_reach_plugins_in_their_plain_spelling),

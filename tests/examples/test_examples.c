@@ -38,6 +38,15 @@ static void assert_examples_are_right(const char *backend)
     assert_prints(backend, "heat", "5 snapshots of a 256 x 256 plate: ok");
 }
 
+/* tests/cg has the CPU backends. */
+static void assert_cg_gives_the_known_value(const char *backend)
+{
+    const outcome result =
+        run(text("RUNQ_BACKEND=%s", backend), program_path("runq-cg"), "--size=64", "--iterations=50");
+    assert_succeeds(result);
+    assert_contains(result.out, "r.r = 10582.4076");
+}
+
 static void examples_are_right_on_host(void **state)
 {
     (void)state;
@@ -55,6 +64,7 @@ static void examples_are_right_on_cuda(void **state)
     (void)state;
     require_gpu("cuda");
     assert_examples_are_right("cuda");
+    assert_cg_gives_the_known_value("cuda");
 }
 
 static void examples_are_right_on_hip(void **state)
@@ -62,6 +72,7 @@ static void examples_are_right_on_hip(void **state)
     (void)state;
     require_gpu("hip");
     assert_examples_are_right("hip");
+    assert_cg_gives_the_known_value("hip");
 }
 
 static void runq_and_cublas_share_memory_and_streams(void **state)
