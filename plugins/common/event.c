@@ -1,9 +1,14 @@
-/* Events. */
+/*
+ * Events. HIP reads an event's stream whenever it is asked about the event, even a stream that has been destroyed. So
+ * an event holds on to its stream, and one whose borrowed stream has been given back is not asked about.
+ */
 #include "gpu.h"
 
 struct rq_stream_event {
     rq_device *device;
     vendor_event *handle;
+    pthread_mutex_t lock; /* Of `stream`. */
+    rq_stream *stream;    /* Where it was last recorded, or NULL. */
 };
 
 rq_status gpu_create_event(rq_device *device, bool timed, rq_stream_event **out, rq_error *error)
@@ -12,7 +17,7 @@ rq_status gpu_create_event(rq_device *device, bool timed, rq_stream_event **out,
     if (!event) {
         return gpu_fail(GPU_NO_HOST_MEMORY, error, "create an event");
     }
-    event->device = device;
+    *event = (rq_stream_event){.device = device, .lock = PTHREAD_MUTEX_INITIALIZER};
     const vendor_result result = ON_DEVICE(device, vendor_create_event(timed, &event->handle));
     if (result != 0) {
         free(event);
@@ -22,27 +27,54 @@ rq_status gpu_create_event(rq_device *device, bool timed, rq_stream_event **out,
     return RQ_OK;
 }
 
+/* Holds another stream, or none. */
+static void move_to(rq_stream_event *event, rq_stream *stream)
+{
+    if (stream) {
+        stream->holders++;
+    }
+    pthread_mutex_lock(&event->lock);
+    rq_stream *previous = event->stream;
+    event->stream = stream;
+    pthread_mutex_unlock(&event->lock);
+    if (previous) {
+        gpu_release_stream(previous);
+    }
+}
+
+/* Whether the event was reached on a stream that its owner may have destroyed since. */
+static bool is_orphan(rq_stream_event *event)
+{
+    pthread_mutex_lock(&event->lock);
+    const bool answer = event->stream && event->stream->borrowed && event->stream->has_ended;
+    pthread_mutex_unlock(&event->lock);
+    return answer;
+}
+
 static rq_status record(rq_stream_event *event, rq_stream *stream, rq_error *error)
 {
-    return gpu_check(ON_DEVICE(event->device, vendor_record_event(event->handle, stream->handle)), "record an event",
-                     error);
+    RQ_TRY(gpu_check(ON_DEVICE(event->device, vendor_record_event(event->handle, stream->handle)), "record an event",
+                     error));
+    move_to(event, stream);
+    return RQ_OK;
 }
 
 static rq_status wait_on_host(rq_stream_event *event, rq_error *error)
 {
-    const vendor_result result = ON_DEVICE(event->device, vendor_wait_for_event(event->handle));
+    const vendor_result result = ON_DEVICE(event->device, is_orphan(event) ? 0 : vendor_wait_for_event(event->handle));
     return gpu_check(gpu_is(result, VENDOR_SHUT_DOWN) ? 0 : result, "wait for an event", error);
 }
 
 static rq_status make_stream_wait(rq_stream_event *event, rq_stream *stream, rq_error *error)
 {
-    return gpu_check(ON_DEVICE(stream->device, vendor_make_stream_wait(event->handle, stream->handle)),
-                     "make a queue wait for an event", error);
+    const vendor_result result =
+        ON_DEVICE(stream->device, is_orphan(event) ? 0 : vendor_make_stream_wait(event->handle, stream->handle));
+    return gpu_check(result, "make a queue wait for an event", error);
 }
 
 static rq_status query(rq_stream_event *event, bool *reached, rq_error *error)
 {
-    const vendor_result result = ON_DEVICE(event->device, vendor_query_event(event->handle));
+    const vendor_result result = ON_DEVICE(event->device, is_orphan(event) ? 0 : vendor_query_event(event->handle));
     RQ_TRY(gpu_check(gpu_is(result, VENDOR_NOT_READY) ? 0 : result, "query an event", error));
     *reached = result == 0;
     return RQ_OK;
@@ -60,6 +92,7 @@ static rq_status elapsed(rq_stream_event *start, rq_stream_event *end, double *s
 static void destroy(rq_stream_event *event)
 {
     (void)ON_DEVICE(event->device, vendor_destroy_event(event->handle));
+    move_to(event, NULL);
     free(event);
 }
 

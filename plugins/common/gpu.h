@@ -24,6 +24,8 @@ struct rq_stream {
     vendor_stream *handle;
     bool borrowed;
     bool capturing;
+    atomic_bool has_ended;                      /* The core has destroyed it, after a barrier. */
+    atomic_long holders;                        /* The core, and each event that was last recorded on it. */
     const void *parameters[GPU_MAX_PARAMETERS]; /* Scratch for one launch, too large for a thread's stack. */
 };
 
@@ -99,6 +101,9 @@ rq_status gpu_fill_memory(rq_stream *stream, void *to, uint8_t byte, size_t byte
 extern const IRunQueueStream gpu_stream_table;
 rq_status gpu_create_stream(rq_device *device, int32_t priority, rq_stream **out, rq_error *error);
 rq_status gpu_wrap_stream(rq_device *device, void *native_stream, rq_stream **out, rq_error *error);
+
+/* Drops one of a stream's holders. The last one destroys it. */
+void gpu_release_stream(rq_stream *stream);
 
 /* Waits for the stream, so that the calling thread can do its next command. The device must be current. */
 vendor_result gpu_take_turn(rq_stream *stream);

@@ -11,6 +11,7 @@ static rq_stream *new_stream(rq_device *device)
     rq_stream *stream = calloc(1, sizeof *stream);
     if (stream) {
         stream->device = device;
+        stream->holders = 1;
     }
     return stream;
 }
@@ -48,12 +49,21 @@ rq_status gpu_wrap_stream(rq_device *device, void *native_stream, rq_stream **ou
     return RQ_OK;
 }
 
-static void destroy(rq_stream *stream)
+void gpu_release_stream(rq_stream *stream)
 {
+    if (--stream->holders > 0) {
+        return;
+    }
     if (!stream->borrowed) {
         (void)ON_DEVICE(stream->device, vendor_destroy_stream(stream->handle));
     }
     free(stream);
+}
+
+static void destroy(rq_stream *stream)
+{
+    stream->has_ended = true;
+    gpu_release_stream(stream);
 }
 
 static void *native(rq_stream *stream)

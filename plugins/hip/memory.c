@@ -4,14 +4,25 @@
 _Static_assert(sizeof(pointer_attributes) == sizeof(hipPointerAttribute_t), "hipPointerAttribute_t has changed");
 _Static_assert(hipCpuDeviceId == RQ_HOST, "a place is passed on as it is");
 
+/* The plugin gets past an invalid value in its own way. ROCm 7 would keep it for the user's next hipGetLastError. */
+static hipError_t forget_invalid_value(hipError_t result)
+{
+    if (vendor_classify((vendor_result)result) == VENDOR_INVALID_VALUE) {
+        (void)driver.hipGetLastError();
+    }
+    return result;
+}
+
 vendor_result vendor_allocate(rq_memory_kind kind, size_t bytes, void **out)
 {
     void *pointer = NULL;
-    VENDOR_TRY(kind == RQ_MEMORY_DEVICE ? driver.hipMalloc(&pointer, bytes)
-               : kind == RQ_MEMORY_UNIFIED
-                   ? driver.hipMallocManaged(&pointer, bytes, hipMemAttachGlobal)
-                   : driver.hipHostMalloc(&pointer, bytes,
-                                          hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent));
+    const hipError_t result =
+        kind == RQ_MEMORY_DEVICE ? driver.hipMalloc(&pointer, bytes)
+        : kind == RQ_MEMORY_UNIFIED
+            ? driver.hipMallocManaged(&pointer, bytes, hipMemAttachGlobal)
+            : driver.hipHostMalloc(&pointer, bytes,
+                                   hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent);
+    VENDOR_TRY(forget_invalid_value(result));
     if (!pointer) {
         return hipErrorOutOfMemory;
     }
@@ -37,9 +48,8 @@ static rq_memory_kind kind_of_type(int type)
 vendor_result vendor_pointer_kind(const void *pointer, rq_memory_kind *out)
 {
     pointer_attributes attributes = {0};
-    const hipError_t result = driver.describe_pointer(&attributes, pointer);
+    const hipError_t result = forget_invalid_value(driver.describe_pointer(&attributes, pointer));
     if (result == hipErrorInvalidValue) { /* ROCm 5's answer for ordinary memory. */
-        (void)driver.hipGetLastError();
         *out = RQ_MEMORY_ORDINARY;
         return 0;
     }
@@ -76,8 +86,10 @@ vendor_result vendor_copy(vendor_stream *stream, void *to, const void *from, siz
 
 vendor_result vendor_copy_rows(vendor_stream *stream, const rq_memory_copy *copy)
 {
-    return (vendor_result)driver.hipMemcpy2DAsync(copy->to, copy->to_pitch, copy->from, copy->from_pitch,
-                                                  copy->row_bytes, copy->rows, hipMemcpyDefault, (hipStream_t)stream);
+    const hipError_t result =
+        driver.hipMemcpy2DAsync(copy->to, copy->to_pitch, copy->from, copy->from_pitch, copy->row_bytes, copy->rows,
+                                hipMemcpyDefault, (hipStream_t)stream);
+    return (vendor_result)forget_invalid_value(result);
 }
 
 vendor_result vendor_fill(vendor_stream *stream, void *to, uint8_t byte, size_t bytes)

@@ -1,6 +1,7 @@
 /* What both plugins ask of a driver for memory, copies, launches, reductions and graphs: on the fake one. */
 #include "harness.h"
 
+#include <dlfcn.h>
 #include <sys/resource.h>
 
 enum {
@@ -136,6 +137,18 @@ static void rows_are_copied_whatever_their_pitch(void)
     check_rows(RQ_MEMORY_PINNED, 7);
     fake->rows_result = INVALID_VALUE;
     check_rows(RQ_MEMORY_DEVICE, 7);
+}
+
+static void a_refusal_that_the_plugin_gets_past_is_not_left_for_the_user(void)
+{
+    start();
+    fake->rows_result = INVALID_VALUE;
+    check_rows(RQ_MEMORY_DEVICE, 7);
+    if (!is_cuda()) {
+        void *hip = dlopen(text("libamdhip64.so.%d", under_test->rocm), RTLD_NOW | RTLD_NOLOAD);
+        int (*last_error)(void) = dlsym(hip, "hipGetLastError");
+        assert_int_equal(last_error(), 0);
+    }
 }
 
 /* ---- Launches ---- */
@@ -359,6 +372,39 @@ static void events_order_streams_and_give_seconds(void)
     runtime->event->destroy(event);
 }
 
+static void assert_reached(rq_stream_event *event)
+{
+    bool reached = false;
+    assert_works(runtime->event->query(event, &reached, &error));
+    assert_true(reached);
+    assert_works(runtime->event->wait(event, &error));
+    assert_works(runtime->event->make_stream_wait(event, stream, &error));
+}
+
+static void an_event_outlives_its_queue(void)
+{
+    start();
+    const int objects = fake->live_objects;
+    rq_stream_event *event = NULL;
+    rq_stream *owner = NULL, *borrower = NULL;
+    assert_works(runtime->create_event(device, false, &event, &error));
+    assert_works(runtime->create_stream(device, 0, &owner, &error));
+    assert_works(runtime->event->record(event, owner, &error));
+    streams->destroy(owner);
+    assert_reached(event);
+
+    assert_works(runtime->create_stream(device, 0, &owner, &error));
+    assert_works(runtime->wrap_stream(device, streams->native(owner), &borrower, &error));
+    assert_works(runtime->event->record(event, borrower, &error));
+    streams->destroy(borrower);
+    streams->destroy(owner);
+    assert_int_equal(fake->live_objects, objects + 1);
+    assert_reached(event);
+
+    runtime->event->destroy(event);
+    assert_int_equal(fake->live_objects, objects);
+}
+
 static bool begin_graph(void)
 {
     const bool is_native = under_test->rocm != 5;
@@ -422,6 +468,7 @@ int main(void)
         CHILD_TEST(copies_and_fills_keep_their_place_between_host_functions),
         CHILD_TEST(copies_with_pinned_memory_do_not_wait),
         CHILD_TEST(rows_are_copied_whatever_their_pitch),
+        CHILD_TEST(a_refusal_that_the_plugin_gets_past_is_not_left_for_the_user),
         CHILD_TEST(a_launch_passes_its_grid_and_arguments_in_one_call),
         CHILD_TEST(occupancy_is_asked_for_once_and_is_zero_past_the_limits),
         CHILD_TEST(shared_memory_past_48_kib_is_opted_into_once),
@@ -435,6 +482,7 @@ int main(void)
         CHILD_TEST(buffers_grow_and_keep_a_zero_ticket),
         CHILD_TEST(a_thousand_queues_share_one_set_of_buffers),
         CHILD_TEST(events_order_streams_and_give_seconds),
+        CHILD_TEST(an_event_outlives_its_queue),
         CHILD_TEST(a_graph_replays_on_another_stream),
         CHILD_TEST(what_a_native_graph_cannot_hold_is_left_to_the_core),
         {0},

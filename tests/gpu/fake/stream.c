@@ -201,12 +201,13 @@ CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
     return CUDA_SUCCESS;
 }
 
-/* An event stands for all of its stream's work, which is never too early. */
+/* An event stands for all of its stream's work, which is never too early. That the stream is alive is HIP's rule. */
 static CUresult reach(CUevent event, CUresult (*how)(object *))
 {
     REQUIRE(is_live(event, EVENT));
     object *stream = ((object *)event)->recorded_on;
-    return is_live(stream, STREAM) ? how(stream) : CUDA_SUCCESS;
+    REQUIRE(!stream || is_live(stream, STREAM));
+    return stream ? how(stream) : CUDA_SUCCESS;
 }
 
 CUresult cuEventSynchronize(CUevent hEvent)
