@@ -9,7 +9,7 @@ const vendor_compiler vendor_compiler_traits = {
     .options =
         (const char *const[]){
             "--std=c++20", /* Before that, it refuses designated initialisers. */
-            "-default-device", "--prec-div=true", "--prec-sqrt=true", "--ftz=false",
+            "-default-device", "--device-int128", "--prec-div=true", "--prec-sqrt=true", "--ftz=false",
             /* Valid C: changes of sign or width, unused names, narrowing in braces, strings as `char *`, volatile. */
             "--diag-suppress=68,69,177,550,2361,2362,2464,3010,3011,3012,3013", NULL},
     .strict_options = (const char *const[]){"--fmad=false", NULL},

@@ -21,7 +21,8 @@ const vendor_compiler vendor_compiler_traits = {
                               /* ROCm 5 passes the options to its linker too. */
                               "-Wno-unused-command-line-argument", NULL},
     .strict_options = (const char *const[]){"-ffp-contract=off", NULL},
-    .contract_options = (const char *const[]){"-ffp-contract=fast", NULL},
+    /* The default fuses the module's own arithmetic. -ffp-contract=fast would also undo the math library's care. */
+    .contract_options = (const char *const[]){NULL},
     .debug_options = (const char *const[]){"-gline-tables-only", NULL},
 };
 

@@ -122,6 +122,15 @@ static void a_devices_own_target_gets_an_image_that_runs_on_it(void)
     assert_status(compile(source, "sm_30", RQ_COMPILE_NEAREST), RQ_ERROR_UNSUPPORTED);
 }
 
+static void kernels_have_128_bit_integers(void)
+{
+    start();
+    const char *code =
+        "extern \"C\" __global__ void high(uint64_t *x) { x[0] = (unsigned __int128)x[1] * x[2] >> 64; }";
+    assert_works(compile(code, is_cuda() ? "sm_90" : "gfx90a", 0));
+    assert_null(result.log);
+}
+
 static void bad_source_names_the_users_file_and_line(void)
 {
     start();
@@ -143,6 +152,28 @@ static void strict_code_fuses_nothing_and_debug_code_keeps_lines(void)
     assert_true(image_holds("fma.rn.f64") && !image_holds("sample.rq.c"));
     assert_works(compile(source, "compute_75", RQ_COMPILE_STRICT | RQ_COMPILE_DEBUG));
     assert_true(!image_holds("fma.rn.f64") && image_holds("mul.rn.f64") && image_holds("sample.rq.c"));
+}
+
+/* Whether a kernel of one statement on `double *x` has the same image in both floating-point modes. */
+static bool is_same_when_strict(const char *statement)
+{
+    const char *target = is_cuda() ? "compute_75" : "gfx90a";
+    const char *code = text("extern \"C\" __global__ void one(double *x) { %s; }", statement);
+    assert_works(compile(code, target, 0));
+    const rq_compile_result fused = result;
+    result.data = NULL;
+    assert_works(compile(code, target, RQ_COMPILE_STRICT));
+    const bool is_same = result.size == fused.size && memcmp(result.data, fused.data, fused.size) == 0;
+    free(fused.data);
+    return is_same;
+}
+
+/* AMD's library carries rounding errors along in sums, which fusing would spoil. */
+static void only_the_modules_own_arithmetic_is_fused(void)
+{
+    start();
+    assert_false(is_same_when_strict("x[0] = x[1] * x[2] + x[3]"));
+    assert_true(is_cuda() || is_same_when_strict("x[0] = log(x[1])"));
 }
 
 static const char *identity_path;
@@ -182,7 +213,9 @@ int main(void)
         CHILD_TEST(the_same_source_gives_the_same_bytes),
         CHILD_TEST(an_unknown_target_is_an_error_that_lists_the_known),
         CHILD_TEST(a_devices_own_target_gets_an_image_that_runs_on_it),
+        CHILD_TEST(kernels_have_128_bit_integers),
         CHILD_TEST(bad_source_names_the_users_file_and_line),
+        CHILD_TEST(only_the_modules_own_arithmetic_is_fused),
         CHILD_TEST(the_identity_loads_no_compiler_and_survives_a_move),
         {0},
     };
