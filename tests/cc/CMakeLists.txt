@@ -2,6 +2,7 @@ string(REGEX MATCHALL "-fsanitize=[^ ]+|--coverage" sanitizer_flags "${CMAKE_C_F
 string(JOIN " " sanitizer_flags ${sanitizer_flags})
 
 add_library(runq_cc_test_project STATIC project.c)
+target_include_directories(runq_cc_test_project PUBLIC .)
 target_link_libraries(runq_cc_test_project PUBLIC runq_test_support)
 target_compile_definitions(runq_cc_test_project
   PUBLIC C_COMPILER="${CMAKE_C_COMPILER}" STUB_DIR="${CMAKE_INSTALL_DATADIR}/runq/stubs"
@@ -27,5 +28,3 @@ target_compile_options(test_cc_kernels PRIVATE -Wno-psabi)
 runq_add_kernels(test_cc_kernels kernels/signatures.rq.c kernels/dialect.rq.c kernels/statements.rq.c)
 runq_add_kernels(test_cc_kernels kernels/left/twin.rq.c kernels/right/twin.rq.c TARGETS none)
 runq_add_kernels(test_cc_kernels kernels/right/twin.rq.c TARGETS none PREFIX other_ FP strict OPTIONS -DMARK=300)
-
-add_subdirectory(fuzz)

@@ -1,0 +1,43 @@
+# A libFuzzer target for each parser, built as tests/bin/fuzz_NAME where the compiler has libFuzzer.
+include(CheckCSourceCompiles)
+set(fuzzer_flags -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+string(JOIN " " CMAKE_REQUIRED_FLAGS ${fuzzer_flags})
+check_c_source_compiles("int LLVMFuzzerTestOneInput(void); int LLVMFuzzerTestOneInput(void) { return 0; }"
+                        RUNQ_HAS_LIBFUZZER)
+if(NOT RUNQ_HAS_LIBFUZZER)
+  return()
+endif()
+
+# Compiles NAME.c with the product's SOURCES, which are patterns from the top folder. The test is a short pass from
+# seeds/NAME, with a fixed seed.
+function(add_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 fuzzer "" "RUNS" "SOURCES;WRAP")
+  list(TRANSFORM fuzzer_SOURCES PREPEND "${PROJECT_SOURCE_DIR}/")
+  list(TRANSFORM fuzzer_WRAP PREPEND "LINKER:--wrap=")
+  file(GLOB sources CONFIGURE_DEPENDS ${fuzzer_SOURCES})
+  set(folders ${sources})
+  list(TRANSFORM folders REPLACE "/[^/]*$" "")
+
+  add_executable(fuzz_${name} ${name}.c fuzz.c ${sources})
+  target_include_directories(fuzz_${name} PRIVATE ${folders})
+  target_compile_options(fuzz_${name} PRIVATE -O1 -gline-tables-only ${fuzzer_flags})
+  target_link_options(fuzz_${name} PRIVATE ${fuzzer_flags} ${fuzzer_WRAP})
+  target_link_libraries(fuzz_${name} PRIVATE runq::headers)
+  set_target_properties(fuzz_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+
+  add_test(NAME fuzz_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" $<TARGET_FILE:fuzz_${name}>
+                                     -seed=1 -runs=${fuzzer_RUNS})
+  set_tests_properties(fuzz_${name} PROPERTIES LABELS slow TIMEOUT 600)
+endfunction()
+
+add_fuzzer(reader RUNS 5000 WRAP relative_path
+  SOURCES tools/runq-cc/reader/*.c tools/runq-cc/files.c tools/runq-cc/fortran.c
+          tools/runq-cc/header.c tools/runq-cc/source.c)
+add_fuzzer(module RUNS 20000
+  SOURCES core/format/*.c tools/runq/extract.c tools/runq/inspect.c tools/runq/json.c tools/runq/scan.c
+          tools/runq/text.c tests/support/json_check.c)
+
+set(core_basics core/files.c core/lock.c core/log.c core/text.c core/format/sha256.c)
+add_fuzzer(cache RUNS 5000 SOURCES core/cache*.c ${core_basics})
+add_fuzzer(settings RUNS 10000 WRAP catalog_read text_intern
+  SOURCES core/settings*.c core/choice.c core/errors.c core/launcher.c core/loader.c ${core_basics})

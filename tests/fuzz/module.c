@@ -1,0 +1,140 @@
+/* Fuzzes the reading of modules, by the core and by `runq inspect`. The input is any file. */
+#include "commands.h"
+#include "fuzz.h"
+#include "json_check.h"
+#include "module_digest.h"
+#include "scan.h"
+
+#include <string.h>
+
+static void check_inside(const void *part, size_t part_size, const unsigned char *bytes, size_t size)
+{
+    const unsigned char *start = part;
+    REQUIRE(start >= bytes && start + part_size < bytes + size && start[part_size] == '\0');
+}
+
+/* What a launch relies on when it copies the arguments and the results. */
+static void check_parameter(const rq_parameter_info *parameter, const rq_kernel_info *kernel)
+{
+    REQUIRE((uint64_t)parameter->offset + parameter->size <= kernel->argument_size);
+    REQUIRE(parameter->alignment <= RQ_MAX_ALIGNMENT && parameter->offset % parameter->alignment == 0);
+    REQUIRE(parameter->size == 8 || parameter->kind == RQ_PARAMETER_VALUE || parameter->kind == RQ_PARAMETER_HOOKS);
+    if (parameter->kind == RQ_PARAMETER_REDUCER) {
+        REQUIRE((uint64_t)parameter->value_offset + parameter->item_size <= kernel->value_size);
+    } else if (parameter->kind == RQ_PARAMETER_LOCAL) {
+        REQUIRE(kernel->rank == 0 && parameter->item_alignment > 0);
+    }
+}
+
+static void check_contents(const module_contents *module, const unsigned char *bytes, size_t size)
+{
+    check_inside(module->name, strlen(module->name), bytes, size);
+    check_inside(module->source, strlen(module->source), bytes, size);
+    for (uint32_t k = 0; k < module->kernel_count; k++) {
+        const rq_kernel_info *kernel = &module->kernels[k];
+        REQUIRE(kernel->index == k && kernel->rank >= 0 && kernel->rank <= RQ_MAX_RANK);
+        REQUIRE(kernel->argument_size <= RQ_MAX_ARGUMENT_BYTES && kernel->parameter_count <= RQ_MAX_ARGUMENT_BYTES);
+        check_inside(kernel->name, strlen(kernel->name), bytes, size);
+        for (uint32_t p = 0; p < kernel->parameter_count; p++) {
+            check_inside(kernel->parameters[p].name, strlen(kernel->parameters[p].name), bytes, size);
+            check_parameter(&kernel->parameters[p], kernel);
+        }
+    }
+    size_t extracted = 0;
+    for (uint32_t k = 0; k < module->image_count; k++) {
+        const rq_image *image = &module->images[k];
+        extracted += image->size;
+        REQUIRE(extracted <= size);
+        check_inside(image->backend, strlen(image->backend), bytes, size);
+        check_inside(image->target, strlen(image->target), bytes, size);
+        check_inside(image->data, image->size, bytes, size);
+    }
+}
+
+/* Whatever was read can be written, and then reads and writes as the same bytes. */
+static void check_round_trip(const module_contents *module)
+{
+    unsigned char *first = NULL, *second = NULL;
+    size_t first_size = 0, second_size = 0;
+    module_contents again;
+    REQUIRE(module_write(module, &first, &first_size, NULL) == RQ_OK);
+    REQUIRE(module_read(first, first_size, &again, NULL) == RQ_OK && module_is_intact(first));
+    REQUIRE(again.kernel_count == module->kernel_count && again.image_count == module->image_count);
+    REQUIRE(strcmp(again.name, module->name) == 0 && strcmp(again.source, module->source) == 0);
+    REQUIRE(module_write(&again, &second, &second_size, NULL) == RQ_OK);
+    REQUIRE(first_size == second_size && memcmp(first, second, first_size) == 0);
+    module_contents_free(&again);
+    REQUIRE(module_read(first, first_size - 1, &again, NULL) != RQ_OK);
+    free(first);
+    free(second);
+}
+
+static void read_as_the_core(const unsigned char *bytes, size_t size)
+{
+    module_contents module;
+    rq_error error = {""};
+    if (module_read(bytes, size, &module, &error) != RQ_OK) {
+        REQUIRE(error.message[0]);
+        return;
+    }
+    check_contents(&module, bytes, size);
+    check_round_trip(&module);
+    module_contents_free(&module);
+}
+
+/* No fuzzer finds a digest by chance. An inner module comes first, since the outer one's digest covers it. */
+static void mend_digests(unsigned char *bytes, size_t size)
+{
+    module_header header;
+    for (size_t left = sizeof header; left <= size; left++) {
+        unsigned char *start = bytes + size - left;
+        if (start[0] == MODULE_MAGIC[0]) {
+            memcpy(&header, start, sizeof header);
+            if (!memcmp(header.magic, MODULE_MAGIC, MODULE_MAGIC_SIZE) && header.size >= sizeof header &&
+                header.size <= left) {
+                module_digest(start, header.size, start + offsetof(module_header, digest));
+            }
+        }
+    }
+}
+
+/* Returns whether there are modules, and all of them readable. */
+static bool scan_all(const unsigned char *bytes, size_t size)
+{
+    scanner scan = {.bytes = bytes, .size = size};
+    found_module found;
+    size_t end = 0;
+    for (; scan_next(&scan, &found); end = scan.position) {
+        REQUIRE(found.offset >= end && scan.position > found.offset && scan.position <= size);
+        REQUIRE(found.readable || found.problem.message[0]);
+        if (found.readable) {
+            check_contents(&found.contents, bytes + found.offset, scan.position - found.offset);
+            module_contents_free(&found.contents);
+        }
+    }
+    return end > 0 && scan.unreadable == 0;
+}
+
+static void check_inspection(const char *path, bool as_json, bool is_sound)
+{
+    char *output = NULL;
+    size_t size = 0;
+    FILE *terminal = stdout;
+    stdout = open_memstream(&output, &size);
+    REQUIRE(stdout && (command_inspect(path, as_json, NULL) == 0) == is_sound && fclose(stdout) == 0);
+    stdout = terminal;
+    REQUIRE(strlen(output) == size && (as_json ? json_is_valid(output) : is_printable(output)));
+    free(output);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
+{
+    read_as_the_core(input, size);
+    scan_all(input, size);
+
+    unsigned char *mended = exact_copy(input, size);
+    mend_digests(mended, size);
+    check_inspection(file_holding(mended, size), size % 2, scan_all(mended, size));
+    free(mended);
+    return 0;
+}
