@@ -15,6 +15,11 @@
 #define MODULE_MAGIC_SIZE 8
 #define MODULE_ALIGNMENT 16
 
+/* Limits far above real use. They bound the time and memory that a damaged module can cost. */
+#define MODULE_MAX_NAME_BYTES 4096
+#define MODULE_MAX_VALUE_BYTES (1 << 20) /* Of one kernel's reducers together. */
+#define MODULE_MAX_IMAGES 1024
+
 /* Text or an image: `size` bytes at `offset` from the header's start, then a zero byte. */
 typedef struct module_bytes {
     uint32_t offset, size;

@@ -3,17 +3,10 @@
 
 #include <string.h>
 
-/* Limits far above real use. They bound the time and memory that a damaged module can cost. */
-enum {
-    MAX_NAME_BYTES = 4096,
-    MAX_VALUE_BYTES = 1 << 20,
-    MAX_IMAGES = 1024
-};
-
 typedef struct reader {
     const unsigned char *bytes;
     size_t size;
-    size_t parameters_left; /* As many as the bytes can hold, so that tables which overlap cannot multiply. */
+    size_t unclaimed; /* What tables of parameters and images may still add up to, so that overlaps cannot multiply. */
     rq_error *error;
 } reader;
 
@@ -40,12 +33,17 @@ static rq_status read_bytes(const reader *from, module_bytes place, const char *
 static rq_status read_name(const reader *from, module_bytes place, const char *part, const char **out)
 {
     RQ_TRY(read_bytes(from, place, part, out));
-    return place.size <= MAX_NAME_BYTES && strlen(*out) == place.size ? RQ_OK : damaged(from, part);
+    return place.size <= MODULE_MAX_NAME_BYTES && strlen(*out) == place.size ? RQ_OK : damaged(from, part);
 }
 
 static bool table_fits(const reader *from, module_table table, size_t record_size)
 {
     return table.offset + (uint64_t)table.count * record_size <= from->size;
+}
+
+static bool claim(reader *from, size_t bytes)
+{
+    return !__builtin_sub_overflow(from->unclaimed, bytes, &from->unclaimed);
 }
 
 static void read_record(const reader *from, module_table table, size_t index, void *record, size_t record_size)
@@ -86,10 +84,10 @@ static bool parameter_is_valid(const module_parameter *parameter, const rq_kerne
 
 static rq_status read_parameters(reader *from, module_table table, rq_kernel_info *kernel)
 {
-    if (!table_fits(from, table, sizeof(module_parameter)) || table.count > from->parameters_left) {
+    if (!table_fits(from, table, sizeof(module_parameter)) || table.count > RQ_MAX_ARGUMENT_BYTES ||
+        !claim(from, table.count * sizeof(module_parameter))) {
         return damaged(from, "a table of parameters");
     }
-    from->parameters_left -= table.count;
     rq_parameter_info *parameters = calloc((size_t)table.count + 1, sizeof *parameters);
     if (!parameters) {
         return out_of_memory(from);
@@ -130,7 +128,7 @@ static rq_status read_kernels(reader *from, module_table table, module_contents 
         module_kernel record;
         read_record(from, table, k, &record, sizeof record);
         if (record.rank < 0 || record.rank > RQ_MAX_RANK || record.argument_size > RQ_MAX_ARGUMENT_BYTES ||
-            record.value_size > MAX_VALUE_BYTES) {
+            record.value_size > MODULE_MAX_VALUE_BYTES) {
             return damaged(from, "a kernel's description");
         }
         rq_kernel_info *kernel = &contents->kernels[k];
@@ -145,9 +143,9 @@ static rq_status read_kernels(reader *from, module_table table, module_contents 
     return RQ_OK;
 }
 
-static rq_status read_images(const reader *from, module_table table, module_contents *contents)
+static rq_status read_images(reader *from, module_table table, module_contents *contents)
 {
-    if (!table_fits(from, table, sizeof(module_image)) || table.count > MAX_IMAGES) {
+    if (!table_fits(from, table, sizeof(module_image)) || table.count > MODULE_MAX_IMAGES) {
         return damaged(from, "its table of images");
     }
     contents->images = calloc((size_t)table.count + 1, sizeof *contents->images);
@@ -164,6 +162,9 @@ static rq_status read_images(const reader *from, module_table table, module_cont
         RQ_TRY(read_name(from, record.backend, "an image's backend", &image->backend));
         RQ_TRY(read_name(from, record.target, "an image's target", &image->target));
         RQ_TRY(read_bytes(from, record.data, "an image", &data));
+        if (!claim(from, record.data.size)) {
+            return damaged(from, "an image");
+        }
         image->layout_version = record.layout_version;
         image->data = data;
         image->size = record.data.size;
@@ -208,7 +209,7 @@ rq_status module_read(const unsigned char *bytes, size_t available, module_conte
     module_header header;
     RQ_TRY(read_header(bytes, available, &header, error));
 
-    reader from = {bytes, header.size, header.size / sizeof(module_parameter), error};
+    reader from = {bytes, header.size, header.size, error};
     module_contents contents = {0};
     const rq_status status = read_contents(&from, &header, &contents);
     if (status != RQ_OK) {

@@ -2,6 +2,7 @@
 #include "project.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* One line of code, and a part of the message that it gets. */
 typedef struct refusal {
@@ -15,6 +16,7 @@ typedef struct refusal {
 static const char shared_header[] = "typedef struct { void (*call)(int); } callback;\n"
                                     "typedef struct { int n; callback inner[2]; } nested;\n"
                                     "typedef struct { char bytes[4090]; } large;\n"
+                                    "typedef struct { char bytes[600000]; } huge;\n"
                                     "typedef struct { _Alignas(128) int n; } sparse;\n";
 
 /* The code is on line 4. */
@@ -166,6 +168,25 @@ static void input_past_the_limits_is_refused_at_once(void **state)
     check_refusal(text(LOOP("%s;"), repeated("if (i) ", 300)), too_deep);
     check_refusal(text(SIGNATURE("int %sp"), repeated("*", 300)), too_deep);
     check_refusal(text(LOOP("int %s;"), repeated("n", 1025)), "longer than 1024 bytes");
+    check_refusal("huge zero(void) { huge h = {{0}}; return h; } huge first(huge a, huge b) { return a; } "
+                  "RQ_REDUCER(wide, huge, zero, first); " SIGNATURE("wide *a, wide *b"),
+                  "the reducers of kernel 'k' take 1200000 bytes");
+
+    assert_int_equal(truncate("k.rq.c", (64 << 20) + 1), 0);
+    assert_contains(quick_runq_cc("-c", "k.rq.c").err, "larger than the limit of 64 MiB");
+}
+
+/* Each cast that the embedded source needs spells a type that holds two casts to the type before it. */
+static void a_small_file_cannot_take_all_the_memory(void **state)
+{
+    (void)state;
+    const char *code = "void *v; int (*p0)[1];";
+    for (int k = 0; k < 60; k++) {
+        code = text("%s int (*p%d)[sizeof(p%d = v) + sizeof(p%d = v)];", code, k + 1, k, k);
+    }
+    write_file("k.rq.c", text(INCLUDE_KERNEL_H LOOP("%s"), code));
+    assert_contains(quick_runq_cc("-c", "k.rq.c").err,
+                    "k.rq.c:1: error: the declarations are too many or too intricate");
 }
 
 static void what_only_resembles_a_mistake_is_accepted(void **state)
@@ -208,6 +229,7 @@ int main(void)
         test_in_new_folder(updates_that_each_gpu_thread_would_repeat_are_refused),
         test_in_new_folder(plain_mistakes_get_the_compilers_own_message),
         test_in_new_folder(input_past_the_limits_is_refused_at_once),
+        test_in_new_folder(a_small_file_cannot_take_all_the_memory),
         test_in_new_folder(what_only_resembles_a_mistake_is_accepted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

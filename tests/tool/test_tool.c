@@ -94,6 +94,34 @@ static void info_fails_when_the_settings_lead_nowhere(void **state)
     assert_contains(query(result, ".error"), "cdua");
 }
 
+static outcome info_with(const char *variable)
+{
+    return run("RUNQ_BACKEND=host", variable, program_path("runq"), "info");
+}
+
+static void settings_are_read_up_to_each_limit_and_not_past_it(void **state)
+{
+    (void)state;
+    const char *file = text("%s/runq.conf", scratch_folder()), *list = "host";
+    write_file(file, text("%*s", 1 << 20, ""));
+    assert_succeeds(info_with(text("RUNQ_CONFIG=%s", file)));
+    write_file(file, text("%*s", (1 << 20) + 1, ""));
+    assert_fails(info_with(text("RUNQ_CONFIG=%s", file)), 1, "too large");
+    assert_fails(info_with("RUNQ_CONFIG=/dev/zero"), 1, "too large");
+
+    for (int k = 1; k < 32; k++) {
+        list = text("%s,host", list);
+    }
+    assert_succeeds(info_with(text("RUNQ_BACKEND=%s", list)));
+    assert_fails(info_with(text("RUNQ_BACKEND=%s,host", list)), 1, "at most 32");
+    assert_succeeds(info_with(text("RUNQ_BACKEND=host,%1018s", "cpu")));
+    assert_fails(info_with(text("RUNQ_BACKEND=host,%1019s", "cpu")), 1, "under 1024 bytes");
+    assert_succeeds(info_with(text("RUNQ_CACHE_DIR=/%04094d", 0)));
+    assert_fails(info_with(text("RUNQ_CACHE_DIR=/%04095d", 0)), 1, "fewer than 4096 bytes");
+    assert_succeeds(info_with("OMPI_COMM_WORLD_LOCAL_RANK=2147483647"));
+    assert_fails(info_with("OMPI_COMM_WORLD_LOCAL_RANK=2147483648"), 1, "is not a rank");
+}
+
 static void inspect_reads_a_stripped_program(void **state)
 {
     (void)state;
@@ -198,6 +226,59 @@ static void every_flipped_bit_and_every_cut_after_the_magic_is_noticed(void **st
     }
 }
 
+static void assert_read_as(rq_status expected, const module_contents *contents)
+{
+    unsigned char *bytes = NULL;
+    size_t size = 0;
+    module_contents read = {0};
+    assert_int_equal(module_write(contents, &bytes, &size, NULL), RQ_OK);
+    assert_int_equal(module_read(bytes, size, &read, NULL), expected);
+    module_contents_free(&read);
+    free(bytes);
+}
+
+static void a_module_is_read_up_to_each_limit_and_not_past_it(void **state)
+{
+    (void)state;
+    static rq_image images[1025];
+    static rq_parameter_info parameters[4097];
+    for (size_t k = 0; k < 4097; k++) {
+        parameters[k] = (rq_parameter_info){.name = "p", .offset = k % 4096, .size = 1, .alignment = 1};
+    }
+    for (uint32_t over = 0; over < 2; over++) {
+        const rq_status expected = over ? RQ_ERROR_INVALID_ARGUMENT : RQ_OK;
+        rq_kernel_info reducing = {.value_size = (1 << 20) + over};
+        rq_kernel_info long_list = {.argument_size = 4096, .parameter_count = 4096 + over, .parameters = parameters};
+        assert_read_as(expected, &(module_contents){.name = text("%*s", 4096 + (int)over, "")});
+        assert_read_as(expected, &(module_contents){.image_count = 1024 + over, .images = images});
+        assert_read_as(expected, &(module_contents){.kernel_count = 1, .kernels = &reducing});
+        assert_read_as(expected, &(module_contents){.kernel_count = 1, .kernels = &long_list});
+    }
+}
+
+static void images_cannot_share_bytes_to_outgrow_their_module(void **state)
+{
+    (void)state;
+    sample file = {0};
+    unsigned char *start = file.bytes + add_module(&file, "blas", "sm_90", text("%1000s", ""));
+    module_header header;
+    memcpy(&header, start, sizeof header);
+    memcpy(start + header.images.offset, start + header.images.offset + sizeof(module_image), sizeof(module_image));
+    assert_fails(runq("inspect", save(&file)), 1, "an image is not valid");
+}
+
+static void a_scan_ends_after_a_hundred_damaged_modules(void **state)
+{
+    (void)state;
+    sample file = {0};
+    for (; file.size + 16 <= sizeof file.bytes; file.size += 16) {
+        memcpy(file.bytes + file.size, MODULE_MAGIC "\1", MODULE_MAGIC_SIZE + 1);
+    }
+    const outcome result = runq("inspect", "--json", save(&file));
+    assert_fails(result, 1, "too many damaged modules");
+    assert_string_equal(query(result, ".modules | length"), "100");
+}
+
 static void what_is_not_a_readable_file_is_named(void **state)
 {
     (void)state;
@@ -231,6 +312,7 @@ int main(void)
         cmocka_unit_test(info_lists_plugins_devices_and_the_choice),
         cmocka_unit_test(info_says_why_a_plugin_was_refused),
         cmocka_unit_test(info_fails_when_the_settings_lead_nowhere),
+        cmocka_unit_test(settings_are_read_up_to_each_limit_and_not_past_it),
         cmocka_unit_test(inspect_reads_a_stripped_program),
         cmocka_unit_test(programs_that_only_know_the_magic_have_no_module),
         cmocka_unit_test(any_name_gives_valid_json_and_a_harmless_listing),
@@ -238,6 +320,9 @@ int main(void)
         cmocka_unit_test(extraction_replaces_a_link_and_reports_a_folder_that_cannot_be),
         cmocka_unit_test(a_damaged_module_is_reported_and_the_others_are_listed),
         cmocka_unit_test(every_flipped_bit_and_every_cut_after_the_magic_is_noticed),
+        cmocka_unit_test(a_module_is_read_up_to_each_limit_and_not_past_it),
+        cmocka_unit_test(images_cannot_share_bytes_to_outgrow_their_module),
+        cmocka_unit_test(a_scan_ends_after_a_hundred_damaged_modules),
         cmocka_unit_test(what_is_not_a_readable_file_is_named),
         cmocka_unit_test(the_command_line_explains_itself),
     };

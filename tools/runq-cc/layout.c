@@ -1,6 +1,7 @@
 /* Lays out the kernels' arguments. The numbers come from an array that the user's compiler compiles and nobody runs. */
 #include "build.h"
 #include "files.h"
+#include "module_format.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -149,6 +150,11 @@ static rq_kernel_info describe_kernel(const build *state, const kernel *describe
                  "with '%s', the arguments of kernel '%s' take %" PRIu32 " bytes, and the most is %d (4 KB): pass a "
                  "pointer to device memory",
                  next->name, info.name, info.argument_size, RQ_MAX_ARGUMENT_BYTES);
+        }
+        if (info.value_size > MODULE_MAX_VALUE_BYTES) {
+            fail(state->run, place_of(&state->source, next->place),
+                 "with '%s', the reducers of kernel '%s' take %" PRIu32 " bytes, and the most is %d (1 MiB)",
+                 next->name, info.name, info.value_size, MODULE_MAX_VALUE_BYTES);
         }
         if (next->kind == RQ_PARAMETER_REDUCER && next->alignment > value_alignment) {
             value_alignment = (uint32_t)next->alignment;

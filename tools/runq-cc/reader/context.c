@@ -42,6 +42,9 @@ void fail_again(context *run)
 
 void *allocate(context *run, size_t size)
 {
+    if (run->limited_place && __builtin_sub_overflow(run->allowance, size, &run->allowance)) {
+        fail(run, run->limited_place, "the declarations are too many or too intricate to read: split or simplify them");
+    }
     allocation *piece = calloc(1, sizeof *piece + size);
     if (!piece) {
         fail(run, TOOL_NAME, "out of memory");

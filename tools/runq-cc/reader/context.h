@@ -10,7 +10,9 @@
 typedef struct context {
     union allocation *allocations;
     jmp_buf *escape;
-    char message[8192]; /* The last failure, as a whole diagnostic. */
+    size_t allowance;          /* The bytes that may still be allocated ... */
+    const char *limited_place; /* ... while this names the file that is held to a limit. */
+    char message[8192];        /* The last failure, as a whole diagnostic. */
 } context;
 
 /* Runs step(data), and returns false if it failed. Whatever can fail must be called from inside a step. */

@@ -17,6 +17,8 @@ static void read_stages(void *data)
         fail(source->run, TOOL_NAME, "the kernel file is over %zu MiB after preprocessing", MAX_SOURCE_BYTES >> 20);
     }
     read_tokens(source);
+    source->run->allowance = MAX_READING_BYTES;
+    source->run->limited_place = format(source->run, "%s:1", source->main_file->path);
     read_declarations(source);
     reach_from_kernels(source);
     read_signatures(source);
@@ -25,5 +27,7 @@ static void read_stages(void *data)
 
 bool read_unit(unit *source)
 {
-    return attempt(source->run, read_stages, source);
+    const bool succeeded = attempt(source->run, read_stages, source);
+    source->run->limited_place = NULL;
+    return succeeded;
 }

@@ -15,6 +15,8 @@
 #define MAX_SOURCE_BYTES ((size_t)64 << 20) /* After preprocessing. */
 #define MAX_NESTING 256                     /* Of brackets, statements and types. */
 #define MAX_NAME_BYTES 1024
+#define MAX_READING_BYTES ((size_t)256 << 20) /* Of memory besides the tokens. Respelling can multiply a small file. \
+                                               */
 
 typedef struct symbol symbol;
 typedef struct type type;
