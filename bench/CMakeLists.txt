@@ -6,7 +6,7 @@ add_executable(runq-bench main.c modules.c options.c plan.c report.c timing.c wo
 runq_add_kernels(runq-bench kernels.rq.c data.rq.c)
 target_include_directories(runq-bench PRIVATE .)
 target_compile_definitions(runq-bench PRIVATE BENCH_MODULE_FOLDER="${runq_bin_to_lib}/runq-bench")
-target_link_libraries(runq-bench PRIVATE ${CMAKE_DL_LIBS} m)
+target_link_libraries(runq-bench PRIVATE runq_printing ${CMAKE_DL_LIBS} m)
 runq_strict(runq-bench)
 add_dependencies(runq-bench runq_plugins)
 install(TARGETS runq-bench)

@@ -1,5 +1,6 @@
 /* Prints the table or the JSON, a row at a time, and the progress. */
 #include "harness.h"
+#include "json.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -64,15 +65,8 @@ void bench_report_progress(const bench_options *options, const bench_entry *entr
 
 static void print_text(const char *key, const char *value)
 {
-    printf(", \"%s\": \"", key);
-    for (const unsigned char *c = (const unsigned char *)value; *c; c++) {
-        if (*c == '"' || *c == '\\' || *c < ' ') {
-            printf("\\u%04x", *c);
-        } else {
-            putchar(*c);
-        }
-    }
-    putchar('"');
+    printf(", \"%s\": ", key);
+    json_print_string(value);
 }
 
 /* Zero stands for a figure that does not exist. */

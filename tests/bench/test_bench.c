@@ -1,4 +1,5 @@
 /* runq-bench at its --quick sizes, and the script that reads its JSON. No time is asserted. */
+#include "json_check.h"
 #include "support.h"
 
 #include <string.h>
@@ -126,6 +127,14 @@ static void mistakes_on_the_command_line_are_named(void **state)
     }
 }
 
+static void any_backend_name_stays_text_in_the_json(void **state)
+{
+    (void)state;
+    const outcome result = run(BENCH, "--quick", "--json", "--only", "dot", "--backend", "a\"}\\\n\xff%s\xc3\xa9");
+    assert_int_equal(result.status, 1);
+    assert_true(json_holds(result.out, "a\"}\\\n?%s\xc3\xa9"));
+}
+
 static void a_sweep_becomes_a_chart(void **state)
 {
     (void)state;
@@ -161,6 +170,7 @@ int main(void)
         cmocka_unit_test(gpu_rows_are_skipped_when_the_settings_choose_the_host),
         cmocka_unit_test(a_row_that_goes_wrong_fails_and_the_others_still_run),
         cmocka_unit_test(mistakes_on_the_command_line_are_named),
+        cmocka_unit_test(any_backend_name_stays_text_in_the_json),
         cmocka_unit_test(a_sweep_becomes_a_chart),
         cmocka_unit_test(a_run_becomes_markdown_but_no_chart),
     };

@@ -119,17 +119,27 @@ const char *relative_path(context *run, const char *folder, const char *path)
     return way.bytes;
 }
 
+/* A line that is continued between two question marks holds no trigraph, and is joined again afterwards. */
+static const char *without_trigraphs(context *run, const char *path)
+{
+    text out = new_text(run);
+    for (; *path; path++) {
+        put(&out, "%c%s", *path, starts_with(path, "??") ? "\\\n" : "");
+    }
+    return out.bytes;
+}
+
 const char *include_line(context *run, const char *path)
 {
     if (!strpbrk(path, "\"\r\n")) {
-        return format(run, "#include \"%s\"\n", path);
+        return format(run, "#include \"%s\"\n", without_trigraphs(run, path));
     }
     /* C has no escapes here, and angle brackets do not search beside the including file. */
     const char *absolute = format(run, "%s/%s", real_folder_of(run, path), base_name(path));
     if (strpbrk(absolute, ">\r\n")) {
         fail(run, TOOL_NAME, "C cannot include '%s': its path holds a line break, or both \" and >", path);
     }
-    return format(run, "#include <%s>\n", absolute);
+    return format(run, "#include <%s>\n", without_trigraphs(run, absolute));
 }
 
 const char *make_scratch_folder(context *run)

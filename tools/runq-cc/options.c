@@ -54,9 +54,15 @@ typedef struct command_line {
 
 const char *spell_for_make(context *run, const char *path)
 {
+    static const char marks[] = " \t#:|";
+    if (strpbrk(path, ";\r\n")) { /* To make, what follows would be a command or a rule. */
+        fail(run, TOOL_NAME, "a dependency file cannot name '%s': its path holds a semicolon or a line break", path);
+    }
     text out = new_text(run);
     for (; *path; path++) {
-        put(&out, "%s%c", strchr(" \t#", *path) ? "\\" : *path == '$' ? "$" : "", *path);
+        /* A backslash is itself, unless it leads up to a mark or the end. */
+        const bool is_escaped = strchr(marks, path[strspn(path, "\\")]);
+        put(&out, "%s%c", is_escaped ? "\\" : *path == '$' ? "$" : "", *path);
     }
     return out.bytes;
 }
@@ -235,7 +241,7 @@ static void name_outputs(const command_line *line)
     if (line->wants_depfile && !read->depfile) {
         read->depfile = format(run, "%s.d", without_ending(run, read->object, ".o"));
     }
-    if (read->depfile_targets.count == 0) {
+    if (read->depfile && read->depfile_targets.count == 0) {
         APPEND(run, read->depfile_targets, spell_for_make(run, read->object));
     }
 }

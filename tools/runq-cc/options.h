@@ -28,7 +28,7 @@ extern const char usage[];
 /* Reads the command line and $CC. */
 options read_options(context *run, int count, char *const *words);
 
-/* Spells a path as a makefile needs it. */
+/* Spells a path as a makefile needs it, or fails if it cannot. */
 const char *spell_for_make(context *run, const char *path);
 
 #endif

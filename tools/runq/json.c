@@ -33,13 +33,8 @@ void json_close(json *out, char bracket)
     out->needs_comma = true;
 }
 
-void json_string(json *out, const char *key, const char *value)
+void json_print_string(const char *value)
 {
-    begin_value(out, key);
-    if (!value) {
-        fputs("null", stdout);
-        return;
-    }
     putchar('"');
     while (*value) {
         const size_t length = character_length(value);
@@ -52,6 +47,16 @@ void json_string(json *out, const char *key, const char *value)
         value += length ? length : 1;
     }
     putchar('"');
+}
+
+void json_string(json *out, const char *key, const char *value)
+{
+    begin_value(out, key);
+    if (value) {
+        json_print_string(value);
+    } else {
+        fputs("null", stdout);
+    }
 }
 
 void json_integer(json *out, const char *key, int64_t value)

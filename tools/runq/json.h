@@ -17,7 +17,10 @@ void json_open(json *out, const char *key, char bracket);
 /* Closes it with '}' or ']'. */
 void json_close(json *out, char bracket);
 
-/* Writes a string, with U+FFFD for each byte that is not UTF-8, or null for NULL. */
+/* Writes a string alone, outside any document, with U+FFFD for each byte that is not UTF-8. */
+void json_print_string(const char *value);
+
+/* Writes such a string, or null for NULL. */
 void json_string(json *out, const char *key, const char *value);
 
 /* Writes an integer. */
