@@ -8,6 +8,7 @@
 #include "signatures.rq.h"
 #include "statements.rq.h"
 
+#include <math.h>
 #include <string.h>
 
 #define SLOTS 16
@@ -112,6 +113,13 @@ static void c_keeps_its_meaning(void **state)
     assert_true(lengths == 13);
 }
 
+static void tests_of_numbers_give_1_and_bits_are_counted(void **state)
+{
+    (void)state;
+    assert_ok(bits_launch(queue, rq_range1(1), -INFINITY, 40, out));
+    assert_output(111, 642, 5826, 433);
+}
+
 static void designators_come_in_any_order_and_depth(void **state)
 {
     (void)state;
@@ -148,6 +156,7 @@ int main(void)
         cmocka_unit_test(cpp_keywords_and_the_launchers_own_words_are_names),
         cmocka_unit_test(macros_define_kernels_and_a_kernel_needs_no_argument),
         cmocka_unit_test(c_keeps_its_meaning),
+        cmocka_unit_test(tests_of_numbers_give_1_and_bits_are_counted),
         cmocka_unit_test(designators_come_in_any_order_and_depth),
         cmocka_unit_test(jumps_pass_initialised_variables),
         cmocka_unit_test(files_kernels_and_helpers_of_one_name_never_meet),

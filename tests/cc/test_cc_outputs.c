@@ -72,7 +72,8 @@ static void the_header_is_quiet_in_c99_and_in_cpp(void **state)
 {
     (void)state;
     const char *include = text("-I%s", source_path("core/include"));
-    write_file("pair.h", "#pragma once\ntypedef struct { float a, b; } pair;\nenum way { UP, DOWN };\n");
+    write_file("pair.h", "#pragma once\ntypedef struct { float a, b; } pair;\nenum way { UP, DOWN };\n" INCLUDE_KERNEL_H
+                         "static inline void count(long *restrict n) { rq_atomic_add(n, 1); }\n");
     write_file("k.rq.c", INCLUDE_KERNEL_H "#include \"pair.h\"\n" SUM_KERNEL "struct secret;\n"
                                           "RQ_KERNEL void none(rq_index i) {}\n"
                                           "RQ_KERNEL void all(rq_block b, pair class, enum way queue, _Bool errno,\n"

@@ -5,18 +5,26 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Includes the headers that declare the signatures' types, in the order in which the kernel file did. */
+/* Includes the headers that declare the signatures' types, in the order in which the kernel file did. They are C, so a
+ * C++ program is lent `restrict` for them. */
 static void put_includes(text *out, const build *state)
 {
     const unit *source = &state->source;
     const char *folder = real_folder_of(state->run, state->options.header);
+    text lines = new_text(state->run);
     for (size_t k = 0; k < source->declarations.count; k++) {
         const token *first = source->declarations.items[k]->tokens.first;
         if (source->declarations.items[k]->is_exported && is_in_header(source, first) && !first->file->is_stub) {
             const char *way = relative_path(state->run, folder, first->file->path);
             const char *line = include_line(state->run, strchr(way, '"') ? first->file->path : way);
-            put(out, "%s", strstr(out->bytes, line) ? "" : line);
+            put(&lines, "%s", strstr(lines.bytes, line) ? "" : line);
         }
+    }
+    if (lines.size > 0) {
+        put(out,
+            "#pragma push_macro(\"restrict\")\n#if defined(__cplusplus) && !defined(restrict)\n"
+            "#define restrict __restrict\n#endif\n%s#pragma pop_macro(\"restrict\")\n",
+            lines.bytes);
     }
 }
 

@@ -130,3 +130,12 @@ RQ_KERNEL void dialect(rq_index i, void *data, rq_sum_f64 *lengths)
     out[10] = count_with_enums(-1);
     rq_combine(lengths, norm(PAIR(5 + i, 12)));
 }
+
+/* Its arguments are -infinity and 40, which no compiler can fold. */
+RQ_KERNEL void bits(rq_index i, double lowest, unsigned forty, double *out)
+{
+    out[i] = isinf(lowest) + 10 * signbit(lowest) + 100 * signbit((float)lowest);
+    out[1] = __builtin_popcount(forty) + 10 * __builtin_popcountl(~0UL + forty - 40);
+    out[2] = __builtin_clz(forty) + 100 * __builtin_clzll(forty);
+    out[3] = __builtin_ctz(forty) + 10 * __builtin_ctzl((unsigned long)forty << 40);
+}

@@ -59,6 +59,16 @@ struct rq_unreferenced<Type &> {
 
 /* Of an expression. */
 #define __typeof__(...) rq_unreferenced<decltype((__VA_ARGS__))>::type
+
+#define __builtin_popcount(bits) __popc((unsigned)(bits))
+#define __builtin_popcountl(bits) __builtin_popcountll(bits)
+#define __builtin_popcountll(bits) __popcll((unsigned long long)(bits))
+#define __builtin_clz(bits) __clz((int)(bits))
+#define __builtin_clzl(bits) __builtin_clzll(bits)
+#define __builtin_clzll(bits) __clzll((long long)(bits))
+#define __builtin_ctz(bits) (__ffs((int)(bits)) - 1)
+#define __builtin_ctzl(bits) __builtin_ctzll(bits)
+#define __builtin_ctzll(bits) (__ffsll((long long)(bits)) - 1)
 #endif
 
 #endif

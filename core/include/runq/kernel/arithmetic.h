@@ -93,17 +93,22 @@ RQ_FLOAT_ARITHMETIC(f64, double, int64_t, 0x7ff0000000000000, 0x7fffffffffffffff
     X(i32, int32_t) X(u32, uint32_t) X(i64, int64_t) X(u64, uint64_t) X(f32, float) X(f64, double)
 
 /* The types that block folds and atomics take, as X(word, suffix, type): C has two names for each 64-bit integer. */
-#define RQ_C_NUMBER_TYPES(X)                       \
-    X(int, i32, int)                               \
-    X(unsigned, u32, unsigned)                     \
-    X(long, i64, long)                             \
-    X(unsigned_long, u64, unsigned long)           \
-    X(long_long, i64, long long)                   \
-    X(unsigned_long_long, u64, unsigned long long) \
-    X(float, f32, float)                           \
-    X(double, f64, double)
+#define RQ_C_NUMBER_TYPES(X)                                     \
+    RQ_WITH_WORD(X, int, i32, int)                               \
+    RQ_WITH_WORD(X, unsigned, u32, unsigned)                     \
+    RQ_WITH_WORD(X, long, i64, long)                             \
+    RQ_WITH_WORD(X, unsigned_long, u64, unsigned long)           \
+    RQ_WITH_WORD(X, long_long, i64, long long)                   \
+    RQ_WITH_WORD(X, unsigned_long_long, u64, unsigned long long) \
+    RQ_WITH_WORD(X, float, f32, float)                           \
+    RQ_WITH_WORD(X, double, f64, double)
 
-/* In C, the function PREFIX_word for the type of `number`. */
+/* RQ_FOR_TYPE is the function PREFIX_word for the type of `number`. C++ has one word, and overloads. */
+#ifdef __cplusplus
+#define RQ_WITH_WORD(X, word, suffix, type) X(any, suffix, type)
+#define RQ_FOR_TYPE(prefix, number) prefix##_any
+#else
+#define RQ_WITH_WORD(X, word, suffix, type) X(word, suffix, type)
 #define RQ_FOR_TYPE(prefix, number)                                 \
     __extension__ _Generic((number), int                            \
                            : prefix##_int, unsigned                 \
@@ -114,6 +119,7 @@ RQ_FLOAT_ARITHMETIC(f64, double, int64_t, 0x7ff0000000000000, 0x7fffffffffffffff
                            : prefix##_unsigned_long_long, float     \
                            : prefix##_float, double                 \
                            : prefix##_double)
+#endif
 
 /* Adds `term` to `*sum`, and returns what the rounding lost, exactly (Knuth's two-sum). Nothing may overflow. */
 RQ_FUNCTION double rq_add_exactly(double *rq_sum, double rq_term)
