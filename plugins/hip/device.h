@@ -12,6 +12,24 @@
 /* ROCm 5's sqrtf is approximate, whatever the flags say. */
 #define RQ_ROOT_IN_DOUBLE
 
+/* PCIe has no atomic minimum or maximum, and drops those that are aimed at pinned or unified memory on the host. */
+#define RQ_EXTREMES_IN_SOFTWARE
+
+/* On gfx9 a barrier lets a wave's stores stay in flight, and a fence waits only for its own wave's. */
+#ifdef __GFX9__
+#define RQ_AWAIT_STORES() __asm__ volatile("s_waitcnt vmcnt(0)" : : : "memory")
+#endif
+
+/* hipRTC's own header leaves these macros behind, and a kernel file may use the names. */
+#undef ADDRESS_SPACE_CONSTANT
+#undef GETREG_IMMED
+#undef HW_ID
+#undef ICMP_NE
+#undef MASK1
+#undef MASK2
+#undef MAYBE_UNDEF
+#undef XCC_ID
+
 static __inline__ unsigned rq_shuffle_down(unsigned word, unsigned distance, unsigned)
 {
     return __shfl_down(word, distance);

@@ -6,7 +6,7 @@
 /* A module's source, with C that a C++ compiler frowns at. */
 static const char source[] =
     "#line 1 \"sample.rq.c\"\n"
-    "enum { HALF = 1 };\n"
+    "enum { HALF = 1, MASK1, MASK2, HW_ID, XCC_ID };\n"
     "struct pair { float first; char *name; };\n"
     "RQ_KERNEL void dot(rq_index i, const double *x, rq_sum_f64 *total)\n"
     "{\n"

@@ -49,19 +49,26 @@ RQ_INLINE Number rq_atomic_update(Number *place, Number term, Operation operatio
         return (type)function((vendor_type *)place, (vendor_type)term); \
     }
 
-#define RQ_ATOMICS_ALL_BY_VENDOR(type, vendor_type)           \
-    RQ_BY_VENDOR(rq_atomic_add, type, atomicAdd, vendor_type) \
-    RQ_BY_VENDOR(rq_atomic_min, type, atomicMin, vendor_type) \
-    RQ_BY_VENDOR(rq_atomic_max, type, atomicMax, vendor_type)
-
 #define RQ_EXTREMES_BY_UPDATE(type, S)                     \
     RQ_BY_UPDATE(rq_atomic_min, type, rq_rules_rq_min_##S) \
     RQ_BY_UPDATE(rq_atomic_max, type, rq_rules_rq_max_##S)
 
-RQ_ATOMICS_ALL_BY_VENDOR(int, int)
-RQ_ATOMICS_ALL_BY_VENDOR(unsigned, unsigned)
-RQ_ATOMICS_ALL_BY_VENDOR(unsigned long, unsigned long long)
-RQ_ATOMICS_ALL_BY_VENDOR(unsigned long long, unsigned long long)
+#ifdef RQ_EXTREMES_IN_SOFTWARE
+#define RQ_ATOMIC_EXTREMES(type, S, vendor_type) RQ_EXTREMES_BY_UPDATE(type, S)
+#else
+#define RQ_ATOMIC_EXTREMES(type, S, vendor_type)              \
+    RQ_BY_VENDOR(rq_atomic_min, type, atomicMin, vendor_type) \
+    RQ_BY_VENDOR(rq_atomic_max, type, atomicMax, vendor_type)
+#endif
+
+#define RQ_INTEGER_ATOMICS(type, S, vendor_type)              \
+    RQ_BY_VENDOR(rq_atomic_add, type, atomicAdd, vendor_type) \
+    RQ_ATOMIC_EXTREMES(type, S, vendor_type)
+
+RQ_INTEGER_ATOMICS(int, i32, int)
+RQ_INTEGER_ATOMICS(unsigned, u32, unsigned)
+RQ_INTEGER_ATOMICS(unsigned long, u64, unsigned long long)
+RQ_INTEGER_ATOMICS(unsigned long long, u64, unsigned long long)
 
 RQ_BY_VENDOR(rq_atomic_add, long, atomicAdd, unsigned long long)
 RQ_BY_VENDOR(rq_atomic_add, long long, atomicAdd, unsigned long long)

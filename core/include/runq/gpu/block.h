@@ -71,7 +71,7 @@ RQ_C_NUMBER_TYPES(RQ_BLOCK_FOLDS)
 /* The blocks' shares add up to 2^31, so the last to arrive flips the word's top bit and leaves the rest at zero. */
 static RQ_INLINE void rq_grid_barrier(rq_block block)
 {
-    __syncthreads();
+    rq_meet_for_release();
     if (threadIdx.x == 0) {
         uint32_t *const word = block.rq_ticket + RQ_GPU_BARRIER_WORD;
         const uint32_t share = blockIdx.x > 0 ? 1 : 0x80000000 - (gridDim.x - 1);

@@ -9,7 +9,9 @@
  *     rq_opaque(number)                         an equal double, which the compiler must not fuse with what made it
  *     rq_pause()                                a short rest in a loop that waits
  *
- * It may also define RQ_FENCE_DEVICE() and RQ_FENCE_SYSTEM(), if it has fences that only acquire and release.
+ * It may also define RQ_FENCE_DEVICE() and RQ_FENCE_SYSTEM(), if it has fences that only acquire and release;
+ * RQ_AWAIT_STORES(), if one thread's fence does not wait for the stores of its block's other waves; and
+ * RQ_EXTREMES_IN_SOFTWARE, if its atomicMin and atomicMax do not work in every kind of memory.
  *
  * A module's source then goes between RQ_SOURCE_BEGIN and RQ_SOURCE_END. Its namespace hides the vendor's names.
  */
@@ -21,6 +23,10 @@
 #ifndef RQ_FENCE_DEVICE
 #define RQ_FENCE_DEVICE __threadfence
 #define RQ_FENCE_SYSTEM __threadfence_system
+#endif
+
+#ifndef RQ_AWAIT_STORES
+#define RQ_AWAIT_STORES()
 #endif
 
 /* Mark a lambda and a function that must vanish into the caller, so that their variables stay in registers. */

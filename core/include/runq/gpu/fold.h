@@ -67,20 +67,20 @@ RQ_INLINE Value rq_fold_block(Value value, rq_wave_values<Value> &waves, Merge m
                 value = rq_fold_wave(waves.each[lane < wave_count ? lane : 0], lane, wave_count, RQ_WAVE_SIZE, merge);
             }
         }
-        return value;
-    }
+    } else {
 #pragma unroll 1
-    for (unsigned first = 1; first < wave_count; first += waves.count) {
-        if (first > 1) {
+        for (unsigned first = 1; first < wave_count; first += waves.count) {
+            if (first > 1) {
+                __syncthreads();
+            }
+            if (lane == 0 && wave - first < waves.count) {
+                waves.each[wave - first] = value;
+            }
             __syncthreads();
-        }
-        if (lane == 0 && wave - first < waves.count) {
-            waves.each[wave - first] = value;
-        }
-        __syncthreads();
 #pragma unroll 1
-        for (unsigned k = 0; thread == 0 && k < waves.count && first + k < wave_count; k++) {
-            value = merge(value, waves.each[k]);
+            for (unsigned k = 0; thread == 0 && k < waves.count && first + k < wave_count; k++) {
+                value = merge(value, waves.each[k]);
+            }
         }
     }
     return value;
@@ -160,10 +160,17 @@ struct rq_folder {
 #define RQ_PAIR_REDUCER_SUPPORT(name, first, second) RQ_REDUCER_SUPPORT(name)
 #define RQ_HOOKS_SUPPORT(type)
 
+/* A block barrier after which one thread's fence releases what all of them have stored. */
+static RQ_INLINE void rq_meet_for_release()
+{
+    RQ_AWAIT_STORES();
+    __syncthreads();
+}
+
 /* Whether this block is the last to store its partials, and so sees them all. It leaves the ticket at zero. */
 static RQ_INLINE bool rq_is_last_block(uint32_t *ticket, bool &shared_answer)
 {
-    __syncthreads();
+    rq_meet_for_release();
     if (threadIdx.x == 0) {
         RQ_FENCE_DEVICE();
         const bool last = atomicAdd(ticket + RQ_GPU_FINISHED_WORD, 1U) == gridDim.x - 1;
@@ -181,7 +188,7 @@ static RQ_INLINE bool rq_is_last_block(uint32_t *ticket, bool &shared_answer)
 static RQ_INLINE void rq_signal_host(const rq_gpu_launch &launch)
 {
     if (launch.signal) {
-        __syncthreads();
+        rq_meet_for_release();
         if (threadIdx.x == 0) {
             RQ_FENCE_SYSTEM();
             *(volatile uint64_t *)launch.signal = launch.sequence;
