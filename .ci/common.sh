@@ -77,9 +77,12 @@ test_in() {
     ctest --test-dir "$folder" --parallel "${CTEST_PARALLEL_LEVEL:-$(cores)}" --output-on-failure --no-tests=error \
         "$@" || status=$?
     awk '/^[0-9]+\/[0-9]+ Test: / { test = $3 }
-         tolower($0) ~ /^[[ ]*skipped/ && !/listed below/ && !seen[test $0]++ {
+         /^ *skipped .*--quick leaves it out/ { quick++; next }
+         tolower($0) ~ /^[[ ]*skipped/ && !/listed below/ && !seen[$0]++ {
              if (!count++) print "\nSkipped on this machine:"
              print "  " test ": " $0
-         }' "$folder/Testing/Temporary/LastTest.log" || true
+         }
+         END { if (quick) print "Runs with --quick skipped " quick " large or faulting tests." }' \
+        "$folder/Testing/Temporary/LastTest.log" || true
     return "$status"
 }
