@@ -11,10 +11,11 @@
 /* As a hook, this divides once for each worker and not once for each point. */
 static void factor_begin(cg_factor *factor, rq_index worker)
 {
-    const bool converged = !(*factor->r_dot_r > factor->goal);
-    factor->value = converged ? 0 : *factor->r_dot_r / *factor->divisor;
+    const double r_dot_r = *factor->r_dot_r, quotient = r_dot_r / *factor->divisor;
+    const bool converged = !(r_dot_r > factor->goal);
+    factor->value = converged ? 0 : quotient;
     if (worker == 0 && factor->iterations && !converged) {
-        ++*factor->iterations;
+        rq_atomic_add(factor->iterations, 1); /* Unlike ++, it need not wait for the old count. */
     }
 }
 

@@ -4,11 +4,25 @@
 
 #define RQ_WAVE_SIZE 32U
 
-/* __threadfence is sequentially consistent, which takes longer. */
+/* Acquiring and releasing take less time than two of __threadfence, which is sequentially consistent. */
 #if __CUDA_ARCH__ >= 700
-#define RQ_FENCE_DEVICE() asm volatile("fence.acq_rel.gpu;" : : : "memory")
-#define RQ_FENCE_SYSTEM() asm volatile("fence.acq_rel.sys;" : : : "memory")
+#define RQ_HAS_ORDERED_ACCESSES
+
+static __inline__ unsigned rq_count_in_order(unsigned *counter, unsigned amount)
+{
+    unsigned before;
+    asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], %2;" : "=r"(before) : "l"(counter), "r"(amount) : "memory");
+    return before;
+}
+
+static __inline__ void rq_publish(unsigned long *word, unsigned long value)
+{
+    asm volatile("st.release.sys.u64 [%0], %1;" : : "l"(word), "l"(value) : "memory");
+}
 #endif
+
+/* Blocks of at most RQ_GPU_THREADS, of which one is enough for a multiprocessor. Zero sets no bound. */
+#define RQ_LAVISH_IF(condition) __launch_bounds__((condition) ? 256 : 0, (condition) ? 1 : 0)
 
 #define __builtin_memcpy ::memcpy
 

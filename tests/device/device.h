@@ -88,9 +88,9 @@ static void emulated_call(void (*entry)(Parameters...), const void *const *next)
 #undef RQ_LOOP_KERNEL
 #undef RQ_BLOCK_KERNEL
 #define RQ_LOOP_KERNEL(name, function, rank, parameters) \
-    RQ_GPU_ENTRY(runq_##name, function, rq_run_loop<rank>, parameters) EMULATED_ENTRY(emulate_##name, runq_##name)
-#define RQ_BLOCK_KERNEL(name, function, parameters)                                        \
-    RQ_GPU_ENTRY(runq_##name, function, rq_run_blocks<RQ_REDUCES(parameters)>, parameters) \
+    RQ_GPU_ENTRY(runq_##name, function, rank, parameters) EMULATED_ENTRY(emulate_##name, runq_##name)
+#define RQ_BLOCK_KERNEL(name, function, parameters)    \
+    RQ_GPU_ENTRY(runq_##name, function, 0, parameters) \
     EMULATED_ENTRY(emulate_##name, runq_##name)
 
 #endif

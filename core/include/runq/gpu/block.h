@@ -75,12 +75,11 @@ static RQ_INLINE void rq_grid_barrier(rq_block block)
     if (threadIdx.x == 0) {
         uint32_t *const word = block.rq_ticket + RQ_GPU_BARRIER_WORD;
         const uint32_t share = blockIdx.x > 0 ? 1 : 0x80000000 - (gridDim.x - 1);
-        RQ_FENCE_DEVICE();
-        const uint32_t phase = atomicAdd(word, share) >> 31;
+        const uint32_t phase = rq_count_in_order(word, share) >> 31;
         while (*(volatile uint32_t *)word >> 31 == phase) {
             rq_pause();
         }
-        RQ_FENCE_DEVICE();
+        __threadfence();
     }
     __syncthreads();
 }

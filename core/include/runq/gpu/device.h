@@ -9,9 +9,12 @@
  *     rq_opaque(number)                         an equal double, which the compiler must not fuse with what made it
  *     rq_pause()                                a short rest in a loop that waits
  *
- * It may also define RQ_FENCE_DEVICE() and RQ_FENCE_SYSTEM(), if it has fences that only acquire and release;
- * RQ_AWAIT_STORES(), if one thread's fence does not wait for the stores of its block's other waves; and
- * RQ_EXTREMES_IN_SOFTWARE, if its atomicMin and atomicMax do not work in every kind of memory.
+ * It may also define:
+ *
+ *     RQ_HAS_ORDERED_ACCESSES     with faster forms of rq_count_in_order and rq_publish
+ *     RQ_AWAIT_STORES()           if one thread's fence does not wait for the stores of its block's other waves
+ *     RQ_EXTREMES_IN_SOFTWARE     if its atomicMin and atomicMax do not work in every kind of memory
+ *     RQ_LAVISH_IF(condition)     see <runq/gpu/entry.h>, as for RQ_SHARED_MEMORY
  *
  * A module's source then goes between RQ_SOURCE_BEGIN and RQ_SOURCE_END. Its namespace hides the vendor's names.
  */
@@ -20,9 +23,22 @@
 
 #define RQ_FREESTANDING
 
-#ifndef RQ_FENCE_DEVICE
-#define RQ_FENCE_DEVICE __threadfence
-#define RQ_FENCE_SYSTEM __threadfence_system
+#ifndef RQ_HAS_ORDERED_ACCESSES
+/* Adds to a counter after this thread's earlier accesses and before its later ones, as the whole device sees them. */
+static __inline__ unsigned rq_count_in_order(unsigned *counter, unsigned amount)
+{
+    __threadfence();
+    const unsigned before = atomicAdd(counter, amount);
+    __threadfence();
+    return before;
+}
+
+/* Stores a word in pinned memory after this thread's earlier accesses, as the host sees them. */
+static __inline__ void rq_publish(unsigned long *word, unsigned long value)
+{
+    __threadfence_system();
+    *(volatile unsigned long *)word = value;
+}
 #endif
 
 #ifndef RQ_AWAIT_STORES

@@ -95,28 +95,13 @@ RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body 
     const uint64_t length = launch.unrolled ? launch.extent[0] - at[0] : 1;
     if (length >= RQ_GPU_UNROLL) {
         rq_run_full_slot(step);
-        settle();
-        return;
-    }
-#pragma unroll 1
-    for (unsigned k = 0; k < (unsigned)length; k++) {
-        step(k);
-        settle();
-    }
-}
-
-/* Calls body(indices...) for each of this thread's iterations, and settle() after at most a slot's worth of them. */
-template <int rank, class Body, class Settle>
-RQ_INLINE void rq_run_loop(const rq_gpu_launch &launch, Body body, Settle settle)
-{
-    if constexpr (rank == 1) {
-        rq_run_line(launch, body, settle);
     } else {
 #pragma unroll 1
-        for (uint64_t slot = rq_this_worker(); slot < launch.slots; slot += gridDim.x * blockDim.x) {
-            rq_run_box_slot<rank>(launch, slot, body, settle);
+        for (unsigned k = 0; k < (unsigned)length; k++) {
+            step(k);
         }
     }
+    settle();
 }
 
 /* ---- Blocks ---- */
@@ -134,6 +119,25 @@ RQ_INLINE void rq_run_blocks(const rq_gpu_launch &launch, Body body, Settle sett
         }
     } else if (launch.slots > 0) {
         body(rq_block{blockIdx.x, gridDim.x, blockDim.x, launch.ticket});
+    }
+}
+
+/*
+ * Calls body(indices...) for each of this thread's iterations or, at rank 0, body(block). Calls settle() after at most
+ * a slot's worth of iterations.
+ */
+template <int rank, bool reduces, class Body, class Settle>
+RQ_INLINE void rq_run(const rq_gpu_launch &launch, Body body, Settle settle)
+{
+    if constexpr (rank == 0) {
+        rq_run_blocks<reduces>(launch, body, settle);
+    } else if constexpr (rank == 1) {
+        rq_run_line(launch, body, settle);
+    } else {
+#pragma unroll 1
+        for (uint64_t slot = rq_this_worker(); slot < launch.slots; slot += gridDim.x * blockDim.x) {
+            rq_run_box_slot<rank>(launch, slot, body, settle);
+        }
     }
 }
 
@@ -208,16 +212,24 @@ RQ_INLINE void rq_reduce_grid(const rq_gpu_launch &launch, Store store, Gather g
 struct rq_members {
 };
 
+/*
+ * A compiler that saves registers makes a stencil's loads wait for each other. A grid that reduces cannot hide that
+ * behind further blocks, so its entry point asks for as many registers as it can use.
+ */
+#ifndef RQ_LAVISH_IF
+#define RQ_LAVISH_IF(condition)
+#endif
+
 #define RQ_REDUCES(parameters) (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP) > 0)
 
 /* The kernel's `restrict` is on the entry point's own parameters, where the compiler makes the most of it. */
-#define RQ_GPU_ENTRY(entry, function, run, parameters)                                                                 \
-    extern "C" __global__ void entry(                                                                                  \
-        const rq_gpu_launch rq_launch parameters(RQ_TAKE, RQ_TAKE_LOCAL, RQ_TAKE_REDUCER, RQ_TAKE))                    \
+#define RQ_GPU_ENTRY(entry, function, rank, parameters)                                                                \
+    extern "C" __global__ void RQ_LAVISH_IF(rank > 1 && RQ_REDUCES(parameters))                                        \
+        entry(const rq_gpu_launch rq_launch parameters(RQ_TAKE, RQ_TAKE_LOCAL, RQ_TAKE_REDUCER, RQ_TAKE))              \
     {                                                                                                                  \
         parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT);                                                \
         parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                                \
-        run(                                                                                                           \
+        rq_run<rank, RQ_REDUCES(parameters)>(                                                                          \
             rq_launch,                                                                                                 \
             [&](auto... rq_leading) RQ_ALWAYS {                                                                        \
                 function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));              \
@@ -233,9 +245,7 @@ struct rq_members {
         }                                                                                                              \
     }
 
-#define RQ_LOOP_KERNEL(name, function, rank, parameters) \
-    RQ_GPU_ENTRY(runq_##name, function, rq_run_loop<rank>, parameters)
-#define RQ_BLOCK_KERNEL(name, function, parameters) \
-    RQ_GPU_ENTRY(runq_##name, function, rq_run_blocks<RQ_REDUCES(parameters)>, parameters)
+#define RQ_LOOP_KERNEL(name, function, rank, parameters) RQ_GPU_ENTRY(runq_##name, function, rank, parameters)
+#define RQ_BLOCK_KERNEL(name, function, parameters) RQ_GPU_ENTRY(runq_##name, function, 0, parameters)
 
 #endif

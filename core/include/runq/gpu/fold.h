@@ -26,11 +26,23 @@ RQ_INLINE Value rq_from_higher_lane(Value value, unsigned distance, unsigned lan
 template <class Value, class Merge>
 RQ_INLINE Value rq_fold_wave(Value value, unsigned lane, unsigned count, unsigned lanes, Merge merge)
 {
-#pragma unroll 1
-    for (unsigned distance = 1; distance < count; distance *= 2) {
-        const Value higher = rq_from_higher_lane(value, distance, lanes);
-        if ((lane & (2 * distance - 1)) == 0 && lane + distance < count) {
+    const auto take = [&](unsigned distance, unsigned among) RQ_ALWAYS {
+        const Value higher = rq_from_higher_lane(value, distance, among);
+        if (lane < distance && lane + distance < count) {
             value = merge(value, higher);
+        }
+    };
+    if (sizeof(Value) <= 8 && lanes == RQ_WAVE_SIZE) { /* The usual case, on which a short launch waits twice. */
+#pragma unroll
+        for (unsigned distance = 32; distance > 0; distance /= 2) {
+            if (distance < RQ_WAVE_SIZE && distance < count) {
+                take(distance, RQ_WAVE_SIZE);
+            }
+        }
+    } else {
+#pragma unroll 1
+        for (unsigned distance = RQ_WAVE_SIZE / 2; distance > 0; distance /= 2) {
+            take(distance, lanes);
         }
     }
     return value;
@@ -121,9 +133,18 @@ struct rq_folder {
     static RQ_INLINE void gather(worker &mine, shared &, const Partials *partials, value Partials::*member)
     {
         value folded = Rules::identity();
-#pragma unroll 4
-        for (unsigned block = threadIdx.x; block < gridDim.x; block += blockDim.x) {
-            folded = Rules()(folded, partials[block].*member);
+        constexpr unsigned batch = sizeof(value) <= 16 ? 3 : 1;
+#pragma unroll 1
+        for (unsigned first = threadIdx.x; first < gridDim.x; first += batch * blockDim.x) {
+            value each[batch];
+#pragma unroll
+            for (unsigned k = 0; k < batch; k++) { /* With no branch, so that the loads go out together. */
+                each[k] = partials[first + k * blockDim.x < gridDim.x ? first + k * blockDim.x : first].*member;
+            }
+#pragma unroll
+            for (unsigned k = 0; k < batch; k++) {
+                folded = first + k * blockDim.x < gridDim.x ? Rules()(folded, each[k]) : folded;
+            }
         }
         mine = Rules::start(folded);
     }
@@ -172,10 +193,8 @@ static RQ_INLINE bool rq_is_last_block(uint32_t *ticket, bool &shared_answer)
 {
     rq_meet_for_release();
     if (threadIdx.x == 0) {
-        RQ_FENCE_DEVICE();
-        const bool last = atomicAdd(ticket + RQ_GPU_FINISHED_WORD, 1U) == gridDim.x - 1;
+        const bool last = rq_count_in_order(ticket + RQ_GPU_FINISHED_WORD, 1) == gridDim.x - 1;
         if (last) {
-            RQ_FENCE_DEVICE();
             ticket[RQ_GPU_FINISHED_WORD] = 0;
         }
         shared_answer = last;
@@ -190,8 +209,7 @@ static RQ_INLINE void rq_signal_host(const rq_gpu_launch &launch)
     if (launch.signal) {
         rq_meet_for_release();
         if (threadIdx.x == 0) {
-            RQ_FENCE_SYSTEM();
-            *(volatile uint64_t *)launch.signal = launch.sequence;
+            rq_publish(launch.signal, launch.sequence);
         }
     }
 }
