@@ -1,6 +1,8 @@
 /* What was built or written for release 0.1 works with today's runq. */
 #include "support.h"
 
+#include <string.h>
+
 /* Twice the sum of the numbers below 1000, and twice the first of the last eight of them. */
 #define RESULTS "total 999000, last 1984"
 
@@ -32,6 +34,20 @@ static void an_old_module_compiles_for_a_new_backend(void **state)
     assert_contains(run_old_program("RUNQ_BACKEND=serial").out, "serial: " RESULTS);
 }
 
+/* The stored module has a cubin for sm_90, and PTX for other GPUs. */
+static void an_old_gpu_image_runs_with_no_compiler(void **state)
+{
+    (void)state;
+    const outcome result = run("RUNQ_BACKEND=cuda", "RUNQ_JIT=off", build_path("tests/bin/frozen_program"),
+                               source_path("tests/abi/release-0.1/stored.module"));
+    if (strstr(result.err, "cuda: no d") || strstr(result.err, "no backend \"cuda\"")) {
+        print_message("skipped: %s", result.err);
+        skip();
+    }
+    assert_succeeds(result);
+    assert_contains(result.out, "cuda: " RESULTS);
+}
+
 static void an_old_plugin_runs_an_old_program(void **state)
 {
     (void)state;
@@ -58,6 +74,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_old_program_runs_its_host_code),
         cmocka_unit_test(an_old_module_compiles_for_a_new_backend),
+        cmocka_unit_test(an_old_gpu_image_runs_with_no_compiler),
         cmocka_unit_test(an_old_plugin_runs_an_old_program),
         cmocka_unit_test(an_old_plugin_runs_a_new_program),
         cmocka_unit_test(an_old_settings_file_is_read_without_complaint),

@@ -2,7 +2,8 @@ runq_add_test(test_check test_check.c)
 runq_add_kernels(test_check probes.rq.c TARGETS none)
 
 add_executable(check_mistakes mistakes.c)
-runq_add_kernels(check_mistakes mistakes.rq.c TARGETS none)
+# One of its mistakes is a division by zero, which the backend must see before UBSan does.
+runq_add_kernels(check_mistakes mistakes.rq.c TARGETS none OPTIONS -fno-sanitize=integer-divide-by-zero)
 target_link_libraries(check_mistakes PRIVATE Threads::Threads)
 set_target_properties(check_mistakes PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 

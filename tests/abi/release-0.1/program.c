@@ -67,7 +67,7 @@ static void merge_nothing(void *into, const void *from)
 static const rq_host_kernel kernels[] = {{run_roots, clear_total, add_totals, leave_values},
                                          {run_reverse, leave_values, merge_nothing, leave_values}};
 static const rq_host_kernel *const host_code[] = {kernels, kernels, kernels};
-static _Alignas(16) unsigned char stored[8192];
+static _Alignas(16) unsigned char stored[65536];
 static rq_module module = {RQ_MODULE_VERSION, 0, stored, host_code, NULL};
 
 int main(int argc, char **argv)

@@ -4,10 +4,18 @@
 
 #include <runq/types.h>
 
+/* A device's compiler would unroll a walk over the digits, and cost the whole kernel registers and compile time. */
+#ifdef RQ_FREESTANDING
+#define RQ_EXACT_WALK _Pragma("unroll 1")
+#else
+#define RQ_EXACT_WALK
+#endif
+
 /* Moves each digit's excess into the next, which gives the one form that equal sums share. */
 static inline void rq_exact_normalize(rq_exact *sum)
 {
     int64_t carry = 0;
+    RQ_EXACT_WALK
     for (int k = 0; k < RQ_EXACT_DIGITS - 1; k++) {
         const int64_t digit = sum->digits[k] + carry;
         sum->digits[k] = digit & 0xffffffff;
@@ -22,6 +30,7 @@ static inline void rq_exact_normalize(rq_exact *sum)
 /* Adds one exact sum to another. */
 static inline void rq_exact_merge(rq_exact *into, const rq_exact *from)
 {
+    RQ_EXACT_WALK
     for (int k = 0; k < RQ_EXACT_DIGITS; k++) {
         into->digits[k] += from->digits[k];
     }
@@ -88,6 +97,7 @@ static inline uint64_t rq_exact_round(const rq_exact *sum)
 {
     const uint64_t infinity = 0x7ff0000000000000;
     int top = RQ_EXACT_DIGITS - 1;
+    RQ_EXACT_WALK
     while (top > 1 && sum->digits[top] == 0) {
         top--;
     }
@@ -100,12 +110,14 @@ static inline uint64_t rq_exact_round(const rq_exact *sum)
     }
 
     int shift = 0;
+    RQ_EXACT_WALK
     while ((leading << shift) >> 63 == 0) {
         shift++;
     }
     const uint64_t next = (top > 1 ? (uint64_t)sum->digits[top - 2] : 0) << shift;
     leading = leading << shift | next >> 32;
     bool beyond_half = (leading & 0x3ff) != 0 || (uint32_t)next != 0;
+    RQ_EXACT_WALK
     for (int k = 0; k < top - 2; k++) {
         beyond_half = beyond_half || sum->digits[k] != 0;
     }
@@ -134,6 +146,7 @@ static inline double rq_exact_value(const rq_exact *sum)
         rq_exact_normalize(&magnitude);
         negative = magnitude.digits[RQ_EXACT_DIGITS - 1] < 0;
         if (negative) {
+            RQ_EXACT_WALK
             for (int k = 0; k < RQ_EXACT_DIGITS; k++) {
                 magnitude.digits[k] = -magnitude.digits[k];
             }
