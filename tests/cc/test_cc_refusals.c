@@ -121,6 +121,9 @@ static void thread_loops_that_break_the_rules_are_refused(void **state)
         {BLOCK("RQ_PRIVATE(int, n); RQ_EACH_INDEX(block, j, 0, 9999) RQ_MINE(n, j) = 0;"), "RQ_MINE takes a thread"},
         {BLOCK("RQ_PRIVATE(int, n); RQ_EACH_THREAD(block, t) x[t] = RQ_MINE(n, t ^ 1);"), "the thread's own variable"},
         {BLOCK("RQ_PRIVATE(int, n); *x = RQ_MINE(n, 0);"), "RQ_MINE is for a thread loop"},
+        {BLOCK("RQ_PRIVATE(int, n); RQ_EACH_THREAD(block, t) n[t] = 0;"), "'n' is RQ_PRIVATE: write RQ_MINE(n, t)"},
+        {BLOCK("RQ_PRIVATE(int, n) = 0;"), "RQ_PRIVATE takes no value"},
+        {BLOCK("RQ_LOCAL double tile[64];"), "shared memory cannot be declared here"},
     };
     assert_refused(refusals);
 }

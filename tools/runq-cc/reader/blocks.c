@@ -97,6 +97,19 @@ static void check_mine(parser *reader, const token *mine)
     }
 }
 
+/* A private variable is an array on a CPU and one value on a GPU, which only RQ_MINE and the block folds hide. */
+static void check_private(parser *reader, const token *name)
+{
+    const token *before = name - 1;
+    while (is(before, "(")) {
+        before--;
+    }
+    if (!is(before, "RQ_MINE") && !(is(before, ",") && is(name + 1, ")"))) {
+        refuse(reader, name,
+               format(reader->run, "'%s' is RQ_PRIVATE: write RQ_MINE(%s, t)", name->word->text, name->word->text));
+    }
+}
+
 /* ---- What must not be repeated ---- */
 
 /* Whether what a kernel's parameter points to is being updated, as in `x[i] += 1`, `*x += 1` or `x->n++`. */
@@ -146,6 +159,8 @@ void check_block_rules(parser *reader, const token *name, const token *first)
     }
     if (is(name, "RQ_MINE")) {
         check_mine(reader, name);
+    } else if (name->symbol && name->symbol->is_private) {
+        check_private(reader, name);
     } else if (reader->thread_loop) {
         if (name->symbol && name->symbol->kind == SYMBOL_OBJECT && is_changed(name, first)) {
             check_change(reader, name);

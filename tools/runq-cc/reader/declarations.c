@@ -67,6 +67,11 @@ static symbol *declare_variable(parser *reader, const specifiers *common, const 
     } else if (common->is_extern && reader->scope > 0) {
         refuse(reader, declared->name, "an extern variable cannot be declared in a function: move it to file scope");
     }
+    if (common->is_local && underlying(declared->type)->kind != TYPE_POINTER) {
+        refuse(reader, declared->name,
+               "shared memory cannot be declared here: give the kernel a parameter `RQ_LOCAL T *`, and its count to "
+               "the launch");
+    }
     if (reader->takes_block) {
         drop_writable_restrict(declared->type);
     }

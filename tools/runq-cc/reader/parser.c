@@ -73,8 +73,8 @@ void refuse_unknown(parser *reader, const token *name)
 {
     refuse(reader, name,
            format(reader->run,
-                  "'%s' is not part of the kernel language: of the C library, devices have the double and float "
-                  "functions of <math.h>, printf, abs, labs, llabs, memcpy and memset",
+                  "'%s' is not part of the kernel language, or its header is not included. Of the C library, devices "
+                  "have the double and float functions of <math.h>, printf, abs, labs, llabs, memcpy and memset",
                   name->word->text));
 }
 

@@ -79,9 +79,14 @@ static void read_private(parser *reader)
     expect(reader, "(");
     read_type_name(reader);
     expect(reader, ",");
-    declare(reader, expect_identifier(reader), SYMBOL_OBJECT, derive(reader->run, TYPE_OPAQUE, NULL));
+    declare(reader, expect_identifier(reader), SYMBOL_OBJECT, derive(reader->run, TYPE_OPAQUE, NULL))->is_private =
+        true;
     read_expressions(reader);
     expect(reader, ")");
+    if (accept(reader, "=")) {
+        refuse(reader, reader->at - 1, "RQ_PRIVATE takes no value: set RQ_MINE(name, t) in a thread loop");
+        read_expression(reader);
+    }
 }
 
 static void read_labels(parser *reader)

@@ -15,8 +15,9 @@
 #define MAX_SOURCE_BYTES ((size_t)64 << 20) /* After preprocessing. */
 #define MAX_NESTING 256                     /* Of brackets, statements and types. */
 #define MAX_NAME_BYTES 1024
-#define MAX_READING_BYTES ((size_t)256 << 20) /* Of memory besides the tokens. Respelling can multiply a small file. \
-                                               */
+#define MAX_READING_BYTES                                                                      \
+    ((size_t)256 << 20) /* Of memory besides the tokens. Respelling can multiply a small file. \
+                         */
 
 typedef struct symbol symbol;
 typedef struct type type;
@@ -123,6 +124,7 @@ struct symbol {
     symbol *shadowed;
     bool is_defined, is_built_in, is_kernel;
     bool is_constant;            /* A const variable with an initialiser, which C++ may take for a constant. */
+    bool is_private;             /* RQ_PRIVATE declared it. */
     bool holds_function_pointer; /* For a struct or union. */
     bool has_value;              /* For an enum's constant: `value` is known. */
     bool has_barrier;            /* For a function: it, or one that it calls, has a thread loop or a barrier. */
