@@ -25,7 +25,7 @@ static const char *const variables[SETTING_COUNT] = {[SETTING_BACKEND] = "RUNQ_B
                                                      [SETTING_LOG] = "RUNQ_LOG",
                                                      [SETTING_PROFILE] = "RUNQ_PROFILE"};
 
-/* ---- Stand-ins, so that no input opens a file or keeps memory ---- */
+/* ---- Stand-ins, so that no input opens a plugin or keeps memory ---- */
 
 static struct kept {
     struct kept *next;
@@ -141,7 +141,8 @@ static void check_launcher(void)
     const char *variable = NULL;
     rq_error error = {""};
     if (launcher_local_rank(&rank, &variable, &error) == RQ_OK) {
-        REQUIRE(rank == (variable ? strtol(getenv(variable), NULL, 10) : 0));
+        const char *given = variable ? getenv(variable) : "0";
+        REQUIRE(given && rank == strtol(given, NULL, 10));
     } else {
         REQUIRE(text_starts_with(error.message, variable));
     }

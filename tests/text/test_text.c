@@ -142,7 +142,8 @@ static void paths_targets_and_requests_stay_text_in_json_and_in_extracted_names(
     const char *plugins = "RUNQ_PLUGIN_PATH=" ODD "\n/";
     assert_true(json_holds(run(plugins, program_path("runq"), "info", "--json").out, ODD "\n/librunq_mock.so"));
     assert_true(is_printable(run(plugins, program_path("runq"), "info").out));
-    assert_true(json_holds(run("RUNQ_BACKEND=\xff" ODD, program_path("runq"), "info", "--json").out, "?" ODD));
+    const char *request = "RUNQ_BACKEND=\xff" ODD;
+    assert_true(json_holds(run(request, program_path("runq"), "info", "--json").out, "?" ODD));
 
     write_file("-$(x).rq.c", INCLUDE_KERNEL_H SUM_KERNEL);
     assert_succeeds(run(plugins, program_path("runq-cc"), "-O0", "--target=mock:good/../../\"%n", "-c", "./-$(x).rq.c",
