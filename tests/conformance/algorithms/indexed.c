@@ -109,6 +109,9 @@ TEST(items_of_any_size_and_alignment_move_by_index_and_bad_indices_are_counted)
 
 TEST(a_repeated_index_receives_one_of_its_items_whole)
 {
+#ifdef __SANITIZE_THREAD__
+    skip_because("the stores to a repeated index race on purpose, which ThreadSanitizer reports");
+#endif
     const rq_index n = several_tiles(), limit = 7;
     uint64_t *indices = new_items(n), *items = new_items(n);
     for (rq_index i = 0; i < n; i++) {
