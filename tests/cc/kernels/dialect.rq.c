@@ -36,14 +36,20 @@ static_assert(alignof(pair) == 8, "a pair is aligned as a double");
 
 _Static_assert((parity)0 - 1 > 0, "an enum with no negative constant is unsigned");
 
-static const double primes[] = {2, 3, 5, 7};
-static const char *const words[] = {"runq", "kernel"};
+static alignas(32) const double primes[] = {2, 3, 5, 7};
+static const char *const words[] __attribute__((aligned(sizeof(struct pair)))) = {"runq", "kernel"};
 
 /* The C library and the vendors have functions of these names. */
 double norm(pair p)
 {
     return sqrt(p.first * p.first + p.second * p.second);
 }
+
+typedef struct float3 *float3;
+
+struct float3 {
+    float alignas(double) x;
+};
 
 static inline int min(int a, int b)
 {
@@ -123,7 +129,7 @@ RQ_KERNEL void dialect(rq_index i, void *data, rq_sum_f64 *lengths)
     out[3] = parity_of(7) + next + truth;
     out[4] = as_doubles(data)[1] + second_of(2, data);
     out[5] = classify(words[0][0]);
-    out[6] = offsetof(pair, second);
+    out[6] = offsetof(pair, second) * alignof(struct float3) / sizeof(float3);
     out[7] = sqrt(2.0F); /* NOLINT(performance-type-promotion-in-math-fn): the promotion is what is tested. */
     out[8] = M_PI;
     out[9] = DBL_EPSILON + FLT_EPSILON;

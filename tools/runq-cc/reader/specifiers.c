@@ -19,13 +19,20 @@ bool starts_type(const token *at)
 static void read_attribute(parser *reader)
 {
     token *first = advance(reader);
-    if (is(first, "_Alignas")) {
+    if (is(first, "_Alignas")) { /* C++ takes its own only at the start of a declaration. */
+        const bool is_of_type = is(reader->at, "(") && starts_type(reader->at + 1);
         read_parenthesized(reader);
+        first->spelling = is_of_type ? "_Alignof" : "";
+        wrap(reader, (span){first, reader->at}, "__attribute__((aligned(", ")))");
         return;
     }
     skip_parentheses(reader);
     for (token *at = first; at < reader->at; at++) {
         at->symbol = at->word->ordinary; /* Such as the constant in aligned(WIDTH). */
+        if (at->word->tag && at[-1].word->keyword == KEYWORD_TAG) {
+            at->symbol = at->word->tag;
+            at->spelling = spell_tag(reader->run, at->symbol, FOR_DEVICE);
+        }
         if (is_one_of(at->word->text, "vector_size __vector_size__ ext_vector_type mode __mode__ cleanup __cleanup__ "
                                       "scalar_storage_order")) {
             refuse(reader, at, format(reader->run, "devices lack the attribute '%s'", at->word->text));
@@ -105,10 +112,10 @@ static symbol *read_tag(parser *reader)
         return allocate(reader->run, sizeof(symbol));
     }
     token *name = advance(reader);
-    if (name->word->tag && !is_one_of(reader->at->word->text, "{ ;")) {
-        return name->symbol = name->word->tag;
-    }
-    return declare(reader, name, SYMBOL_TAG, NULL);
+    const bool is_known = name->word->tag && !is_one_of(reader->at->word->text, "{ ;");
+    name->symbol = is_known ? name->word->tag : declare(reader, name, SYMBOL_TAG, NULL);
+    name->spelling = spell_tag(reader->run, name->symbol, FOR_DEVICE);
+    return name->symbol;
 }
 
 /* Returns an expression for whether any of the constants is negative. */

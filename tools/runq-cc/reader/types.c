@@ -113,6 +113,12 @@ const char *spell_word(const word *name, audience reader)
     return reader == FOR_DEVICE ? name->portable : name->text;
 }
 
+const char *spell_tag(context *run, const symbol *tag, audience reader)
+{
+    const bool is_own = reader == FOR_DEVICE && !tag->is_built_in;
+    return is_own ? format(run, "rq_tag_%s", tag->name->text) : tag->name->text;
+}
+
 const char *spell_tokens(context *run, span tokens, audience reader)
 {
     text out = new_text(run);
@@ -138,8 +144,8 @@ static const char *spell_base(context *run, const type *base, audience reader)
     if (reader == FOR_DEVICE && base->symbol->integer_spelling) {
         return base->symbol->integer_spelling;
     }
-    const char *name = spell_word(base->symbol->name, reader);
-    return base->kind == TYPE_TAGGED ? format(run, "%s %s", base->spelling, name) : name;
+    return base->kind == TYPE_TAGGED ? format(run, "%s %s", base->spelling, spell_tag(run, base->symbol, reader))
+                                     : spell_word(base->symbol->name, reader);
 }
 
 static const char *spell_array(context *run, const type *array, const char *declarator, audience reader)

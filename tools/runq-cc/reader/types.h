@@ -50,6 +50,9 @@ const char *spell(const unit *source, const type *of, const char *name, audience
 /* A word, as that audience spells it. */
 const char *spell_word(const word *name, audience reader);
 
+/* A tag's name. A device gets a prefix, because C++ would confuse it with a typedef or a vendor's type. */
+const char *spell_tag(context *run, const symbol *tag, audience reader);
+
 /* Tokens on one line. */
 const char *spell_tokens(context *run, span tokens, audience reader);
 
