@@ -30,6 +30,16 @@ static const char *host_table_name(const build *state, size_t set)
     return format(state->run, "rq_host_code_%s", instruction_sets[set].name);
 }
 
+/* GCC 12 and later can give every variable a first value, which <runq/host/lanes.h> needs to vectorise boldly. */
+static const char *first_value_flags(const build *state)
+{
+    static const char version_macro[] = "#define __GNUC__ ";
+    const char *version = strstr(state->source.preprocessed, version_macro);
+    const bool can = version && strtol(version + sizeof version_macro - 1, NULL, 10) >= 12 &&
+                     !strstr(state->source.preprocessed, "#define __clang__ ");
+    return can ? "-ftrivial-auto-var-init=pattern -DRQ_FIRST_VALUES" : "";
+}
+
 void add_host_jobs(build *state, job_list *jobs)
 {
     context *run = state->run;
@@ -43,7 +53,8 @@ void add_host_jobs(build *state, job_list *jobs)
         const char *object = scratch_path(&state->jobs, ".o"), *table = host_table_name(state, set);
         const char *code = format(run, "%sextern const rq_host_kernel %s[];\nconst rq_host_kernel %s[] = {%s};\n",
                                   common.bytes, table, table, entries.size > 0 ? entries.bytes : "{0}");
-        const job compile = compile_job(state, code, instruction_sets[set].flags, object);
+        const char *flags = format(run, "%s %s", instruction_sets[set].flags, first_value_flags(state));
+        const job compile = compile_job(state, code, flags, object);
         const rq_image image = {"host", instruction_sets[set].name, RQ_HOST_LAYOUT_VERSION, NULL, 0};
         APPEND(run, *jobs, compile);
         APPEND(run, state->host_objects, object);

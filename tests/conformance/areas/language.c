@@ -40,6 +40,24 @@ TEST(neighbouring_iterations_do_not_share_a_local_array)
     assert_same(total, wanted);
 }
 
+TEST(a_local_array_that_is_only_indexed_by_data_is_not_shared_either)
+{
+    int64_t *choices = host_array(int64_t, N);
+    double *x = host_array(double, N), *out = device_array(double, N), total = 0, wanted = 0;
+    for (int i = 0; i < N; i++) {
+        choices[i] = i % 4;
+        x[i] = i;
+    }
+    assert_ok(pick_locally_launch(queue, rq_range1(N), upload(choices, N), upload(x, N), out));
+    assert_ok(pick_and_sum_launch(queue, rq_range1(N), upload(choices, N), upload(x, N), &total));
+    const double *got = download(out, N);
+    for (int i = 0; i < N; i++) {
+        assert_same(got[i], i % 4 == 0 || i % 4 == 3 ? x[i] : -x[i]);
+        wanted += got[i];
+    }
+    assert_same(total, wanted);
+}
+
 #define SPELL_CALL(call) #call,
 static const char *const math_calls[] = {MATH_CALLS(SPELL_CALL, FOR_DOUBLE)};
 

@@ -21,6 +21,25 @@ RQ_KERNEL void count_locally(rq_index i, double *out, rq_sum_f64 *total)
     rq_combine(total, out[i]);
 }
 
+/* Every store to the array has an index that depends on the data, so a vectoriser could make a scatter of it. */
+static double pick_from_a_pair(int64_t choice, double x)
+{
+    double pair[2];
+    pair[choice & 1] = x;
+    pair[1 - (choice & 1)] = -x;
+    return pair[choice >> 1 & 1];
+}
+
+RQ_KERNEL void pick_locally(rq_index i, const int64_t *restrict choices, const double *restrict x, double *restrict out)
+{
+    out[i] = pick_from_a_pair(choices[i], x[i]);
+}
+
+RQ_KERNEL void pick_and_sum(rq_index i, const int64_t *restrict choices, const double *restrict x, rq_sum_f64 *total)
+{
+    rq_combine(total, pick_from_a_pair(choices[i], x[i]));
+}
+
 RQ_KERNEL void call_math(rq_block block, int calls, const point *in, double *doubles, double *floats)
 {
     const rq_index i = block.index;

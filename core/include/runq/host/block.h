@@ -28,7 +28,7 @@ typedef struct rq_block {
 #define RQ_ONCE(block) for (bool rq_once = ((void)(block), true); rq_once; rq_once = false)
 
 /* Declares a variable of which each thread has its own, and which outlives a thread loop. */
-#define RQ_PRIVATE(type, name) __typeof__(type) name[RQ_MAX_THREADS_PER_BLOCK]
+#define RQ_PRIVATE(type, name) RQ_NO_FIRST_VALUE __typeof__(type) name[RQ_MAX_THREADS_PER_BLOCK]
 
 /* That variable, inside a loop over the threads `t`. */
 #define RQ_MINE(name, t) ((name)[t])

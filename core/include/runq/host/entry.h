@@ -74,10 +74,10 @@ RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_c
 #define RQ_PASS_STATE(type, name, size, alignment) , rq_enter_##type(name, rq_lane, &name##_spare)
 
 #define RQ_OPEN_REDUCER(type, name, size, alignment) \
-    rq_lanes_##type name;                            \
+    RQ_NO_FIRST_VALUE rq_lanes_##type name;          \
     rq_open_##type(&name, rq_lane_count);
 #define RQ_OPEN_HOOKS(type, name, size, alignment) \
-    rq_lanes_##type name;                          \
+    RQ_NO_FIRST_VALUE rq_lanes_##type name;        \
     rq_open_##type(&name, rq_lane_count, &rq_given->name, rq_chunk->first_worker);
 #define RQ_SPARE(type, name, size, alignment) type name##_spare;
 #define RQ_LEAVE(type, name, size, alignment) rq_leave_##type(name, rq_lane, &name##_spare);

@@ -17,24 +17,27 @@
 #include <runq/kernel/remaining.h>
 #include <runq/module.h>
 
-/*
- * Promises that the next loop's iterations are independent. Clang would take that to cover the kernel's local arrays
- * too, and share one between lanes, so it is left to find out for itself.
- */
 #define RQ_PRAGMA(text) _Pragma(#text)
-#if defined(RQ_HOST_CODE) && !defined(__clang__)
-#define RQ_ACROSS_ITERATIONS RQ_PRAGMA(GCC ivdep)
-#define RQ_ACROSS_LANES RQ_PRAGMA(omp simd)
-#define RQ_ACROSS_LANES_WITH_UNION(bits) RQ_PRAGMA(omp simd reduction(| : bits))
-#elif defined(RQ_HOST_CODE)
+
+/*
+ * Promises that the next loop's iterations are independent. A compiler takes that to cover the kernel's local arrays
+ * too, and may share one between lanes. GCC does so only where all stores to the array become scatters: never once
+ * runq-cc has it give variables first values, and before version 12 only with AVX-512. Without the promise, a compiler
+ * is only kept from unrolling the loop that it should vectorise.
+ */
+#if defined(RQ_HOST_CODE) && defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define RQ_ACROSS_ITERATIONS
 #define RQ_ACROSS_LANES RQ_PRAGMA(clang loop vectorize_width(16) unroll(disable))
 #define RQ_ACROSS_LANES_WITH_UNION(bits) RQ_ACROSS_LANES
+#elif defined(RQ_FIRST_VALUES) || (defined(RQ_HOST_CODE) && __GNUC__ < 12 && !defined(__AVX512F__))
+#define RQ_ACROSS_ITERATIONS RQ_PRAGMA(GCC ivdep)
+#define RQ_ACROSS_LANES RQ_PRAGMA(omp simd)
+#define RQ_ACROSS_LANES_WITH_UNION(bits) RQ_PRAGMA(omp simd reduction(| : bits))
 #else
 #define RQ_ACROSS_ITERATIONS
-#define RQ_ACROSS_LANES
-#define RQ_ACROSS_LANES_WITH_UNION(bits)
+#define RQ_ACROSS_LANES RQ_PRAGMA(GCC unroll 1)
+#define RQ_ACROSS_LANES_WITH_UNION(bits) RQ_ACROSS_LANES
 #endif
 
 /* Lanes as a plain array. */
@@ -97,7 +100,7 @@
     }                                                                                                      \
     RQ_FUNCTION void rq_close_##name(rq_lanes_##name *rq_lanes, int rq_count, rq_value_##name *rq_partial) \
     {                                                                                                      \
-        rq_value_##name rq_each[RQ_HOST_LANES];                                                            \
+        RQ_NO_FIRST_VALUE rq_value_##name rq_each[RQ_HOST_LANES];                                          \
         RQ_PRAGMA(GCC unroll 16)                                                                           \
         for (int rq_lane = 0; rq_lane < rq_count; rq_lane++) {                                             \
             name rq_spare;                                                                                 \

@@ -13,6 +13,13 @@
 /* Begins a function that a macro defines, and that a file may not need. */
 #define RQ_FUNCTION static inline __attribute__((unused))
 
+/* Spares a large variable the first value that host code gives to all others: see <runq/host/lanes.h>. */
+#ifdef RQ_FIRST_VALUES
+#define RQ_NO_FIRST_VALUE __attribute__((uninitialized))
+#else
+#define RQ_NO_FIRST_VALUE
+#endif
+
 /*
  * A reducer's rules:
  *
