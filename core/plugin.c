@@ -127,7 +127,8 @@ static rq_status open_new(const char *name, const char *path, struct plugin **ou
         plugin->backend.refusal = plugin->refusal.message;
     }
     plugin->next = plugins;
-    *out = plugins = plugin;
+    plugins = plugin;
+    *out = plugin;
     return RQ_OK;
 }
 
