@@ -13,9 +13,10 @@
 /* Begins a kernel's declaration: RQ_KERNEL void fill(rq_index i, double value, double *x) */
 #define RQ_KERNEL inline __attribute__((gnu_inline, always_inline))
 
-/* gnu_inline makes each kernel an ordinary definition, which may well use static helpers. */
+/* gnu_inline makes each kernel an ordinary definition, which may well use static helpers, and say `inline` again. */
 #if defined(__clang__) && !defined(__cplusplus)
 #pragma clang diagnostic ignored "-Wstatic-in-inline"
+#pragma clang diagnostic ignored "-Wduplicate-decl-specifier"
 #endif
 
 /* Marks a parameter of a block kernel as the block's shared memory: RQ_LOCAL double *tile */

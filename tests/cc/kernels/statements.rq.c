@@ -35,7 +35,7 @@ static inline RQ_KERNEL void designators(rq_index i, double *out)
 {
     const state mine = {.tag = 9, .range.high = 8, .speed[1] = 7, .density = (double)i + 6};
     out[0] = densities[AIR] + densities[1] + densities[WATER] + densities[STEEL];
-    out[1] = complements['A'] + complements['B'] + sizeof complements;
+    out[1] = complements['A'] + complements['B'] + (int)sizeof complements;
     out[2] = 1000 * steps[0][1] + 100 * steps[1][1] + 10 * steps[2][0] + steps[1][0];
     out[3] = 1000 * states[0].density + 100 * states[0].range.low + 10 * states[1].density + states[1].tag;
     out[4] = 1000 * mine.tag + 100 * mine.range.high + 10 * mine.speed[1] + mine.density + mine.range.low;
