@@ -13,7 +13,7 @@ static const char *const kind_names[FAULT_KINDS] = {"allocation", "thread or pro
 
 static trial run_trial(const campaign *plan, fault_kind kind, int number, const trial *clean)
 {
-    trial attempt = {.folder = scratch_folder(), .fault = {kind, number}, .clean = clean};
+    trial attempt = {.folder = scratch_folder(), .fault = {.kind = kind, .number = number}, .clean = clean};
     const char *order = text("%s.injection", attempt.folder);
     write_bytes(order, &attempt.fault, sizeof attempt.fault);
 
