@@ -28,7 +28,8 @@ static const char *installed_folder(build *state, const char *from_program, cons
     }
     const char *folder = format(state->run, "%s/%s/", real_folder_of(state->run, program), from_program);
     if (access(format(state->run, "%s%s", folder, landmark), R_OK) != 0) {
-        fail(state->run, TOOL_NAME, "cannot read '%s%s': runq-cc must stay in its installation", folder, landmark);
+        fail(state->run, TOOL_NAME, "cannot read '%s%s': %s (runq-cc must stay in its installation)", folder, landmark,
+             strerror(errno));
     }
     return real_folder_of(state->run, folder);
 }
