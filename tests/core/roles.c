@@ -8,8 +8,10 @@
 /* Launches a module with this source, and prints what the plugin did. Two modules, if the source is "two". */
 static int compile_and_launch(const char *source)
 {
-    if (getenv("MOCK_FILE_LIMIT")) { /* Room for the output, but not for a cache entry of a long source. */
-        setrlimit(RLIMIT_FSIZE, &(struct rlimit){290, 290});
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    if (getenv("MOCK_FILE_LIMIT")) { /* Room for the warning, but not for a cache entry of a long source. */
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){290, limit.rlim_max});
     }
     open_fixture(NULL);
     module_contents contents = sample_contents(source);
@@ -20,6 +22,7 @@ static int compile_and_launch(const char *source)
         contents.source = "another";
         RQ_CHECK(launch_count(the.queue, make_module(&contents), 1, &total));
     }
+    setrlimit(RLIMIT_FSIZE, &limit); /* A coverage build writes its counts at exit. */
     printf("compiled %d, loaded %.40s\n", the.mock->compilations, the.mock->image);
     return 0;
 }
