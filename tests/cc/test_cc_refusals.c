@@ -77,6 +77,7 @@ static void code_that_devices_lack_or_read_otherwise_is_refused(void **state)
 {
     (void)state;
     static const refusal refusals[] = {
+        {LOOP("int one(void) { return 1; } x[i] = one();"), "cannot be declared inside another"},
         {LOOP("x[i] = (long double)i / 3;"), "devices have no long double"},
         {LOOP("x[i] = i / 3.0L;"), "3.0L is a long double"},
         {LOOP("x[i] = sqrtl(2);"), "'sqrtl' is not part of the kernel language"},
@@ -152,6 +153,7 @@ static void plain_mistakes_get_the_compilers_own_message(void **state)
         {LOOP("x[i].y = 1;"), "struct"},
         {LOOP("rq_no_such_function(x);"), "implicit declaration"},
         {"RQ_KERNEL void k(rq_index i) {\n\n", "never closed"},
+        {"RQ_KERNEL void k(rq_index i) { RQ_KERNEL void next(rq_index i) {}", "never closed"},
         {"RQ_KERNEL void k(rq_index i", "before the end of the file"},
     };
     assert_refused(refusals);

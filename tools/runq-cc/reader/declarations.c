@@ -15,6 +15,7 @@ bool accept_assertion(parser *reader)
 
 static void read_function_body(parser *reader, symbol *function)
 {
+    const parser outer = *reader; /* It is in a function if a '}' was forgotten. */
     function->is_defined = true;
     reader->function = function;
     open_scope(reader);
@@ -31,8 +32,8 @@ static void read_function_body(parser *reader, symbol *function)
     read_block(reader);
     check_block_function(reader);
     close_scope(reader);
-    reader->function = NULL;
-    reader->takes_block = false;
+    reader->function = outer.function;
+    reader->takes_block = outer.takes_block;
 }
 
 /* Reads the body too, if there is one, and then returns true. */

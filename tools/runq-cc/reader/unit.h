@@ -15,9 +15,7 @@
 #define MAX_SOURCE_BYTES ((size_t)64 << 20) /* After preprocessing. */
 #define MAX_NESTING 256                     /* Of brackets, statements and types. */
 #define MAX_NAME_BYTES 1024
-#define MAX_READING_BYTES                                                                      \
-    ((size_t)256 << 20) /* Of memory besides the tokens. Respelling can multiply a small file. \
-                         */
+#define MAX_READING_BYTES ((size_t)256 << 20) /* Of memory, besides the tokens. */
 
 typedef struct symbol symbol;
 typedef struct type type;
