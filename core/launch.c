@@ -47,8 +47,8 @@ static rq_status shape_loop(const struct device *device, const rq_range *range, 
         return invalid_argument(error, "it is a block kernel, which takes an rq_launch_args and not a range");
     }
     if (range->rank != rank) {
-        return invalid_argument(error, "it has rank %d, but the range has rank %d: use rq_range%d", rank, range->rank,
-                                rank);
+        return invalid_argument(error, "it has rank %d, but the range has rank %d: use rq_range%d%s", rank, range->rank,
+                                rank, rank > range->rank ? ", or make a size after the indices an int64_t" : "");
     }
     RQ_TRY(check_reserved(range->reserved, "rq_range", error));
     RQ_TRY(check_threads(range->threads_per_block, 0, device->info.max_threads_per_block, error));

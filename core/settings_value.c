@@ -169,7 +169,11 @@ rq_status value_read_path_list(struct typed_value *value, rq_error *error)
             log_message(RQ_LOG_WARNING, "RUNQ_PLUGIN_PATH: the working directory is never searched: give a full path");
         } else if (*path) {
             text_append(list, sizeof list, "%s", list[0] ? ":" : "");
+            const char *added = list + strlen(list);
             RQ_TRY(append_absolute(list, path, value->folder, error));
+            if (strchr(added, ':')) { /* The loader would split it, and take plugins from another folder. */
+                return invalid_argument(error, "use a path with no colon, and not %.1000s", added);
+            }
         }
     }
     return list[0] ? keep(value, list, error) : RQ_OK;

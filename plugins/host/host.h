@@ -27,9 +27,6 @@ struct rq_stream {
     size_t shared_capacity;
 };
 
-/* Set by the factory. */
-extern const rq_core_services *host_core;
-
 /* memory.c */
 uint64_t host_total_memory(void);
 rq_status host_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, void **out, rq_error *error);
@@ -40,7 +37,7 @@ rq_status host_free_memory(rq_device *device, uint64_t *bytes, rq_error *error);
  */
 rq_status host_reserve(unsigned char **buffer, size_t *capacity, size_t needed, rq_error *error);
 
-/* kernel.c */
+/* module.c */
 int32_t host_rank_image(rq_device *device, const rq_image *image);
 rq_status host_load_module(rq_device *device, const rq_image *image, rq_device_module **out, rq_error *error);
 rq_status host_find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,

@@ -1,6 +1,6 @@
 #include "pool.h"
 
-#include "host.h"
+#include <runq/host_plugin.h>
 
 #include <signal.h>
 
@@ -25,6 +25,7 @@ static struct {
 
     _Alignas(CACHE_LINE) seat *seats;
     cpu_share share;
+    const rq_core_services *core;
     waiter idle, working;
 } pool;
 
@@ -104,7 +105,7 @@ static void reset(void)
     waiter_init(&pool.working, pool.share.is_crowded);
 }
 
-rq_status pool_open(const cpu_share *share, rq_error *error)
+rq_status pool_open(const rq_core_services *core, const cpu_share *share, rq_error *error)
 {
     seat *seats = aligned_alloc(CACHE_LINE, (size_t)share->threads * sizeof *seats);
     if (!seats || pthread_atfork(NULL, NULL, reset) != 0) {
@@ -116,6 +117,7 @@ rq_status pool_open(const cpu_share *share, rq_error *error)
     }
     pool.seats = seats;
     pool.share = *share;
+    pool.core = core;
     reset();
     return RQ_OK;
 }
@@ -165,7 +167,7 @@ void pool_run(pool_job *job)
     const int failure = pool.has_warned ? 0 : start_threads();
     if (failure) {
         pool.has_warned = true;
-        host_core->log(RQ_LOG_WARNING, "host: running on %d of %d threads: %s", pool.started, pool.share.threads,
+        pool.core->log(RQ_LOG_WARNING, "host: running on %d of %d threads: %s", pool.started, pool.share.threads,
                        strerror(failure));
     }
     job->shares = job->shares < pool.started ? job->shares : pool.started;

@@ -15,7 +15,7 @@ typedef struct pool_job {
 } pool_job;
 
 /* Sizes the pool. Its threads start with the first job that needs them, and again in a forked child. */
-rq_status pool_open(const cpu_share *share, rq_error *error);
+rq_status pool_open(const rq_core_services *core, const cpu_share *share, rq_error *error);
 
 /* How many threads it has, with the caller. */
 int32_t pool_threads(void);

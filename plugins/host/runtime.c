@@ -3,8 +3,7 @@
 #include "host.h"
 #include "pool.h"
 
-const rq_core_services *host_core;
-
+static const rq_core_services *host_core;
 static rq_device the_device;
 static atomic_bool is_open;
 
@@ -61,7 +60,7 @@ static rq_status open_device(int32_t index, rq_device **out, rq_error *error)
     the_device.total_memory = host_total_memory();
 
     const cpu_share share = cpus_share(host_core);
-    RQ_TRY(pool_open(&share, error));
+    RQ_TRY(pool_open(host_core, &share, error));
     host_core->log(RQ_LOG_INFO, "host: %s code on %d threads, by %s", the_device.target, share.threads, share.reason);
     is_open = true;
     *out = &the_device;

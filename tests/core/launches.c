@@ -20,6 +20,7 @@ static rq_status launch_meet(int32_t blocks, bool cooperative)
 static void a_wrong_range_never_reaches_the_plugin(void **unused)
 {
     assert_invalid(launch_plain(rq_range1(4)), "mock: kernel plain: it has rank 2, but the range has rank 1");
+    assert_contains(rq_last_error(), "use rq_range2, or make a size after the indices an int64_t");
     assert_invalid(launch_plain(rq_range2(INT64_MAX, 2)), "overflows");
     assert_invalid(launch_plain((rq_range){2, .begin = {INT64_MIN}, .end = {1, 1}}), "overflows");
     assert_invalid(launch_plain((rq_range){2, .reserved[7] = 1}), "reserved");
