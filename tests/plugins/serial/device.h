@@ -10,6 +10,12 @@
 
 #include "launch.h"
 
+/* The dialect's tests give 0 or 1, and the C library's need not. */
+#undef isinf
+#undef signbit
+#define isinf(number) (__builtin_isinf(number) != 0)
+#define signbit(number) (__builtin_signbit(number) != 0)
+
 #define RQ_KERNEL static
 #define RQ_LOCAL
 #define RQ_LITERAL(type) (type)

@@ -97,11 +97,11 @@ static void read_variable(parser *reader, const specifiers *common, const declar
     }
 }
 
-/* RQ_KERNEL has an `inline` of its own, and C++ takes no second one. */
-static void drop_inline(span tokens)
+/* A device's RQ_KERNEL may hold these words itself, and its compiler takes no second one. */
+static void drop_linkage(span tokens)
 {
     for (token *at = tokens.first; at < tokens.end; at++) {
-        at->spelling = is(at, "inline") ? "" : at->spelling;
+        at->spelling = is_one_of(at->word->text, "inline static extern") ? "" : at->spelling;
     }
 }
 
@@ -114,7 +114,7 @@ void read_declaration(parser *reader)
     all->first = reader->at;
     const specifiers common = read_specifiers(reader);
     if (common.is_kernel) {
-        drop_inline((span){all->first, reader->at});
+        drop_linkage((span){all->first, reader->at});
     }
     for (bool more = !is(reader->at, ";"); more; more = accept(reader, ",")) {
         const declarator declared = read_declarator(reader, common.type);
