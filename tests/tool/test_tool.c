@@ -122,6 +122,13 @@ static void settings_are_read_up_to_each_limit_and_not_past_it(void **state)
     assert_fails(info_with("OMPI_COMM_WORLD_LOCAL_RANK=2147483648"), 1, "is not a rank");
 }
 
+static void a_plugin_folder_does_not_become_two_at_a_colon_in_the_home_folder(void **state)
+{
+    (void)state;
+    assert_fails(run("HOME=/home/a:b", "RUNQ_PLUGIN_PATH=~/plugins", program_path("runq"), "info"), 1,
+                 "no colon, and not /home/a:b/plugins");
+}
+
 static void inspect_reads_a_stripped_program(void **state)
 {
     (void)state;
@@ -313,6 +320,7 @@ int main(void)
         cmocka_unit_test(info_says_why_a_plugin_was_refused),
         cmocka_unit_test(info_fails_when_the_settings_lead_nowhere),
         cmocka_unit_test(settings_are_read_up_to_each_limit_and_not_past_it),
+        cmocka_unit_test(a_plugin_folder_does_not_become_two_at_a_colon_in_the_home_folder),
         cmocka_unit_test(inspect_reads_a_stripped_program),
         cmocka_unit_test(programs_that_only_know_the_magic_have_no_module),
         cmocka_unit_test(any_name_gives_valid_json_and_a_harmless_listing),
