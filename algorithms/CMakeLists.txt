@@ -1,7 +1,3 @@
-if(NOT COMMAND runq_add_kernels OR NOT TARGET runq)
-  return()
-endif()
-
 add_library(runq_algorithms SHARED indexed.c job.c scan.c sort.c split.c typed.c vendor.c)
 add_library(runq::algorithms ALIAS runq_algorithms)
 

@@ -75,7 +75,4 @@ endif()
 find_package(CUDAToolkit 12 QUIET)
 runq_bench_cuda_module(cuda-baselines baselines/cuda.cu)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/algorithms/CMakeLists.txt")
-  target_compile_definitions(runq-bench PRIVATE BENCH_HAS_ALGORITHMS)
-  add_subdirectory(algorithms)
-endif()
+add_subdirectory(algorithms)

@@ -97,11 +97,9 @@ static void add_table(bench_plan *plan, const bench_options *options, const benc
 static void add_backend(bench_plan *plan, const bench_options *options, const char *backend)
 {
     add_table(plan, options, options->sweep ? bench_sweep_rows : bench_rows, backend);
-#ifdef BENCH_HAS_ALGORITHMS
     if (!options->sweep) {
         add_table(plan, options, bench_algorithm_rows, backend);
     }
-#endif
 }
 
 static void require_matches(const bench_plan *plan, const char *patterns)

@@ -11,13 +11,13 @@
 
 #define SAMPLE_SECONDS 1e-3 /* At least, so that the clock and the final wait count for little. */
 #define SLOW_SECONDS 50e-3  /* A step this long needs no warm-up, and is a turn by itself. */
-#define ROW_SECONDS 0.3     /* After this, a row ends as soon as it has had the fewest rounds. */
+#define ROW_SECONDS 2.0     /* After this, a row ends as soon as it has had the fewest rounds. */
 #define SETTLE_SECONDS 0.3  /* The longest wait for idle threads to fall asleep. */
 
 enum {
     SAMPLES_PER_TURN = 3,
     FEWEST_ROUNDS = 3,
-    MOST_ROUNDS = 15
+    MOST_ROUNDS = 60
 };
 
 /* runq's side of a row if `baseline` is NULL, or else that baseline. */

@@ -80,10 +80,10 @@ vendor_result vendor_describe_device(int32_t index, rq_device_info *info);
 
 /* An open device, and what it can do beyond its rq_device_info. */
 typedef struct vendor_device {
-    int32_t index;
     vendor_context *context;   /* NULL if the index says it all. */
     uint64_t max_grid_threads; /* Blocks times threads, in one launch. */
     size_t max_pitch;          /* Of a 2-D copy. */
+    int32_t index;
     bool concurrent_unified;   /* The host may touch unified memory while a kernel runs. */
     bool calls_host;           /* Streams run host functions. */
     bool captures;             /* Streams can be captured into graphs ... */

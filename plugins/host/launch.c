@@ -12,7 +12,7 @@
 typedef struct grid_barrier {
     rq_host_barrier base;
     int32_t blocks;
-    _Alignas(CACHE_LINE) atomic_int arrived;
+    atomic_int arrived;
     _Alignas(CACHE_LINE) _Atomic uint64_t round;
 } grid_barrier;
 

@@ -1,8 +1,4 @@
 # What the conformance area cannot show on one CPU backend: the vendor's route, and independence of the thread count.
-if(NOT TARGET runq::algorithms)
-  return()
-endif()
-
 add_library(runq_tuned MODULE tuned_plugin.c)
 target_include_directories(runq_tuned PRIVATE "${PROJECT_SOURCE_DIR}/algorithms/include")
 target_link_libraries(runq_tuned PRIVATE runq::headers ${CMAKE_DL_LIBS})

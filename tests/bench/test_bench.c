@@ -104,7 +104,7 @@ static void a_row_that_goes_wrong_fails_and_the_others_still_run(void **state)
     assert_contains(row_named("triad-f64", result.out), "wrong answer: the count of right items is 4999, not 5000");
     assert_contains(row_named("dot", result.out), "the baseline gave a wrong answer: the sum");
     assert_contains(row_named("stencil", result.out), "signal 9");
-    assert_contains(row_named("launch", result.out), "a \\u0022quoted\\u0022\\u000areason");
+    assert_contains(row_named("launch", result.out), "a \\\"quoted\\\"\\u000areason");
     assert_contains(row_named("max-cached", result.out), "\"outcome\": \"measured\"");
     assert_contains(report("tables", result.out).err, "the row triad-f64 failed");
 }

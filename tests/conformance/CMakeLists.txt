@@ -1,7 +1,3 @@
-if(NOT COMMAND runq_add_kernels OR NOT TARGET runq OR NOT TARGET runq_host OR NOT TARGET runq-cc)
-  return()
-endif()
-
 # What a set of tests needs. A set in a folder of its own is an OBJECT library that links this.
 add_library(runq_conformance_kit INTERFACE)
 target_include_directories(runq_conformance_kit INTERFACE .)
@@ -26,9 +22,7 @@ runq_add_kernels(runq-conformance areas/strict.rq.c FP strict)
 add_dependencies(runq-conformance runq_plugins)
 install(TARGETS runq-conformance RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/algorithms/CMakeLists.txt")
-  add_subdirectory(algorithms)
-endif()
+add_subdirectory(algorithms)
 
 function(add_conformance_run name environment)
   add_test(NAME conformance_${name} COMMAND runq-conformance ${ARGN})

@@ -109,7 +109,7 @@ static __attribute__((noinline)) void resume(unsigned thread)
     ucontext_t start;
     getcontext(&start);
     start.uc_stack =
-        (stack_t){.ss_sp = current->stacks + thread * STACK_SIZE, .ss_size = STACK_SIZE - thread % 64 * 64};
+        (stack_t){.ss_sp = current->stacks + thread * STACK_SIZE, .ss_size = STACK_SIZE - (size_t)thread % 64 * 64};
     makecontext(&start, live, 0);
     next->is_started = true;
     setcontext(&start);

@@ -56,21 +56,9 @@ static rq_status compile(const rq_compile_request *request, rq_compile_result *r
     const int input = make_file(text, (size_t)length, source), output = make_file("", 0, library);
     free(text);
 
-    char *command[] = {CXX_COMPILER,
-                       "-xc++",
-                       "-std=gnu++20",
-                       "-O1",
-                       "-w",
-                       "-fpermissive",
-                       "-ffp-contract=off",
-                       "-fPIC",
-                       "-shared",
-                       "-I" EMULATOR_DIR,
-                       "-I" INCLUDE_DIR,
-                       source,
-                       "-o",
-                       library,
-                       NULL};
+    char *command[] = {CXX_COMPILER,        "-xc++", "-std=gnu++20", "-O1",   "-w",         "-fpermissive",
+                       "-ffp-contract=off", "-fPIC", "-shared",      "-I",    EMULATOR_DIR, "-I",
+                       INCLUDE_DIR,         source,  "-o",           library, NULL};
     pid_t child = 0;
     int status = 1;
     if (posix_spawnp(&child, command[0], NULL, NULL, command, environ) == 0) {

@@ -1,7 +1,3 @@
-if(NOT COMMAND runq_add_kernels OR NOT TARGET runq OR NOT TARGET runq-cc)
-  return()
-endif()
-
 # Static libraries come first, so that the test can be carried to a machine that has a GPU and no MPFR.
 find_path(MPFR_INCLUDE_DIR mpfr.h)
 find_library(MPFR_LIBRARY NAMES libmpfr.a mpfr)

@@ -1,7 +1,3 @@
-if(NOT COMMAND runq_add_kernels OR NOT TARGET runq OR NOT TARGET runq-cc)
-  return()
-endif()
-
 add_library(lifecycle_shared STATIC session.c)
 runq_add_kernels(lifecycle_shared strict.rq.c FP strict)
 target_link_libraries(lifecycle_shared PUBLIC runq_test_support)

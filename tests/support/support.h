@@ -24,7 +24,7 @@
 
 /* Fails unless `text` holds `part`, and shows both. */
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
-void check_contains(const char *text, const char *part, const char *file, int line);
+void check_contains(const char *whole, const char *part, const char *file, int line);
 
 /* Formats a string. Like all the strings here, it lasts until the program ends. */
 __attribute__((format(printf, 1, 2))) const char *text(const char *format, ...);

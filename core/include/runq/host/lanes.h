@@ -9,7 +9,7 @@
  *     rq_enter_T(lanes, lane, spare)      a lane's state for one iteration, in place or copied to `spare` ...
  *     rq_leave_T(lanes, lane, spare)      ... and then copied back
  *     rq_settle_T(lanes)                  runs after each lane has had at most one iteration
- *     rq_close_T(lanes, count, ...)       the end hook of those lanes
+ *     rq_close_T(lanes, count, ...)       the end hook of those lanes: 1 or all
  */
 #ifndef RUNQ_HOST_LANES_H
 #define RUNQ_HOST_LANES_H
@@ -102,7 +102,7 @@
     {                                                                                                      \
         RQ_NO_FIRST_VALUE rq_value_##name rq_each[RQ_HOST_LANES];                                          \
         RQ_PRAGMA(GCC unroll 16)                                                                           \
-        for (int rq_lane = 0; rq_lane < rq_count; rq_lane++) {                                             \
+        for (int rq_lane = 0; rq_lane < (rq_count > 1 ? RQ_HOST_LANES : 1); rq_lane++) {                   \
             name rq_spare;                                                                                 \
             rq_each[rq_lane] = rq_read_##name(rq_enter_##name(rq_lanes, rq_lane, &rq_spare));              \
         }                                                                                                  \
