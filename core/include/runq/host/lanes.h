@@ -100,9 +100,10 @@
     }                                                                                                      \
     RQ_FUNCTION void rq_close_##name(rq_lanes_##name *rq_lanes, int rq_count, rq_value_##name *rq_partial) \
     {                                                                                                      \
+        const int rq_used = rq_count > 1 ? RQ_HOST_LANES : 1;                                              \
         RQ_NO_FIRST_VALUE rq_value_##name rq_each[RQ_HOST_LANES];                                          \
         RQ_PRAGMA(GCC unroll 16)                                                                           \
-        for (int rq_lane = 0; rq_lane < (rq_count > 1 ? RQ_HOST_LANES : 1); rq_lane++) {                   \
+        for (int rq_lane = 0; rq_lane < rq_used; rq_lane++) {                                              \
             name rq_spare;                                                                                 \
             rq_each[rq_lane] = rq_read_##name(rq_enter_##name(rq_lanes, rq_lane, &rq_spare));              \
         }                                                                                                  \

@@ -178,7 +178,7 @@ typedef enum rq_memory_kind {
 /* Stands for the host where a device index is asked for. */
 #define RQ_HOST (-1)
 
-/* Allocates memory aligned to 256 bytes. NULL means failure, also for a size of zero: see rq_last_error. */
+/* Allocates memory aligned to 256 bytes. It gives NULL only on failure, and not for zero bytes. */
 RQ_API void *rq_alloc(rq_runner *runner, rq_memory_kind kind, size_t bytes);
 
 /*
