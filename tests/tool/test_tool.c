@@ -279,7 +279,9 @@ static void a_scan_ends_after_a_hundred_damaged_modules(void **state)
     (void)state;
     sample file = {0};
     for (; file.size + 16 <= sizeof file.bytes; file.size += 16) {
-        memcpy(file.bytes + file.size, MODULE_MAGIC "\1", MODULE_MAGIC_SIZE + 1);
+        /* In two steps: as one constant it would be a damaged module in this program, which another test inspects. */
+        memcpy(file.bytes + file.size, MODULE_MAGIC, sizeof MODULE_MAGIC);
+        file.bytes[file.size + MODULE_MAGIC_SIZE] = RQ_MODULE_VERSION;
     }
     const outcome result = runq("inspect", "--json", save(&file));
     assert_fails(result, 1, "too many damaged modules");
