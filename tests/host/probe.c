@@ -1,4 +1,4 @@
-/* Uses the host backend as a program with OpenMP would, and prints what its pool is like. */
+/* Uses the host backend, with --openmp also from a parallel region, and prints what its pool is like. */
 #include "pool.rq.h"
 
 #include <dirent.h>
@@ -16,6 +16,18 @@ static double sum_on(rq_runner *runner)
     RQ_CHECK(wobble_launch(queue, rq_range1(TERMS), &total));
     rq_queue_destroy(queue);
     return total;
+}
+
+static void sum_in_a_parallel_region(rq_runner *runner, double total)
+{
+#ifdef _OPENMP
+    int differing = 0;
+#pragma omp parallel num_threads(3) reduction(+ : differing)
+    differing += sum_on(runner) != total;
+    printf("openmp differing=%d\n", differing);
+#else
+    (void)runner, (void)total;
+#endif
 }
 
 /* Counts the pool's threads, those of them that are not asleep, and the fewest CPUs that one may use. */
@@ -42,8 +54,9 @@ static void survey_pool(int *threads, int *awake, int *cpus)
     }
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    const bool with_openmp = argc > 1 && strcmp(argv[1], "--openmp") == 0;
     rq_runner *runner = NULL;
     rq_queue *queue = NULL;
     RQ_CHECK(rq_runner_create("host", &runner));
@@ -54,12 +67,9 @@ int main(void)
     RQ_CHECK(count_blocks_launch(queue, (rq_launch_args){.threads_per_block = 4, .cooperative = true}, &blocks));
     printf("threads=%d blocks=%d sum=%a\n", rq_runner_device(runner)->multiprocessors, (int)blocks, total);
 
-#ifdef _OPENMP
-    int differing = 0;
-#pragma omp parallel num_threads(3) reduction(+ : differing)
-    differing += sum_on(runner) != total;
-    printf("openmp differing=%d\n", differing);
-#endif
+    if (with_openmp) {
+        sum_in_a_parallel_region(runner, total);
+    }
 
     int threads = 0, awake = 1, cpus = 0;
     for (int attempt = 0; awake && attempt < 1000; attempt++) {

@@ -69,17 +69,17 @@ static void idle_threads_sleep(void **state)
 static void openmp_s_binding_leaves_the_pool_all_its_cpus(void **state)
 {
     (void)state;
-    const char *unbound = output_of(run(PROBE));
+    const char *unbound = output_of(run(PROBE, "--openmp"));
     if (!strstr(unbound, "openmp")) {
         print_message("skipped: the probe was built without OpenMP\n");
         skip();
     }
-    const char *bound = output_of(run("OMP_PROC_BIND=true", "OMP_PLACES=threads", PROBE));
+    const char *bound = output_of(run("OMP_PROC_BIND=true", "OMP_PLACES=threads", PROBE, "--openmp"));
     assert_contains(bound, "openmp differing=0\n");
     assert_string_equal(bound, unbound);
 
     const cpu_set_t mask = own_cpus();
-    assert_contains(output_of(run("OMP_PROC_BIND=true", "RUNQ_THREADS=2", PROBE)),
+    assert_contains(output_of(run("OMP_PROC_BIND=true", "RUNQ_THREADS=2", PROBE, "--openmp")),
                     text(" cpus=%d\n", CPU_COUNT(&mask)));
 }
 
