@@ -13,7 +13,8 @@ typedef struct grid_barrier {
     rq_host_barrier base;
     int32_t blocks;
     atomic_int arrived;
-    _Alignas(CACHE_LINE) _Atomic uint64_t round;
+    char apart[CACHE_LINE]; /* So that arrivals do not disturb those who watch the round. */
+    _Atomic uint64_t round;
 } grid_barrier;
 
 typedef struct launch_job {

@@ -172,8 +172,9 @@ static void check_vendor_compiler(const char *target)
     assert_string_equal(module.images[module.image_count - 1].backend, backend);
 
     assert_int_equal(mkdir("my source", 0700), 0);
-    write_file("my source/k.rq.c", INCLUDE_KERNEL_H "struct cell { double *p; };\n\n"
-                                                    "RQ_KERNEL void k(rq_index i, void *p) { struct cell c; c.p = p; }\n");
+    write_file("my source/k.rq.c",
+               INCLUDE_KERNEL_H "struct cell { double *p; };\n\n"
+                                "RQ_KERNEL void k(rq_index i, void *p) { struct cell c; c.p = p; }\n");
     assert_fails_with(runq_cc("-O0", text("--target=%s", target), "-c", "my source/k.rq.c", "-o", "k.o"),
                       "my source/k.rq.c:4:");
 }
