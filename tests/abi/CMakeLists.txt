@@ -16,3 +16,36 @@ set_target_properties(frozen_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJ
 
 runq_add_test(test_releases test_releases.c)
 add_dependencies(test_releases runq_frozen frozen_program plugins_probe runq_serial)
+
+# The objects that release 0.1's runq-cc made, and the same source built by today's.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  message(STATUS "runq: skipping the stored objects, which hold code for x86-64")
+  return()
+endif()
+set(source "${CMAKE_CURRENT_SOURCE_DIR}/release-0.1/source")
+set(built "${CMAKE_CURRENT_SOURCE_DIR}/release-0.1/built")
+add_library(stored_objects INTERFACE)
+target_include_directories(stored_objects INTERFACE "${built}")
+target_link_libraries(stored_objects INTERFACE "${built}/blocks.o" "${built}/loops.o" "${built}/strict.o" runq::runq m)
+
+add_executable(stored_program "${source}/main.c")
+target_link_libraries(stored_program PRIVATE stored_objects)
+add_executable(rebuilt_program "${source}/main.c")
+runq_add_kernels(rebuilt_program "${source}/blocks.rq.c" "${source}/loops.rq.c" TARGETS none)
+runq_add_kernels(rebuilt_program "${source}/strict.rq.c" TARGETS none FP strict PREFIX strict_)
+set(programs stored_program rebuilt_program)
+
+include(CheckLanguage)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+  add_executable(stored_fortran "${source}/main.f90" "${built}/strict.rq.f90"
+                 "${PROJECT_SOURCE_DIR}/core/include/runq/runq.f90")
+  target_link_libraries(stored_fortran PRIVATE stored_objects)
+  list(APPEND programs stored_fortran)
+endif()
+set_target_properties(${programs} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+
+runq_add_test(test_stored_objects test_stored_objects.c)
+target_link_libraries(test_stored_objects PRIVATE stored_objects runq_format)
+add_dependencies(test_stored_objects ${programs})
