@@ -13,11 +13,12 @@ if(runq_is_top_level AND NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(GNUInstallDirs)
-include(cmake/conventions.cmake)
+include(config/conventions.cmake)
 include(config/runq-functions.cmake)
 find_package(Threads REQUIRED)
 
-set(parts core plugins/common plugins/host plugins/cuda plugins/hip plugins/check tools/runq-cc tools/runq algorithms)
+set(parts core frontend plugins/common plugins/gpu plugins/host plugins/cuda plugins/hip plugins/check tools/runq-cc
+          tools/runq algorithms)
 if(RUNQ_BUILD_EXAMPLES)
   list(APPEND parts examples)
 endif()

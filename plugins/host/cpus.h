@@ -6,7 +6,7 @@
 
 #include <sched.h>
 
-/* The most threads in the pool. */
+/* The most threads in the team. */
 #define CPUS_MAX_THREADS 4096
 
 /* An affinity mask with room for 8192 CPUs, Linux's most. */

@@ -3,7 +3,7 @@
  * short launch stays on the calling thread, and a long one is shared out in equal runs of chunks.
  */
 #include "host.h"
-#include "pool.h"
+#include "team.h"
 #include "waiter.h"
 
 /* Keeps two threads' shared memory out of each other's cache lines. */
@@ -18,7 +18,7 @@ typedef struct grid_barrier {
 } grid_barrier;
 
 typedef struct launch_job {
-    pool_job job;
+    team_job job;
     const rq_launch *launch;
     const rq_host_kernel *code;
     int32_t first_chunk; /* Those before it are done. */
@@ -33,9 +33,9 @@ static void wait_for_grid(rq_host_barrier *base)
     const uint64_t round = barrier->round;
     if (++barrier->arrived == barrier->blocks) {
         barrier->arrived = 0;
-        waiter_store(pool_waiter(), &barrier->round, round + 1);
+        waiter_store(team_waiter(), &barrier->round, round + 1);
     } else {
-        waiter_await_change(pool_waiter(), &barrier->round, round);
+        waiter_await_change(team_waiter(), &barrier->round, round);
     }
 }
 
@@ -57,12 +57,12 @@ static void run_and_measure(const launch_job *work, int32_t first, int32_t last)
                           memory_order_relaxed);
 }
 
-static void run_share(pool_job *job, int32_t share)
+static void run_share(team_job *job, int32_t share)
 {
     const launch_job *work = (const launch_job *)job;
     const size_t chunks = (size_t)(work->launch->grid.blocks - work->first_chunk);
-    const int32_t first = work->first_chunk + (int32_t)pool_boundary(chunks, share, job->shares);
-    const int32_t last = work->first_chunk + (int32_t)pool_boundary(chunks, share + 1, job->shares);
+    const int32_t first = work->first_chunk + (int32_t)team_boundary(chunks, share, job->shares);
+    const int32_t last = work->first_chunk + (int32_t)team_boundary(chunks, share + 1, job->shares);
     if (share == 0) {
         run_and_measure(work, first, last);
     } else {
@@ -70,10 +70,10 @@ static void run_share(pool_job *job, int32_t share)
     }
 }
 
-/* Whether the launch, at the kernel's last cost, takes `margin` times as long as handing it to the pool does. */
+/* Whether the launch, at the kernel's last cost, takes `margin` times as long as handing it to the team does. */
 static bool is_worth_sharing(const rq_launch *launch, float margin)
 {
-    const float handover = 1500 + 100 * (float)pool_threads(); /* Nanoseconds. */
+    const float handover = 1500 + 100 * (float)team_threads(); /* Nanoseconds. */
     const float cost = atomic_load_explicit(&launch->kernel->item_cost, memory_order_relaxed);
     return cost * (float)launch->count > margin * handover;
 }
@@ -96,21 +96,21 @@ static void run_ordinary(launch_job *work)
         work->first_chunk = 1;
         work->job.shares = work->job.shares < chunks ? work->job.shares : chunks - 1;
     }
-    pool_run(&work->job);
+    team_run(&work->job);
 }
 
 static rq_status run_cooperative(launch_job *work, rq_error *error)
 {
     grid_barrier barrier = {.base = {wait_for_grid}, .blocks = work->job.shares};
     work->barrier = &barrier.base;
-    const rq_status status = pool_run_together(&work->job, error);
+    const rq_status status = team_run_together(&work->job, error);
     work->barrier = NULL;
     return status;
 }
 
 rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
-    const int32_t threads = pool_threads();
+    const int32_t threads = team_threads();
     launch_job work = {
         .job = {run_share, launch->grid.blocks < threads ? launch->grid.blocks : threads},
         .launch = launch,

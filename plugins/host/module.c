@@ -1,6 +1,6 @@
 /* Modules and kernels. Host code is linked into the program, so loading it is keeping a pointer. */
 #include "host.h"
-#include "pool.h"
+#include "team.h"
 
 struct rq_device_module {
     const rq_host_kernel *kernels;
@@ -36,7 +36,7 @@ rq_status host_find_kernel(rq_device_module *module, const rq_kernel_info *info,
     return RQ_OK;
 }
 
-/* The pool decides, not the device's description: that was made earlier, and the process's share may have changed. */
+/* The team decides, not the device's description: that was made earlier, and the process's share may have changed. */
 rq_status host_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int32_t shared_memory_size,
                          rq_occupancy *out, rq_error *error)
 {
@@ -45,6 +45,6 @@ rq_status host_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, in
     *out = (rq_occupancy){.max_threads_per_block = RQ_MAX_THREADS_PER_BLOCK,
                           .max_shared_memory = HOST_MAX_SHARED_MEMORY,
                           .blocks_per_multiprocessor = fits,
-                          .max_cooperative_blocks = fits ? pool_threads() : 0};
+                          .max_cooperative_blocks = fits ? team_threads() : 0};
     return RQ_OK;
 }

@@ -1,7 +1,7 @@
 /* The host backend: its factory and its one device. */
 #include "cpus.h"
 #include "host.h"
-#include "pool.h"
+#include "team.h"
 
 static const rq_core_services *host_core;
 static rq_device the_device;
@@ -37,7 +37,7 @@ static rq_status describe_device(int32_t index, rq_device_info *info, rq_error *
     const char *target = NULL;
     if (is_open) {
         target = the_device.target;
-        info->multiprocessors = pool_threads();
+        info->multiprocessors = team_threads();
     } else {
         RQ_TRY(rq_host_choose_target(host_core, &target, error));
         info->multiprocessors = cpus_share(host_core).threads;
@@ -60,7 +60,7 @@ static rq_status open_device(int32_t index, rq_device **out, rq_error *error)
     the_device.total_memory = host_total_memory();
 
     const cpu_share share = cpus_share(host_core);
-    RQ_TRY(pool_open(host_core, &share, error));
+    RQ_TRY(team_open(host_core, &share, error));
     host_core->log(RQ_LOG_INFO, "host: %s code on %d threads, by %s", the_device.target, share.threads, share.reason);
     is_open = true;
     *out = &the_device;

@@ -1,6 +1,6 @@
 /* Streams. Every command runs inside its call, so a barrier has nothing to wait for and the core's events are exact. */
 #include "host.h"
-#include "pool.h"
+#include "team.h"
 
 /* From this many bytes on, a copy or fill is shared out, which also spreads new pages as a loop over them would. */
 #define WORTH_SHARING ((size_t)1 << 20)
@@ -37,19 +37,19 @@ static rq_status barrier(rq_stream *stream, rq_error *error)
 
 /* A copy or, with no source, a fill. */
 typedef struct transfer {
-    pool_job job;
+    team_job job;
     rq_memory_copy copy;
     uint8_t byte;
 } transfer;
 
-static void transfer_share(pool_job *job, int32_t share)
+static void transfer_share(team_job *job, int32_t share)
 {
     const transfer *work = (const transfer *)job;
     const rq_memory_copy *copy = &work->copy;
     const size_t total = copy->row_bytes * copy->rows;
-    const size_t end = pool_boundary(total, share + 1, job->shares);
+    const size_t end = team_boundary(total, share + 1, job->shares);
 
-    for (size_t at = pool_boundary(total, share, job->shares); at < end;) {
+    for (size_t at = team_boundary(total, share, job->shares); at < end;) {
         const size_t row = at / copy->row_bytes, column = at % copy->row_bytes;
         const size_t bytes = copy->row_bytes - column < end - at ? copy->row_bytes - column : end - at;
         unsigned char *to = (unsigned char *)copy->to + row * copy->to_pitch + column;
@@ -64,8 +64,8 @@ static void transfer_share(pool_job *job, int32_t share)
 
 static rq_status run_transfer(rq_memory_copy copy, uint8_t byte)
 {
-    transfer work = {{transfer_share, copy.row_bytes * copy.rows < WORTH_SHARING ? 1 : pool_threads()}, copy, byte};
-    pool_run(&work.job);
+    transfer work = {{transfer_share, copy.row_bytes * copy.rows < WORTH_SHARING ? 1 : team_threads()}, copy, byte};
+    team_run(&work.job);
     return RQ_OK;
 }
 

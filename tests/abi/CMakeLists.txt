@@ -1,6 +1,6 @@
 runq_add_test(test_abi test_layout.c)
 target_include_directories(test_abi PRIVATE
-  "${PROJECT_SOURCE_DIR}/algorithms/include" "${PROJECT_SOURCE_DIR}/core/format")
+  "${PROJECT_SOURCE_DIR}/algorithms/include" "${PROJECT_SOURCE_DIR}/core/module/format")
 target_compile_definitions(test_abi PRIVATE C_COMPILER="${CMAKE_C_COMPILER}" NM="${CMAKE_NM}")
 add_dependencies(test_abi runq runq_algorithms)
 

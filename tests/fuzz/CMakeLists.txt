@@ -19,7 +19,7 @@ function(add_fuzzer name)
   list(TRANSFORM folders REPLACE "/[^/]*$" "")
 
   add_executable(fuzz_${name} ${name}.c fuzz.c ${sources})
-  target_include_directories(fuzz_${name} PRIVATE ${folders})
+  target_include_directories(fuzz_${name} PRIVATE ${folders} "${PROJECT_SOURCE_DIR}/core")
   target_compile_options(fuzz_${name} PRIVATE -O1 -gline-tables-only ${fuzzer_flags})
   target_link_options(fuzz_${name} PRIVATE ${fuzzer_flags} ${fuzzer_WRAP})
   target_link_libraries(fuzz_${name} PRIVATE runq::headers)
@@ -31,13 +31,15 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(reader RUNS 5000 WRAP relative_path
-  SOURCES tools/runq-cc/reader/*.c tools/runq-cc/files.c tools/runq-cc/fortran.c
+  SOURCES frontend/*.c tools/runq-cc/files.c tools/runq-cc/fortran.c
           tools/runq-cc/header.c tools/runq-cc/source.c)
 add_fuzzer(module RUNS 20000
-  SOURCES core/format/*.c tools/runq/extract.c tools/runq/inspect.c tools/runq/json.c tools/runq/scan.c
+  SOURCES core/module/format/*.c tools/runq/extract.c tools/runq/inspect.c tools/runq/json.c tools/runq/scan.c
           tools/runq/text.c tests/support/json_check.c)
 
-set(core_basics core/files.c core/lock.c core/log.c core/text.c core/format/sha256.c)
-add_fuzzer(cache RUNS 5000 SOURCES core/cache*.c ${core_basics})
+set(core_basics core/support/files.c core/support/lock.c core/support/log.c core/support/text.c
+                core/module/format/sha256.c)
+add_fuzzer(cache RUNS 5000 SOURCES core/module/cache*.c ${core_basics})
 add_fuzzer(settings RUNS 10000 WRAP catalog_read text_intern
-  SOURCES core/settings*.c core/choice.c core/errors.c core/launcher.c core/loader.c ${core_basics})
+  SOURCES core/loader/settings*.c core/loader/choice.c core/support/errors.c core/loader/ranks.c
+          core/loader/loader.c ${core_basics})

@@ -1,5 +1,5 @@
 /* Fuzzes the compile cache, through real files. The input is tried as an entry, and as an image to store. */
-#include "cache.h"
+#include "module/cache.h"
 #include "fuzz.h"
 
 #include <fcntl.h>

@@ -2,11 +2,11 @@
  * Fuzzes the settings, the list of backends and the launchers' variables. The input is tried as runq.conf, and then as
  * the environment, with a variable on each line.
  */
-#include "choice.h"
 #include "fuzz.h"
-#include "launcher.h"
-#include "loader.h"
-#include "text.h"
+#include "loader/choice.h"
+#include "loader/loader.h"
+#include "loader/ranks.h"
+#include "support/text.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -135,18 +135,18 @@ static void check_choice(const struct settings *settings)
     REQUIRE(strcmp(name, "hip") == 0 || strcasestr(request, "host") || strcasestr(request, "cpu"));
 }
 
-static void check_launcher(void)
+static void check_ranks(void)
 {
     int32_t rank = -1;
     const char *variable = NULL;
     rq_error error = {""};
-    if (launcher_local_rank(&rank, &variable, &error) == RQ_OK) {
+    if (ranks_place_on_node(&rank, &variable, &error) == RQ_OK) {
         const char *given = variable ? getenv(variable) : "0";
         REQUIRE(given && rank == strtol(given, NULL, 10));
     } else {
         REQUIRE(text_starts_with(error.message, variable));
     }
-    REQUIRE(launcher_local_rank_count() >= 1 && launcher_rank() >= -1);
+    REQUIRE(ranks_on_node() >= 1 && ranks_place_in_job() >= -1);
 }
 
 /* No path is relative, and a plain spelling that is typed in again means itself. */
@@ -213,7 +213,7 @@ static void try_as_environment(const uint8_t *input, size_t size)
     struct settings settings;
     load("", 0, lines, &settings);
     check_choice(&settings);
-    check_launcher();
+    check_ranks();
     check_values(&settings);
     free(text);
 }

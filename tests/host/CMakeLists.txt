@@ -2,11 +2,11 @@ set(plugin "${PROJECT_SOURCE_DIR}/plugins/host")
 runq_add_test(test_host_cpus test_cpus.c "${plugin}/cgroup.c" "${plugin}/cpus.c")
 target_include_directories(test_host_cpus PRIVATE "${plugin}")
 
-runq_add_test(test_host_pool test_pool.c)
+runq_add_test(test_host_team test_team.c)
 add_executable(host_probe probe.c)
-runq_add_kernels(host_probe pool.rq.c TARGETS none)
+runq_add_kernels(host_probe team.rq.c TARGETS none)
 set_target_properties(host_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
-add_dependencies(test_host_pool host_probe)
+add_dependencies(test_host_team host_probe)
 
 # An OpenMP runtime that was not built for ThreadSanitizer would only show its own races.
 find_package(OpenMP COMPONENTS C QUIET)

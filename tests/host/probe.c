@@ -1,5 +1,5 @@
-/* Uses the host backend, with --openmp also from a parallel region, and prints what its pool is like. */
-#include "pool.rq.h"
+/* Uses the host backend, with --openmp also from a parallel region, and prints what its team is like. */
+#include "team.rq.h"
 
 #include <dirent.h>
 #include <sched.h>
@@ -30,8 +30,8 @@ static void sum_in_a_parallel_region(rq_runner *runner, double total)
 #endif
 }
 
-/* Counts the pool's threads, those of them that are not asleep, and the fewest CPUs that one may use. */
-static void survey_pool(int *threads, int *awake, int *cpus)
+/* Counts the team's threads, those of them that are not asleep, and the fewest CPUs that one may use. */
+static void survey_team(int *threads, int *awake, int *cpus)
 {
     *threads = *awake = *cpus = 0;
     DIR *tasks = opendir("/proc/self/task");
@@ -74,9 +74,9 @@ int main(int argc, char **argv)
     int threads = 0, awake = 1, cpus = 0;
     for (int attempt = 0; awake && attempt < 1000; attempt++) {
         usleep(10000);
-        survey_pool(&threads, &awake, &cpus);
+        survey_team(&threads, &awake, &cpus);
     }
-    printf("pool=%d awake=%d cpus=%d\n", threads, awake, cpus);
+    printf("team=%d awake=%d cpus=%d\n", threads, awake, cpus);
     rq_queue_destroy(queue);
     rq_runner_destroy(runner);
     return 0;

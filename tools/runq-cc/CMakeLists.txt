@@ -1,16 +1,7 @@
-# The lexer and the reader of declarations. They do no input or output, so they can be fuzzed.
-add_library(runq_cc_reader STATIC
-  reader/blocks.c reader/context.c reader/declarations.c reader/declarators.c reader/expressions.c
-  reader/initializers.c reader/jumps.c reader/lexer.c reader/parser.c reader/reach.c reader/signatures.c
-  reader/specifiers.c reader/statements.c reader/types.c reader/unit.c reader/words.c)
-target_include_directories(runq_cc_reader PUBLIC reader)
-target_link_libraries(runq_cc_reader PUBLIC runq::headers)
-runq_strict(runq_cc_reader)
-
 add_executable(runq-cc
   compiler.c depfile.c devices.c files.c fortran.c header.c jobs.c layout.c main.c object.c options.c source.c)
 add_executable(runq::runq-cc ALIAS runq-cc)
-target_link_libraries(runq-cc PRIVATE runq_cc_reader runq_format runq::runq)
+target_link_libraries(runq-cc PRIVATE runq_frontend runq_format runq::runq)
 runq_strict(runq-cc)
 
 set(stub_folder "${CMAKE_INSTALL_DATADIR}/runq/stubs")

@@ -4,7 +4,7 @@
 set(plugins "${PROJECT_SOURCE_DIR}/plugins")
 add_library(shim_cuda OBJECT
   "${plugins}/common/library.c" "${plugins}/cuda/compile.c" "${plugins}/cuda/module.c" "${plugins}/cuda/runtime.c")
-target_include_directories(shim_cuda PUBLIC "${plugins}/common" "${plugins}/cuda")
+target_include_directories(shim_cuda PUBLIC "${plugins}/common" "${plugins}/gpu" "${plugins}/cuda")
 target_include_directories(shim_cuda SYSTEM PUBLIC "${RUNQ_CUDA_INCLUDE_DIR}" "${RUNQ_HIP_INCLUDE_DIR}")
 target_link_libraries(shim_cuda PUBLIC runq::headers Threads::Threads ${CMAKE_DL_LIBS})
 

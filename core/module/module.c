@@ -1,0 +1,176 @@
+#include "module.h"
+
+#include "image.h"
+#include "support/errors.h"
+
+#include <string.h>
+
+/* Guarded by the process lock, as are additions to each one's `loaded`. */
+static struct rq_module_state *states;
+
+/* Points the host images at their code, and works out the record's key. */
+static rq_status bind_host_code(const rq_module *module, struct rq_module_state *state, rq_error *error)
+{
+    const void *const addresses[] = {module, module->data, module->host_code};
+    sha256 hash;
+    sha256_begin(&hash);
+    sha256_add(&hash, module->data + offsetof(module_header, digest), SHA256_SIZE);
+    sha256_add(&hash, addresses, sizeof addresses);
+
+    const rq_host_kernel *const *code = module->host_code;
+    for (uint32_t k = 0; k < state->contents.image_count; k++) {
+        rq_image *image = &state->contents.images[k];
+        if (!image_is_host_code(image)) {
+            continue;
+        }
+        if (!code || !*code) {
+            return invalid_argument(error, "the module %s lacks its host code: build it again", state->contents.name);
+        }
+        image->data = *code++;
+        sha256_add(&hash, &image->data, sizeof image->data);
+        if (image->layout_version == RQ_HOST_LAYOUT_VERSION) {
+            sha256_add(&hash, image->data, state->contents.kernel_count * sizeof(rq_host_kernel));
+        }
+    }
+    sha256_end(&hash, state->key);
+    return RQ_OK;
+}
+
+static rq_status read_module(const rq_module *module, struct rq_module_state *state, rq_error *error)
+{
+    if (module->version != RQ_MODULE_VERSION) {
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED,
+                       "a module has version %u, and this runq runs version %d: use a newer runq", module->version,
+                       RQ_MODULE_VERSION);
+    }
+    RQ_TRY(module_read(module->data, module->data ? module->size : 0, &state->contents, error));
+    return bind_host_code(module, state, error);
+}
+
+/* Returns the record with the same key, which is `state` itself if there was none. */
+static struct rq_module_state *add_state(struct rq_module_state *state)
+{
+    process_lock();
+    struct rq_module_state *known = states;
+    while (known && memcmp(known->key, state->key, sizeof state->key) != 0) {
+        known = known->next;
+    }
+    if (!known) {
+        state->next = states;
+        states = known = state;
+    }
+    process_unlock();
+    return known;
+}
+
+static rq_status find_state(rq_module *module, struct rq_module_state **out, rq_error *error)
+{
+    *out = __atomic_load_n(&module->state, __ATOMIC_ACQUIRE);
+    if (*out) {
+        return RQ_OK;
+    }
+    struct rq_module_state *state = calloc(1, sizeof *state);
+    if (!state) {
+        return out_of_memory(error, "a module");
+    }
+    const rq_status status = read_module(module, state, error);
+    if (status == RQ_OK) {
+        *out = add_state(state);
+        __atomic_store_n(&module->state, *out, __ATOMIC_RELEASE);
+    }
+    if (*out != state) {
+        module_contents_free(&state->contents);
+        free(state);
+    }
+    return status;
+}
+
+/* NULL if there is no memory. */
+static struct loaded_module *find_on_device(struct rq_module_state *state, const struct device *device)
+{
+    process_lock();
+    struct loaded_module *loaded = state->loaded;
+    while (loaded && loaded->device != device) {
+        loaded = loaded->next;
+    }
+    if (!loaded) {
+        loaded = calloc(1, sizeof *loaded + state->contents.kernel_count * sizeof *loaded->kernels);
+        if (loaded) {
+            loaded->device = device;
+            loaded->next = state->loaded;
+            state->loaded = loaded;
+        }
+    }
+    process_unlock();
+    return loaded;
+}
+
+/* The first image is the host's baseline, which every processor runs. NULL if there is no memory. */
+static void *make_identity(const module_contents *contents, const rq_kernel_info *info)
+{
+    const size_t size = ((size_t)info->value_size / RQ_MAX_ALIGNMENT + 1) * RQ_MAX_ALIGNMENT;
+    void *identity = aligned_alloc(RQ_MAX_ALIGNMENT, size);
+    if (!identity) {
+        return NULL;
+    }
+    memset(identity, 0, size);
+    const rq_image *image = contents->images;
+    if (info->value_size > 0 && contents->image_count > 0 && image_is_host_code(image) &&
+        image->layout_version == RQ_HOST_LAYOUT_VERSION) {
+        ((const rq_host_kernel *)image->data)[info->index].identity(identity);
+    }
+    return identity;
+}
+
+/* Needs the loaded module's lock. */
+static rq_status prepare_kernel(const struct settings *settings, const module_contents *contents,
+                                struct loaded_module *loaded, uint32_t index, rq_error *error)
+{
+    struct loaded_kernel *kernel = &loaded->kernels[index];
+    if (kernel->ready) {
+        return RQ_OK;
+    }
+    if (!loaded->is_loaded) {
+        RQ_TRY(image_load(loaded->device, settings, contents, &loaded->compiled, &loaded->handle, error));
+        loaded->is_loaded = true;
+    }
+    kernel->info = &contents->kernels[index];
+    kernel->module = contents->name;
+    kernel->identity = kernel->identity ? kernel->identity : make_identity(contents, kernel->info);
+    if (!kernel->identity) {
+        return out_of_memory(error, "a kernel");
+    }
+    RQ_TRY(loaded->device->runtime->find_kernel(loaded->handle, kernel->info, &kernel->handle, error));
+    kernel->ready = true;
+    return RQ_OK;
+}
+
+rq_status module_load_kernel(const struct device *device, const struct settings *settings, const rq_kernel *kernel,
+                             const struct loaded_kernel **out, rq_error *error)
+{
+    if (!kernel || !kernel->module) {
+        return invalid_argument(error,
+                                "the kernel is NULL: give the address of a NAME_kernel from its generated header");
+    }
+    struct rq_module_state *state = NULL;
+    RQ_TRY(find_state(kernel->module, &state, error));
+    const module_contents *contents = &state->contents;
+    if (kernel->index >= contents->kernel_count) {
+        return invalid_argument(
+            error, "the module %s has %u kernels, so no kernel %u: its header and its object are out of step",
+            contents->name, contents->kernel_count, kernel->index);
+    }
+    struct loaded_module *loaded = find_on_device(state, device);
+    if (!loaded) {
+        return out_of_memory(error, "a module");
+    }
+    call_lock_acquire(&loaded->lock);
+    const rq_status status = prepare_kernel(settings, contents, loaded, kernel->index, error);
+    call_lock_release(&loaded->lock);
+    if (status != RQ_OK) {
+        error_prefix(error, "cannot load the kernel %s of %s", contents->kernels[kernel->index].name, contents->name);
+        return status;
+    }
+    *out = &loaded->kernels[kernel->index];
+    return RQ_OK;
+}

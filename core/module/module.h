@@ -1,0 +1,60 @@
+/*
+ * From a kernel's handle to its code on a device.
+ *
+ * A module's record lasts for the process. It is known by the module's digest and by every address that the core or a
+ * plugin may keep, so a library that is opened again finds its old record, and another in its place never does.
+ */
+#ifndef RUNQ_CORE_MODULE_H
+#define RUNQ_CORE_MODULE_H
+
+#include "loader/device.h"
+
+#include <module_format.h>
+
+/* A kernel on one device. */
+struct loaded_kernel {
+    atomic_bool ready; /* Then the rest is filled, and never changes. */
+    const rq_kernel_info *info;
+    const char *module; /* Its name. */
+    rq_device_kernel *handle;
+    void *identity; /* Of its reducers' values. */
+};
+
+/* A module on one device. */
+struct loaded_module {
+    const struct device *device;
+    struct loaded_module *next;
+    struct call_lock lock; /* Held while loading it or finding a kernel. */
+    bool is_loaded;
+    rq_device_module *handle;
+    rq_image compiled; /* Its data is NULL unless it was compiled at run time. */
+    struct loaded_kernel kernels[];
+};
+
+struct rq_module_state {
+    uint8_t key[SHA256_SIZE];
+    module_contents contents; /* With each host image's data pointing to its code. */
+    _Atomic(struct loaded_module *) loaded;
+    struct rq_module_state *next;
+};
+
+/* Finds the kernel on the device, loading or compiling its module first if need be. */
+rq_status module_load_kernel(const struct device *device, const struct settings *settings, const rq_kernel *kernel,
+                             const struct loaded_kernel **out, rq_error *error);
+
+/* The kernel if module_load_kernel has found it before, and otherwise NULL. It takes no lock. */
+static inline const struct loaded_kernel *module_known_kernel(const struct device *device, const rq_kernel *kernel)
+{
+    struct rq_module_state *state =
+        kernel && kernel->module ? __atomic_load_n(&kernel->module->state, __ATOMIC_ACQUIRE) : NULL;
+    if (state && kernel->index < state->contents.kernel_count) {
+        for (struct loaded_module *loaded = state->loaded; loaded; loaded = loaded->next) {
+            if (loaded->device == device && loaded->kernels[kernel->index].ready) {
+                return &loaded->kernels[kernel->index];
+            }
+        }
+    }
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,128 @@
+#include "command.h"
+
+#include "loader/defaults.h"
+#include "support/errors.h"
+
+#include <string.h>
+
+static bool needs_reduce_memory(const rq_launch *launch)
+{
+    return launch->info->value_size > 0 || launch->cooperative;
+}
+
+static rq_status attach_reduce_memory(const struct stream *stream, struct launch_command *command, rq_error *error)
+{
+    const IReduceMemory *table = stream->device->reduce_memory;
+    rq_reduce_memory *memory = command->slot->memory;
+    rq_launch *launch = &command->launch;
+    RQ_TRY(table->allocate_data(memory, command->identity, launch->info->value_size, error));
+    if (table->grid_size(memory) != launch->grid.blocks) {
+        RQ_TRY(table->set_grid_size_and_allocate(memory, launch->grid.blocks, error));
+    }
+    launch->reduce_memory = memory;
+    launch->grid_memory = table->grid_memory_info(memory);
+    return RQ_OK;
+}
+
+static void *host_result(const struct launch_command *command, const rq_parameter_info *parameter)
+{
+    return parameter->kind == RQ_PARAMETER_REDUCER ? command->packed->host_results[parameter->offset / sizeof(void *)]
+                                                   : NULL;
+}
+
+/* Points the reducers that the host waits for at the slot's values. */
+static void aim_host_results(const struct launch_command *command)
+{
+    const rq_kernel_info *info = command->launch.info;
+    for (uint32_t k = 0; k < info->parameter_count; k++) {
+        const rq_parameter_info *parameter = &info->parameters[k];
+        if (host_result(command, parameter)) {
+            const char *place = (char *)command->launch.grid_memory.device_value + parameter->value_offset;
+            memcpy(command->packed->bytes + parameter->offset, &place, sizeof place);
+        }
+    }
+}
+
+static rq_status launch_and_notify(const struct stream *stream, const rq_launch *launch, rq_error *error)
+{
+    const IRunQueueStream *table = stream->table;
+    RQ_TRY(table->notify_begin_launch ? table->notify_begin_launch(stream->handle, launch, error) : RQ_OK);
+    const rq_status status = table->launch(stream->handle, launch, error);
+    if (table->notify_end_launch) {
+        table->notify_end_launch(stream->handle, launch);
+    }
+    return status;
+}
+
+static rq_status issue_launch(struct stream *stream, struct launch_command *command, rq_error *error)
+{
+    const rq_launch *launch = &command->launch;
+    if (!needs_reduce_memory(launch)) {
+        return launch_and_notify(stream, launch, error);
+    }
+    const bool exclusive = launch->host_waits;
+    RQ_TRY(stream_take_slot(stream, exclusive, &command->slot, error));
+    rq_status status = attach_reduce_memory(stream, command, error);
+    if (status == RQ_OK) {
+        if (exclusive) {
+            aim_host_results(command);
+        }
+        status = launch_and_notify(stream, launch, error);
+    }
+    if (status != RQ_OK && exclusive) {
+        stream_return_slot(stream, command->slot);
+    }
+    return status;
+}
+
+rq_status command_reserve(struct stream *stream, struct command *command, rq_error *error)
+{
+    if (command->kind != COMMAND_LAUNCH || !needs_reduce_memory(&command->kernel.launch)) {
+        return RQ_OK;
+    }
+    RQ_TRY(stream_take_slot(stream, false, &command->kernel.slot, error));
+    return attach_reduce_memory(stream, &command->kernel, error);
+}
+
+rq_status command_issue(struct stream *stream, struct command *command, rq_error *error)
+{
+    const IRunQueueStream *table = stream->table;
+    rq_stream *handle = stream->handle;
+    switch (command->kind) {
+    case COMMAND_LAUNCH:
+        return issue_launch(stream, &command->kernel, error);
+    case COMMAND_COPY:
+        return table->copy_memory(handle, &command->copy, error);
+    case COMMAND_FILL:
+        return table->fill_memory
+                   ? table->fill_memory(handle, command->fill.to, command->fill.byte, command->fill.bytes, error)
+                   : default_fill(table, handle, command->fill.to, command->fill.byte, command->fill.bytes, error);
+    case COMMAND_PREFETCH:
+        return table->prefetch_memory ? table->prefetch_memory(handle, command->prefetch.pointer,
+                                                               command->prefetch.bytes, command->prefetch.device, error)
+                                      : RQ_OK;
+    case COMMAND_CALL:
+        return stream_call(stream, command->call.function, command->call.data, error);
+    case COMMAND_SUBMITTED:
+        return command->submitted.function(handle, command->submitted.data, error);
+    case COMMAND_NOTHING:
+        break;
+    }
+    return RQ_OK;
+}
+
+rq_status command_collect_results(struct stream *stream, const struct launch_command *command, rq_error *error)
+{
+    const rq_launch *launch = &command->launch;
+    rq_status status = stream->device->reduce_memory->copy_value_from_device(launch->reduce_memory, error);
+    status = status == RQ_OK ? stream_take_fault(stream, error) : status;
+    for (uint32_t k = 0; status == RQ_OK && k < launch->info->parameter_count; k++) {
+        const rq_parameter_info *parameter = &launch->info->parameters[k];
+        void *result = host_result(command, parameter);
+        if (result) {
+            memcpy(result, (char *)launch->grid_memory.host_value + parameter->value_offset, parameter->item_size);
+        }
+    }
+    stream_return_slot(stream, command->slot);
+    return status;
+}

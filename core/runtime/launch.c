@@ -1,0 +1,315 @@
+/* Launches: checking one, laying out its arguments, and planning its grid. Every launch takes this path. */
+#include "module/module.h"
+#include "queue.h"
+#include "span.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static rq_status check_reserved(const int32_t reserved[8], const char *type, rq_error *error)
+{
+    int32_t bits = 0;
+    for (size_t k = 0; k < 8; k++) {
+        bits |= reserved[k];
+    }
+    return bits ? invalid_argument(error, "the reserved members of its %s are not zero: start from a zeroed one", type)
+                : RQ_OK;
+}
+
+static rq_status check_threads(int32_t threads, int32_t least, int32_t most, rq_error *error)
+{
+    if (threads < least || threads > most) {
+        return invalid_argument(error, "%d threads for each block is out of range: use from %d to %d", threads, least,
+                                most);
+    }
+    return RQ_OK;
+}
+
+static void begin_launch(const struct loaded_kernel *kernel, rq_launch *launch)
+{
+    /* Member by member: compilers clear a struct of this size with an instruction that is slow to start. */
+    launch->info = kernel->info;
+    launch->kernel = kernel->handle;
+    launch->count = 0;
+    memset(launch->begin, 0, sizeof launch->begin);
+    memset(launch->extent, 0, sizeof launch->extent);
+    launch->shared_memory_size = 0;
+    launch->cooperative = launch->host_waits = false;
+    launch->grid = (rq_grid){0};
+    launch->arguments = launch->reduce_memory = NULL;
+    launch->grid_memory = (rq_grid_memory_info){0};
+}
+
+static rq_status shape_loop(const struct device *device, const rq_range *range, rq_launch *launch, rq_error *error)
+{
+    const int32_t rank = launch->info->rank;
+    if (rank == 0) {
+        return invalid_argument(error, "it is a block kernel, which takes an rq_launch_args and not a range");
+    }
+    if (range->rank != rank) {
+        return invalid_argument(error, "it has rank %d, but the range has rank %d: use rq_range%d%s", rank, range->rank,
+                                rank, rank > range->rank ? ", or make a size after the indices an int64_t" : "");
+    }
+    RQ_TRY(check_reserved(range->reserved, "rq_range", error));
+    RQ_TRY(check_threads(range->threads_per_block, 0, device->info.max_threads_per_block, error));
+    launch->threads_per_block = range->threads_per_block;
+    for (int32_t d = 0; d < rank; d++) {
+        if (range->end[d] <= range->begin[d]) {
+            return RQ_OK;
+        }
+    }
+    launch->count = 1;
+    for (int32_t d = 0; d < RQ_MAX_RANK; d++) {
+        launch->extent[d] = 1;
+    }
+    for (int32_t d = 0; d < rank; d++) {
+        launch->begin[d] = range->begin[d];
+        if (__builtin_sub_overflow(range->end[d], range->begin[d], &launch->extent[d]) ||
+            __builtin_mul_overflow(launch->count, launch->extent[d], &launch->count)) {
+            return invalid_argument(error, "the range's count overflows: it has more than %" PRId64 " iterations",
+                                    INT64_MAX);
+        }
+    }
+    return RQ_OK;
+}
+
+static rq_status shape_cooperative(const struct device *device, const rq_occupancy *limits, rq_launch *launch,
+                                   rq_error *error)
+{
+    if (!device->info.cooperative) {
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED, "this device runs no cooperative launches");
+    }
+    launch->cooperative = true;
+    launch->count = launch->count ? launch->count : limits->max_cooperative_blocks;
+    if (launch->count == 0 || launch->count > limits->max_cooperative_blocks) {
+        return invalid_argument(
+            error,
+            "a cooperative grid of %" PRId64
+            " blocks is too large: %d such blocks run at once, and asking for 0 takes as many as fit",
+            launch->count, limits->max_cooperative_blocks);
+    }
+    return RQ_OK;
+}
+
+/* `local_bytes` is what the RQ_LOCAL arguments need. */
+static rq_status shape_blocks(const struct device *device, const rq_launch_args *args, uint64_t local_bytes,
+                              rq_launch *launch, rq_occupancy *limits, rq_error *error)
+{
+    RQ_TRY(check_reserved(args->reserved, "rq_launch_args", error));
+    if (args->blocks_per_grid < 0 || args->shared_memory_size < 0) {
+        return invalid_argument(error, "it has %d blocks and %d bytes of shared memory, and neither may be negative",
+                                args->blocks_per_grid, args->shared_memory_size);
+    }
+    const uint64_t shared =
+        local_bytes > (uint64_t)args->shared_memory_size ? local_bytes : (uint64_t)args->shared_memory_size;
+    launch->count = args->blocks_per_grid;
+    launch->threads_per_block = args->threads_per_block;
+    launch->shared_memory_size = shared < INT32_MAX ? (int32_t)shared : INT32_MAX;
+    RQ_TRY(device_occupancy(device, launch->kernel, args->threads_per_block > 0 ? args->threads_per_block : 1,
+                            launch->shared_memory_size, limits, error));
+    RQ_TRY(check_threads(args->threads_per_block, 1, limits->max_threads_per_block, error));
+    if (shared > (uint64_t)limits->max_shared_memory) {
+        return invalid_argument(error,
+                                "it needs %" PRIu64 " bytes of shared memory for each block, and the limit is %d",
+                                shared, limits->max_shared_memory);
+    }
+    return args->cooperative ? shape_cooperative(device, limits, launch, error) : RQ_OK;
+}
+
+static rq_status check_block_kernel(const rq_kernel_info *info, rq_error *error)
+{
+    return info->rank == 0 ? RQ_OK
+                           : invalid_argument(error, "it is a loop kernel of rank %d, which takes a range", info->rank);
+}
+
+static rq_status pack_result(rq_runner *runner, const rq_parameter_info *parameter, void *result,
+                             struct launch_command *command, rq_error *error)
+{
+    struct place place;
+    RQ_TRY(span_check(&runner->pool, "the result", result, parameter->item_size, &place, error));
+    const bool queued = span_takes_queued_results(&runner->pool, result, place);
+    if (queued && ((uintptr_t)result & (parameter->item_alignment - 1)) != 0) {
+        return invalid_argument(error, "the result, at %p, is not aligned to %u bytes", result,
+                                parameter->item_alignment);
+    }
+    command->packed->host_results[parameter->offset / sizeof result] = queued ? NULL : result;
+    command->launch.host_waits |= !queued;
+    memcpy(command->packed->bytes + parameter->offset, &result, sizeof result);
+    return RQ_OK;
+}
+
+/* Gives the argument the next place in the block's shared memory, of which `*used` bytes are taken. */
+static rq_status pack_local(const rq_parameter_info *parameter, rq_index count, unsigned char *to, uint64_t *used,
+                            rq_error *error)
+{
+    const uint64_t offset = (*used + parameter->item_alignment - 1) & ~((uint64_t)parameter->item_alignment - 1);
+    int64_t end = 0;
+    if (count < 0 || __builtin_mul_overflow(count, parameter->item_size, &end) ||
+        __builtin_add_overflow(end, offset, &end)) {
+        return invalid_argument(error, "%" PRId64 " items of shared memory is %s", count,
+                                count < 0 ? "a negative count" : "more than any device has");
+    }
+    memcpy(to, &offset, sizeof offset);
+    *used = (uint64_t)end;
+    return RQ_OK;
+}
+
+static inline rq_status pack_arguments(rq_runner *runner, const void *const *arguments, struct launch_command *command,
+                                       uint64_t *local_bytes, rq_error *error)
+{
+    const rq_kernel_info *info = command->launch.info;
+    for (uint32_t k = 0; k < info->parameter_count; k++) {
+        const rq_parameter_info *parameter = &info->parameters[k];
+        unsigned char *to = command->packed->bytes + parameter->offset;
+        rq_status status = RQ_OK;
+        if (!arguments || !arguments[k]) {
+            status = invalid_argument(error, "the address of the argument is NULL");
+        } else if (parameter->kind == RQ_PARAMETER_REDUCER) {
+            void *result;
+            memcpy(&result, arguments[k], sizeof result);
+            status = pack_result(runner, parameter, result, command, error);
+        } else if (parameter->kind == RQ_PARAMETER_LOCAL) {
+            status = pack_local(parameter, *(const rq_index *)arguments[k], to, local_bytes, error);
+        } else if (parameter->size == sizeof(uint64_t)) { /* The usual size, with no call. */
+            memcpy(to, arguments[k], sizeof(uint64_t));
+        } else {
+            memcpy(to, arguments[k], parameter->size);
+        }
+        if (status != RQ_OK) {
+            error_prefix(error, "parameter %s", parameter->name);
+            return status;
+        }
+    }
+    return RQ_OK;
+}
+
+/* Takes a range or, if that is NULL, a grid. */
+static rq_status prepare(rq_runner *runner, const rq_range *range, const rq_launch_args *args,
+                         const void *const *arguments, struct launch_command *command, rq_error *error)
+{
+    rq_launch *launch = &command->launch;
+    uint64_t local_bytes = 0;
+    if (!range && !args) {
+        return invalid_argument(error, "its range or grid is NULL");
+    }
+    RQ_TRY(range ? shape_loop(runner->device, range, launch, error) : check_block_kernel(launch->info, error));
+    RQ_TRY(pack_arguments(runner, arguments, command, &local_bytes, error));
+    if (!range) {
+        rq_occupancy limits;
+        RQ_TRY(shape_blocks(runner->device, args, local_bytes, launch, &limits, error));
+    }
+    if ((launch->info->flags & RQ_KERNEL_USES_GRID_BARRIER) && !launch->cooperative) {
+        return invalid_argument(
+            error,
+            "it uses rq_grid_barrier, which needs a cooperative launch: set `cooperative` in its rq_launch_args");
+    }
+    return RQ_OK;
+}
+
+static inline rq_status find_loaded_kernel(rq_runner *runner, const rq_kernel *handle, const struct loaded_kernel **out,
+                                           rq_error *error)
+{
+    *out = module_known_kernel(runner->device, handle);
+    if (*out) {
+        return RQ_OK;
+    }
+    rq_status status = module_load_kernel(runner->device, &runner->settings, handle, out, error);
+    if (pool_makes_room(&runner->pool, status)) {
+        status = module_load_kernel(runner->device, &runner->settings, handle, out, error);
+    }
+    return status;
+}
+
+static rq_status in_kernel(const struct loaded_kernel *kernel, rq_status status, rq_error *error)
+{
+    if (status != RQ_OK) {
+        error_prefix(error, "kernel %s", kernel->info->name);
+    }
+    return status;
+}
+
+static rq_status run_kernel(rq_queue *queue, const rq_kernel *handle, const rq_range *range, const rq_launch_args *args,
+                            const void *const *arguments, rq_error *error)
+{
+    rq_runner *runner = queue->runner;
+    const struct loaded_kernel *kernel = NULL;
+    RQ_TRY(find_loaded_kernel(runner, handle, &kernel, error));
+    const rq_kernel_info *info = kernel->info;
+
+    struct packed_arguments packed;
+    struct command command;
+    rq_launch *launch = &command.kernel.launch;
+    command.name = info->name;
+    command.waits = (info->flags & RQ_KERNEL_NEEDS_BARRIER) != 0;
+    command.kernel.module = kernel->module;
+    command.kernel.identity = kernel->identity;
+    command.kernel.packed = &packed;
+    begin_launch(kernel, launch);
+    RQ_TRY(in_kernel(kernel, prepare(runner, range, args, arguments, &command.kernel, error), error));
+
+    command.kind = COMMAND_NOTHING;
+    if (launch->count > 0 || info->value_size > 0 || (info->flags & RQ_KERNEL_HAS_HOOKS)) {
+        command.kind = COMMAND_LAUNCH;
+        launch->grid = runner->device->runtime->plan_launch(launch);
+        launch->arguments = packed.bytes;
+    }
+    return queue_run(queue, &command, error);
+}
+
+rq_status rq_launch_loop(rq_queue *queue, const rq_kernel *kernel, const rq_range *range, const void *const *arguments)
+{
+    rq_error error;
+    RQ_TRY(API_ENTER(queue, &error));
+    return queue_report(queue, run_kernel(queue, kernel, range, NULL, arguments, &error), &error);
+}
+
+rq_status rq_launch_blocks(rq_queue *queue, const rq_kernel *kernel, const rq_launch_args *args,
+                           const void *const *arguments)
+{
+    rq_error error;
+    RQ_TRY(API_ENTER(queue, &error));
+    return queue_report(queue, run_kernel(queue, kernel, NULL, args, arguments, &error), &error);
+}
+
+static rq_status plan(rq_runner *runner, const rq_kernel *handle, const rq_range *range, const rq_launch_args *args,
+                      rq_kernel_plan *out, rq_error *error)
+{
+    const struct device *device = runner->device;
+    const struct loaded_kernel *kernel = NULL;
+    RQ_TRY(find_loaded_kernel(runner, handle, &kernel, error));
+    rq_launch launch;
+    rq_occupancy limits;
+    begin_launch(kernel, &launch);
+    if (range) {
+        RQ_TRY(in_kernel(kernel, shape_loop(device, range, &launch, error), error));
+    } else {
+        RQ_TRY(in_kernel(kernel, check_block_kernel(kernel->info, error), error));
+        RQ_TRY(in_kernel(kernel, shape_blocks(device, args, 0, &launch, &limits, error), error));
+    }
+    const rq_grid grid = device->runtime->plan_launch(&launch);
+    RQ_TRY(range ? device_occupancy(device, launch.kernel, grid.threads_per_block, 0, &limits, error) : RQ_OK);
+    *out = (rq_kernel_plan){.workers = grid.workers,
+                            .blocks = range || launch.count == 0 ? grid.blocks : (int32_t)launch.count,
+                            .threads_per_block = grid.threads_per_block,
+                            .blocks_per_multiprocessor = limits.blocks_per_multiprocessor,
+                            .max_cooperative_blocks = limits.max_cooperative_blocks,
+                            .max_threads_per_block = limits.max_threads_per_block,
+                            .max_shared_memory = limits.max_shared_memory};
+    return RQ_OK;
+}
+
+rq_status rq_plan_loop(rq_runner *runner, const rq_kernel *kernel, rq_range range, rq_kernel_plan *out)
+{
+    rq_error error;
+    RQ_TRY(API_ENTER(runner, &error));
+    RQ_TRY(API_REQUIRE(out));
+    return runner_report(runner, plan(runner, kernel, &range, NULL, out, &error), &error);
+}
+
+rq_status rq_plan_blocks(rq_runner *runner, const rq_kernel *kernel, rq_launch_args args, rq_kernel_plan *out)
+{
+    rq_error error;
+    RQ_TRY(API_ENTER(runner, &error));
+    RQ_TRY(API_REQUIRE(out));
+    return runner_report(runner, plan(runner, kernel, NULL, &args, out, &error), &error);
+}

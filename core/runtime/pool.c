@@ -1,0 +1,373 @@
+#include "pool.h"
+
+#include "support/errors.h"
+
+#include <search.h>
+
+#define ALIGNMENT ((size_t)256)
+#define LARGEST_ALLOCATION (SIZE_MAX / 4)
+
+/* Eight sizes to each doubling, so that near sizes share allocations and at most an eighth is wasted. */
+static size_t size_class(size_t bytes)
+{
+    const int bits = 64 - __builtin_clzll((bytes - 1) | (8 * ALIGNMENT));
+    const size_t step = (size_t)1 << (bits - 4);
+    return (bytes + step - 1) & ~(step - 1);
+}
+
+static size_t capacity_for(const struct pool *pool, size_t bytes)
+{
+    bytes += bytes == 0;
+    return pool->device->runtime->flags & RQ_RUNTIME_EXACT_SIZES ? bytes : size_class(bytes);
+}
+
+static struct allocation_list *bucket_of(struct pool *pool, rq_memory_kind kind, size_t capacity)
+{
+    const uint64_t hash = (size_class(capacity) + (size_t)kind) * UINT64_C(0x9e3779b97f4a7c15);
+    return &pool->buckets[(hash >> 56) % POOL_BUCKETS];
+}
+
+/* Allocations that overlap compare equal, so a one-byte key finds the allocation around it. */
+static int compare_allocations(const void *one, const void *other)
+{
+    const struct allocation *left = one, *right = other;
+    const uintptr_t left_start = (uintptr_t)left->start, right_start = (uintptr_t)right->start;
+    if (left_start < right_start) {
+        return right_start - left_start >= left->capacity ? -1 : 0;
+    }
+    return left_start - right_start >= right->capacity;
+}
+
+static struct allocation *find(const struct pool *pool, const void *pointer)
+{
+    const union {
+        const void *given;
+        char *start;
+    } address = {pointer};
+    struct allocation key;
+    key.start = address.start;
+    key.capacity = 1;
+    struct allocation *const *node = tfind(&key, &pool->allocations, compare_allocations);
+    return node ? *node : NULL;
+}
+
+static void note_idle_bytes(struct pool *pool, size_t bytes)
+{
+    pool->idle_bytes = bytes;
+    atomic_store_explicit(&pool->over_limit, bytes > pool->limit, memory_order_relaxed);
+}
+
+static void make_idle(struct pool *pool, struct allocation *allocation, uint64_t strand)
+{
+    const uint64_t tick = atomic_load_explicit(&pool->strands->tick, memory_order_relaxed) + 1;
+    atomic_store_explicit(&pool->strands->tick, tick, memory_order_release);
+    struct allocation_list *bucket = bucket_of(pool, allocation->kind, allocation->capacity);
+    allocation->state = ALLOCATION_IDLE;
+    allocation->last_use = (struct mark){strand, tick};
+    TAILQ_INSERT_HEAD(bucket, allocation, by_size);
+    TAILQ_INSERT_TAIL(&pool->idle, allocation, by_age);
+    pool->allocated_bytes -= allocation->size;
+    note_idle_bytes(pool, pool->idle_bytes + allocation->capacity);
+}
+
+static void end_idleness(struct pool *pool, struct allocation *allocation)
+{
+    struct allocation_list *bucket = bucket_of(pool, allocation->kind, allocation->capacity);
+    TAILQ_REMOVE(bucket, allocation, by_size);
+    TAILQ_REMOVE(&pool->idle, allocation, by_age);
+    allocation->state = ALLOCATION_IN_USE;
+    note_idle_bytes(pool, pool->idle_bytes - allocation->capacity);
+}
+
+static void deallocate(const struct pool *pool, struct allocation *allocation)
+{
+    pool->device->runtime->deallocate(pool->device->handle, allocation->kind, allocation->start, allocation->capacity);
+    free(allocation);
+}
+
+/*
+ * Frees the oldest idle allocations until `keep` bytes are left, passing over those that a command may still use,
+ * unless they are no newer than the tick `settled`. Returns the last use of the oldest one passed over, if too much is
+ * left.
+ */
+static struct mark evict(struct pool *pool, size_t keep, uint64_t settled)
+{
+    struct mark busy = {0};
+    struct allocation *leaving = NULL;
+    brief_lock_acquire(&pool->strands->lock);
+    for (struct allocation *allocation = TAILQ_FIRST(&pool->idle), *newer = NULL; allocation && pool->idle_bytes > keep;
+         allocation = newer) {
+        newer = TAILQ_NEXT(allocation, by_age);
+        if (allocation->last_use.tick <= settled || strands_have_passed(pool->strands, allocation->last_use, NULL)) {
+            end_idleness(pool, allocation);
+            tdelete(allocation, &pool->allocations, compare_allocations);
+            allocation->next = leaving;
+            leaving = allocation;
+        } else if (!busy.strand) {
+            busy = allocation->last_use;
+        }
+    }
+    busy = pool->idle_bytes > keep ? busy : (struct mark){0};
+    brief_lock_release(&pool->strands->lock);
+
+    for (struct allocation *next = NULL; leaving; leaving = next) {
+        next = leaving->next;
+        deallocate(pool, leaving);
+    }
+    return busy;
+}
+
+void pool_create(struct pool *pool, const struct device *device, struct strands *strands)
+{
+    pool->device = device;
+    pool->strands = strands;
+    pool->limit = device->info.total_memory / 4;
+    TAILQ_INIT(&pool->idle);
+    for (size_t k = 0; k < POOL_BUCKETS; k++) {
+        TAILQ_INIT(&pool->buckets[k]);
+    }
+}
+
+void pool_destroy(struct pool *pool)
+{
+    while (pool->allocations) {
+        struct allocation *allocation = *(struct allocation **)pool->allocations;
+        tdelete(allocation, &pool->allocations, compare_allocations);
+        deallocate(pool, allocation);
+    }
+}
+
+static rq_status check_request(rq_memory_kind kind, size_t bytes, rq_error *error)
+{
+    if (kind != RQ_MEMORY_DEVICE && kind != RQ_MEMORY_PINNED && kind != RQ_MEMORY_UNIFIED) {
+        return invalid_argument(error, "cannot allocate memory of kind %d: use RQ_MEMORY_DEVICE, _PINNED or _UNIFIED",
+                                (int)kind);
+    }
+    if (bytes > LARGEST_ALLOCATION) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY,
+                       "cannot allocate %zu bytes, which is more than any machine has: was the size negative?", bytes);
+    }
+    return RQ_OK;
+}
+
+/* When memory runs out, gives up the idle allocations and the rounding. */
+static rq_status fill_allocation(struct pool *pool, struct allocation *allocation, rq_error *error)
+{
+    const struct device *device = pool->device;
+    const size_t least = allocation->size + (allocation->size == 0);
+    void *start = NULL;
+    rq_status status = device->runtime->allocate(device->handle, allocation->kind, allocation->capacity, &start, error);
+    if (status == RQ_ERROR_OUT_OF_MEMORY && (pool_trim(pool) || allocation->capacity > least)) {
+        allocation->capacity = least;
+        status = device->runtime->allocate(device->handle, allocation->kind, allocation->capacity, &start, error);
+    }
+    allocation->start = start;
+    if (status == RQ_OK && !start) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "cannot allocate %zu bytes: the plugin gave NULL", least);
+    }
+    return status;
+}
+
+static rq_status add_allocation(struct pool *pool, rq_memory_kind kind, size_t bytes, size_t capacity, void **out,
+                                rq_error *error)
+{
+    struct allocation *allocation = malloc(sizeof *allocation);
+    if (!allocation) {
+        return out_of_memory(error, "an allocation's record");
+    }
+    *allocation = (struct allocation){.size = bytes, .capacity = capacity, .kind = kind};
+    const rq_status status = fill_allocation(pool, allocation, error);
+    if (status != RQ_OK) {
+        free(allocation);
+        return status;
+    }
+    void *start = allocation->start;
+    brief_lock_acquire(&pool->strands->lock);
+    struct allocation *const *node = tsearch(allocation, &pool->allocations, compare_allocations);
+    const bool added = node && *node == allocation;
+    pool->allocated_bytes += added ? bytes : 0;
+    brief_lock_release(&pool->strands->lock);
+    if (!added) {
+        deallocate(pool, allocation);
+        return node ? invalid_argument(error, "the device gave out %p again: only runq may free what runq allocated",
+                                       start)
+                    : out_of_memory(error, "an allocation's record");
+    }
+    *out = start;
+    return RQ_OK;
+}
+
+rq_status pool_allocate(struct pool *pool, rq_memory_kind kind, size_t bytes, void **out, rq_error *error)
+{
+    RQ_TRY(check_request(kind, bytes, error));
+    return add_allocation(pool, kind, bytes, bytes + (bytes == 0), out, error);
+}
+
+/* If allocations fit but none is ready, `busy` gets the last use of the oldest. */
+static void *take_idle(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes,
+                       struct mark *busy)
+{
+    const size_t capacity = capacity_for(pool, bytes);
+    void *start = NULL;
+    brief_lock_acquire(&pool->strands->lock);
+    for (struct allocation *allocation = TAILQ_FIRST(bucket_of(pool, kind, capacity)); allocation;
+         allocation = TAILQ_NEXT(allocation, by_size)) {
+        if (allocation->kind != kind || allocation->capacity < bytes || allocation->capacity > capacity) {
+            continue;
+        }
+        if (strands_have_passed(pool->strands, allocation->last_use, user)) {
+            end_idleness(pool, allocation);
+            allocation->size = bytes;
+            pool->allocated_bytes += bytes;
+            start = allocation->start;
+            break;
+        }
+        *busy = allocation->last_use;
+    }
+    brief_lock_release(&pool->strands->lock);
+    return start;
+}
+
+rq_status pool_take(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes, void **out,
+                    rq_error *error)
+{
+    RQ_TRY(check_request(kind, bytes, error));
+    struct mark busy = {0};
+    *out = take_idle(pool, user, kind, bytes, &busy);
+    if (!*out && busy.strand) {
+        strands_poll(pool->strands, busy);
+        *out = take_idle(pool, user, kind, bytes, &busy);
+    }
+    return *out ? RQ_OK : add_allocation(pool, kind, bytes, capacity_for(pool, bytes), out, error);
+}
+
+/* The allocation that the user may free by this pointer, or NULL and why not. Needs the lock. */
+static struct allocation *find_to_free(const struct pool *pool, void *pointer, rq_error *error)
+{
+    struct allocation *allocation = find(pool, pointer);
+    if (!allocation) {
+        rq_describe(error, "cannot free %p: this runner did not allocate it, or it was already freed", pointer);
+    } else if (allocation->state != ALLOCATION_IN_USE) {
+        rq_describe(error, "cannot free %p: it was already freed", pointer);
+    } else if (allocation->start != pointer) {
+        rq_describe(error, "cannot free %p: it is inside the allocation at %p, not its start", pointer,
+                    (void *)allocation->start);
+    } else {
+        return allocation;
+    }
+    return NULL;
+}
+
+rq_status pool_free(struct pool *pool, void *pointer, rq_error *error)
+{
+    brief_lock_acquire(&pool->strands->lock);
+    struct allocation *allocation = find_to_free(pool, pointer, error);
+    if (allocation) {
+        tdelete(allocation, &pool->allocations, compare_allocations);
+        pool->allocated_bytes -= allocation->size;
+    }
+    brief_lock_release(&pool->strands->lock);
+    if (!allocation) {
+        return RQ_ERROR_INVALID_ARGUMENT;
+    }
+    strands_settle(pool->strands);
+    deallocate(pool, allocation);
+    return RQ_OK;
+}
+
+rq_status pool_give(struct pool *pool, uint64_t strand, void *pointer, rq_error *error)
+{
+    brief_lock_acquire(&pool->strands->lock);
+    struct allocation *allocation = find_to_free(pool, pointer, error);
+    if (allocation) {
+        make_idle(pool, allocation, strand);
+    }
+    brief_lock_release(&pool->strands->lock);
+    pool_shed(pool);
+    return allocation ? RQ_OK : RQ_ERROR_INVALID_ARGUMENT;
+}
+
+rq_status pool_hold(struct pool *pool, void *pointer, struct allocation **held, rq_error *error)
+{
+    brief_lock_acquire(&pool->strands->lock);
+    struct allocation *allocation = find_to_free(pool, pointer, error);
+    if (allocation) {
+        allocation->state = ALLOCATION_HELD;
+        allocation->next = *held;
+        *held = allocation;
+    }
+    brief_lock_release(&pool->strands->lock);
+    return allocation ? RQ_OK : RQ_ERROR_INVALID_ARGUMENT;
+}
+
+void pool_give_held(struct pool *pool, uint64_t strand, struct allocation *held)
+{
+    brief_lock_acquire(&pool->strands->lock);
+    for (; held; held = held->next) {
+        make_idle(pool, held, strand);
+    }
+    brief_lock_release(&pool->strands->lock);
+    pool_shed(pool);
+}
+
+void pool_set_limit(struct pool *pool, size_t bytes)
+{
+    brief_lock_acquire(&pool->strands->lock);
+    pool->limit = bytes;
+    note_idle_bytes(pool, pool->idle_bytes);
+    brief_lock_release(&pool->strands->lock);
+    pool_shed(pool);
+}
+
+void pool_shed(struct pool *pool)
+{
+    if (!atomic_load_explicit(&pool->over_limit, memory_order_relaxed)) {
+        return;
+    }
+    brief_lock_acquire(&pool->strands->lock);
+    const size_t limit = pool->limit;
+    brief_lock_release(&pool->strands->lock);
+
+    const struct mark busy = evict(pool, limit, 0);
+    if (busy.strand) {
+        strands_poll(pool->strands, busy);
+        evict(pool, limit, 0);
+    }
+}
+
+bool pool_trim(struct pool *pool)
+{
+    call_lock_acquire(&pool->trim_lock);
+    brief_lock_acquire(&pool->strands->lock);
+    const bool has_idle = pool->idle_bytes > 0;
+    const uint64_t tick = pool->strands->tick;
+    brief_lock_release(&pool->strands->lock);
+    if (has_idle) {
+        strands_settle(pool->strands);
+        evict(pool, 0, tick);
+    }
+    const bool was_trimmed = pool->was_trimmed |= has_idle;
+    call_lock_release(&pool->trim_lock);
+    return was_trimmed;
+}
+
+struct place pool_locate(struct pool *pool, const void *pointer)
+{
+    struct place place = {0};
+    brief_lock_acquire(&pool->strands->lock);
+    const struct allocation *allocation = find(pool, pointer);
+    if (allocation) {
+        place = (struct place){true, allocation->state == ALLOCATION_IDLE, allocation->kind, allocation->size,
+                               (size_t)((const char *)pointer - allocation->start)};
+    }
+    brief_lock_release(&pool->strands->lock);
+    return place;
+}
+
+void pool_measure(struct pool *pool, rq_memory_usage *usage)
+{
+    brief_lock_acquire(&pool->strands->lock);
+    usage->allocated = pool->allocated_bytes;
+    usage->pooled = pool->idle_bytes;
+    brief_lock_release(&pool->strands->lock);
+}

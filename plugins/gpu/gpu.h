@@ -1,0 +1,153 @@
+/* The objects of a GPU plugin, and what its vendor-neutral files offer each other. */
+#ifndef RUNQ_GPU_GPU_H
+#define RUNQ_GPU_GPU_H
+
+#include "vendor.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+struct rq_device {
+    vendor_device vendor;
+    rq_device_info info;
+
+    pthread_mutex_t spare_lock;
+    rq_reduce_memory *spares; /* Released reduce memory, kept because freeing would wait for the whole device. */
+    int32_t spare_count;
+};
+
+/* The most parameters of an entry point: its rq_gpu_launch, and arguments of one byte each. */
+#define GPU_MAX_PARAMETERS (1 + RQ_MAX_ARGUMENT_BYTES)
+
+struct rq_stream {
+    rq_device *device;
+    vendor_stream *handle;
+    bool borrowed;
+    bool capturing;
+    atomic_bool has_ended;                      /* The core has destroyed it, after a barrier. */
+    atomic_long holders;                        /* The core, and each event that was last recorded on it. */
+    const void *parameters[GPU_MAX_PARAMETERS]; /* Scratch for one launch, too large for a thread's stack. */
+};
+
+/* ---- runtime.c ---- */
+
+/* What the factory was given. */
+extern const rq_core_services *gpu_core;
+
+/* ---- error.c ---- */
+
+/* Results of the plugin's own, beside the driver's, which are positive. */
+enum {
+    GPU_FORKED = -1,         /* The driver belongs to the parent process. */
+    GPU_NO_HOST_MEMORY = -2, /* malloc failed. */
+    GPU_NOT_CAPTURABLE = -3, /* The command would not keep its place in a native graph. */
+    GPU_RESULT_MISSING = -4  /* A kernel ended and did not signal. */
+};
+
+/* Whether a result is a failure of that kind. */
+bool gpu_is(vendor_result result, vendor_failure failure);
+
+/* Describes a failure as "cannot ACTION: why, and what to try", and gives its status. */
+__attribute__((format(printf, 3, 4))) rq_status gpu_fail(vendor_result result, rq_error *error, const char *action,
+                                                         ...);
+
+/* RQ_OK for success, and otherwise gpu_fail. */
+static inline rq_status gpu_check(vendor_result result, const char *action, rq_error *error)
+{
+    return result == 0 ? RQ_OK : gpu_fail(result, error, "%s", action);
+}
+
+/* ---- device.c ---- */
+
+/* Set in a child that was forked after the driver started, where a call of the driver could hang. */
+extern bool gpu_forked;
+
+/* Evaluates `call` with the device current, and yields its result, or the failure that prevented it. */
+#define ON_DEVICE(device, call)                                                                         \
+    __extension__({                                                                                     \
+        vendor_scope on_scope = 0;                                                                      \
+        vendor_result on_result = gpu_forked ? GPU_FORKED : vendor_enter(&(device)->vendor, &on_scope); \
+        if (on_result == 0) {                                                                           \
+            on_result = (call);                                                                         \
+            vendor_leave(on_scope);                                                                     \
+        }                                                                                               \
+        on_result;                                                                                      \
+    })
+
+/* The functions below that have no comment are the entries of <runq/plugin.h> with the same names. */
+
+rq_status gpu_count_devices(int32_t *count, rq_error *error);
+rq_status gpu_describe_device(int32_t index, rq_device_info *info, rq_error *error);
+rq_status gpu_open_device(int32_t index, rq_device **out, rq_error *error);
+const char *gpu_vendor_library(void);
+
+/* ---- memory.c ---- */
+
+rq_status gpu_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, void **out, rq_error *error);
+void gpu_deallocate(rq_device *device, rq_memory_kind kind, void *pointer, size_t bytes);
+rq_status gpu_advise(rq_device *device, const void *pointer, size_t bytes, rq_advice advice, int32_t place, bool give,
+                     rq_error *error);
+rq_memory_kind gpu_pointer_kind(rq_device *device, const void *pointer);
+rq_status gpu_free_memory(rq_device *device, uint64_t *bytes, rq_error *error);
+rq_status gpu_prefetch_memory(rq_stream *stream, const void *pointer, size_t bytes, int32_t place, rq_error *error);
+
+/* ---- copy.c ---- */
+
+rq_status gpu_copy_memory(rq_stream *stream, const rq_memory_copy *copy, rq_error *error);
+rq_status gpu_fill_memory(rq_stream *stream, void *to, uint8_t byte, size_t bytes, rq_error *error);
+
+/* ---- stream.c ---- */
+
+extern const IRunQueueStream gpu_stream_table;
+rq_status gpu_create_stream(rq_device *device, int32_t priority, rq_stream **out, rq_error *error);
+rq_status gpu_wrap_stream(rq_device *device, void *native_stream, rq_stream **out, rq_error *error);
+
+/* Drops one of a stream's holders. The last one destroys it. */
+void gpu_release_stream(rq_stream *stream);
+
+/* Waits for the stream, so that the calling thread can do its next command. The device must be current. */
+vendor_result gpu_take_turn(rq_stream *stream);
+
+/* ---- event.c ---- */
+
+extern const IRunQueueEvent gpu_event_table;
+rq_status gpu_create_event(rq_device *device, bool timed, rq_stream_event **out, rq_error *error);
+
+/* ---- reduce_memory.c ---- */
+
+extern const IReduceMemory gpu_reduce_memory_table;
+rq_status gpu_create_reduce_memory(rq_stream *stream, rq_reduce_memory **out, rq_error *error);
+
+/* For a launch that the host waits for: gives the place where it signals, and the number that it must store there. */
+uint64_t *gpu_expect_signal(rq_reduce_memory *memory, uint64_t *sequence);
+
+/* ---- module.c ---- */
+
+int32_t gpu_rank_image(rq_device *device, const rq_image *image);
+rq_status gpu_load_module(rq_device *device, const rq_image *image, rq_device_module **out, rq_error *error);
+rq_status gpu_find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
+                          rq_error *error);
+rq_status gpu_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int32_t shared_memory_size,
+                        rq_occupancy *out, rq_error *error);
+rq_grid gpu_plan_launch(const rq_launch *launch);
+rq_status gpu_launch(rq_stream *stream, const rq_launch *launch, rq_error *error);
+
+/* ---- compile.c ---- */
+
+rq_status gpu_targets(rq_text *out, rq_error *error);
+rq_status gpu_compile(const rq_compile_request *request, rq_compile_result *result, rq_error *error);
+rq_status gpu_compiler_identity(rq_text *out, rq_error *error);
+
+/* ---- algorithms/table.c ---- */
+
+extern const struct IAlgorithms gpu_algorithms;
+
+/* ---- Written by embed.cmake ---- */
+
+/* The vendor's device.h and all that it includes. */
+extern const vendor_headers gpu_headers;
+
+/* Their SHA-256, in hexadecimal. */
+extern const char gpu_headers_digest[];
+
+#endif
