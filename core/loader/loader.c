@@ -13,10 +13,6 @@
 #define FILE_PREFIX "librunq_"
 #define FILE_SUFFIX ".so"
 
-static const struct alias {
-    const char *typed, *meant;
-} aliases[] = {{"rocm", "hip"}, {"cpu", "host"}};
-
 static bool is_name(const char *name)
 {
     static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
@@ -150,17 +146,43 @@ rq_status catalog_check_name(const struct catalog *catalog, const char *name, rq
     return RQ_ERROR_INVALID_ARGUMENT;
 }
 
+static bool goes_by(const struct plugin *plugin, const char *name)
+{
+    const IRunnerRuntime *runtime = plugin->backend.runtime;
+    for (const char *const *other = runtime ? runtime->other_names : NULL; other && *other; other++) {
+        if (text_matches(*other, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only a plugin knows its other names, so this opens each in turn. One that cannot be read is passed over. */
+static rq_status open_by_other_name(const struct catalog *catalog, const char *name, struct plugin **out,
+                                    rq_error *error)
+{
+    for (size_t k = 0; k < catalog->count; k++) {
+        struct plugin *plugin = NULL;
+        const rq_status status = plugin_open(catalog->files[k].name, catalog->files[k].path, &plugin, error);
+        if (status == RQ_ERROR_OUT_OF_MEMORY) {
+            return status;
+        }
+        if (status == RQ_OK && goes_by(plugin, name)) {
+            *out = plugin;
+            return RQ_OK;
+        }
+    }
+    rq_describe(error, "there is no backend \"%.200s\": ", name);
+    catalog_describe(catalog, error);
+    return RQ_ERROR_UNAVAILABLE;
+}
+
 rq_status catalog_open(const struct catalog *catalog, const char *name, struct plugin **out, rq_error *error)
 {
     RQ_TRY(catalog_check_name(catalog, name, error));
     const struct plugin_file *file = find_file(catalog, name);
-    for (size_t k = 0; !file && k < sizeof aliases / sizeof *aliases; k++) {
-        file = text_matches(name, aliases[k].typed) ? find_file(catalog, aliases[k].meant) : NULL;
-    }
     if (!file) {
-        rq_describe(error, "there is no backend \"%.200s\": ", name);
-        catalog_describe(catalog, error);
-        return RQ_ERROR_UNAVAILABLE;
+        return open_by_other_name(catalog, name, out, error);
     }
     struct plugin *plugin = NULL;
     RQ_TRY(plugin_open(file->name, file->path, &plugin, error));

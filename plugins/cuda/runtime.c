@@ -8,6 +8,7 @@ enum {
 };
 
 const char vendor_name[] = "cuda";
+const char *const vendor_other_names[] = {NULL};
 const char *const vendor_masks[] = {"CUDA_VISIBLE_DEVICES", NULL};
 
 /* The driver comes with the system. What a toolkit has under this name is a stub. */

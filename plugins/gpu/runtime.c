@@ -35,6 +35,7 @@ static const IRunnerRuntime runtime = {
     .push_range = vendor_push_range,
     .pop_range = vendor_pop_range,
     .algorithms = &gpu_algorithms,
+    .other_names = vendor_other_names,
 };
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)

@@ -20,8 +20,9 @@ typedef struct vendor_module vendor_module;
 typedef struct vendor_kernel vendor_kernel;
 typedef struct vendor_program vendor_program;
 
-/* The backend's name. */
+/* The backend's name, and its others, which end in NULL. */
 extern const char vendor_name[];
+extern const char *const vendor_other_names[];
 
 /* ---- Results (runtime.c) ---- */
 

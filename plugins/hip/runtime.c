@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 const char vendor_name[] = "hip";
+const char *const vendor_other_names[] = {"rocm", NULL};
 const char *const vendor_masks[] = {"HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES", NULL};
 const char *const rocm_variables[] = {"ROCM_PATH", NULL};
 

@@ -87,6 +87,7 @@ static const IRunnerRuntime runtime = {
     .plan_launch = rq_host_plan_launch,
     .create_stream = host_create_stream,
     .create_reduce_memory = host_create_reduce_memory,
+    .other_names = (const char *const[]){"cpu", NULL},
 };
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)

@@ -65,19 +65,29 @@ static void every_public_struct_has_its_promise(void **state)
 }
 
 /* C refuses a second declaration of a function that differs from the first. */
-static void functions_keep_the_signatures_of_the_first_release(void **state)
+static void assert_signatures_hold(const char *header, const char *a_function)
 {
-    (void)state;
-    const char *source = "#include <runq/runq.h>\n";
-    const char *at = read_file(source_path("tests/abi/release-0.1/runq/runq.h"), NULL);
-    while ((at = strstr(at + 1, "\nRQ_API "))) {
-        source = text("%s%.*s;", source, (int)strcspn(at, ";"), at);
+    const outcome old = run(C_COMPILER, "-E", "-P", "-I", source_path("tests/abi/release-0.1"),
+                            source_path(text("tests/abi/release-0.1/runq/%s", header)));
+    assert_succeeds(old);
+    const char *source = text("#include <runq/%s>\n", header);
+    for (const char *at = old.out; (at = strstr(at + 1, "__attribute__((visibility"));) {
+        source = text("%s%.*s;\n", source, (int)strcspn(at, ";"), at);
     }
-    assert_contains(source, "rq_runner_create(");
+    assert_contains(source, a_function);
 
     const char *path = text("%s/signatures.c", scratch_folder());
     write_file(path, source);
-    assert_succeeds(run(C_COMPILER, "-fsyntax-only", "-I", source_path("core/include"), path));
+    assert_succeeds(run(C_COMPILER, "-fsyntax-only", "-I", source_path("core/include"), "-I",
+                        source_path("algorithms/include"), path));
+}
+
+static void functions_keep_the_signatures_of_the_first_release(void **state)
+{
+    (void)state;
+    assert_signatures_hold("runq.h", "rq_runner_create(");
+    assert_signatures_hold("backend.h", "rq_queue_submit(");
+    assert_signatures_hold("algorithms.h", "rq_sort_u64(");
 }
 
 /* One name a line, in order. A sanitizer's own symbols begin with an underscore. */

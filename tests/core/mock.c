@@ -293,6 +293,8 @@ static void pop_range(void)
     mock_state.ranges--;
 }
 
+static const char *const other_names[] = {"other-" MOCK_NAME, NULL};
+
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
 {
     static const IRunQueueEvent event = {sizeof event, record,  wait_on_host, make_stream_wait,
@@ -327,5 +329,6 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
         stream.launch_graph = launch_graph;
         stream.destroy_graph = destroy_graph;
     }
+    runtime.other_names = other_names;
     return &runtime;
 }

@@ -48,13 +48,14 @@ static void a_backend_is_found_however_it_is_typed(void **unused)
     assert_string_equal(choose("CPU"), "host:0");
 }
 
-/* The refusal shows which file was taken, whether or not this build has a hip plugin. */
-static void rocm_stands_for_hip(void **unused)
+static void a_plugin_gives_its_other_names_and_a_file_of_that_name_comes_first(void **unused)
 {
+    assert_string_equal(choose_with("RUNQ_BACKEND", " Other-Bare:1 "), "bare:1");
+
     const char *folder = scratch_folder();
-    write_file(text("%s/librunq_hip.so", folder), "");
-    setenv("RUNQ_PLUGIN_PATH", folder, 1);
-    assert_contains(choose_with("RUNQ_BACKEND", " ROCm:1 "), text("hip: the plugin %s/librunq_hip.so", folder));
+    write_file(text("%s/librunq_other-bare.so", folder), "");
+    setenv("RUNQ_PLUGIN_PATH", text("%s:%s", getenv("RUNQ_PLUGIN_PATH"), folder), 1);
+    assert_contains(choose("other-bare"), text("the plugin %s/librunq_other-bare.so is refused", folder));
 }
 
 static void auto_never_takes_check(void **unused)
@@ -229,7 +230,7 @@ int test_settings(void)
 {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_backend_is_found_however_it_is_typed),
-        FIXTURE_TEST(rocm_stands_for_hip),
+        FIXTURE_TEST(a_plugin_gives_its_other_names_and_a_file_of_that_name_comes_first),
         FIXTURE_TEST(auto_never_takes_check),
         FIXTURE_TEST(a_list_passes_over_a_backend_with_no_driver_but_a_name_does_not),
         FIXTURE_TEST(a_mistake_is_named_with_its_origin_and_the_choices),

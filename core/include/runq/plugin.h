@@ -413,6 +413,9 @@ typedef struct IRunnerRuntime {
 
     /* Optional: librunq-algorithms runs its own kernels. A vendor's tuned ones: see <runq/algorithms_plugin.h>. */
     const struct IAlgorithms *algorithms;
+
+    /* Optional: none. What else users may call the backend, then NULL. Any plugin's own name comes first. */
+    const char *const *other_names;
 } IRunnerRuntime;
 
 /*
