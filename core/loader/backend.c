@@ -40,7 +40,9 @@ rq_status rq_backend_find(const char *name, const rq_backend **out)
     struct catalog catalog = {0};
     struct plugin *plugin = NULL;
     rq_status status = read_catalog(&catalog, &error);
-    status = status == RQ_OK ? catalog_open(&catalog, text_unquote(typed), &plugin, &error) : status;
+    if (status == RQ_OK) {
+        status = catalog_open(&catalog, text_unquote(typed), &plugin, &error);
+    }
     catalog_free(&catalog);
     if (status == RQ_OK) {
         *out = &plugin->backend;

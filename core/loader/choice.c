@@ -90,9 +90,16 @@ static rq_status choose_device(struct choice *choice, int32_t wanted, int32_t lo
         text_append(error->message, sizeof error->message, ", so use a device from 0 to %d", choice->device_count - 1);
         return RQ_ERROR_UNAVAILABLE;
     }
-    int32_t rank = wanted == ANY_DEVICE ? local_rank : wanted;
-    const char *variable = wanted == ANY_DEVICE ? "the local rank" : NULL;
-    RQ_TRY(rank < 0 ? ranks_place_on_node(&rank, &variable, error) : RQ_OK);
+    if (wanted != ANY_DEVICE) {
+        choice->device = wanted;
+        choice->names_device = true;
+        return RQ_OK;
+    }
+    int32_t rank = local_rank;
+    const char *variable = "the local rank";
+    if (rank < 0) {
+        RQ_TRY(ranks_place_on_node(&rank, &variable, error));
+    }
     choice->device = rank % choice->device_count;
     if (variable) {
         text_append(choice->reason.text, sizeof choice->reason.text, "; device %d is %s=%d modulo %d", choice->device,
@@ -112,7 +119,9 @@ static rq_status try_plugin(struct search *search, struct plugin *plugin, int32_
         status = rq_fail(error, RQ_ERROR_UNAVAILABLE, "it has no device");
     }
     const bool has_devices = status == RQ_OK;
-    status = has_devices ? choose_device(choice, device, search->local_rank, error) : status;
+    if (has_devices) {
+        status = choose_device(choice, device, search->local_rank, error);
+    }
     if (status != RQ_OK) {
         error_prefix(error, "%s", plugin->backend.name);
     }
@@ -157,7 +166,9 @@ static rq_status try_by_score(struct search *search, struct plugin **plugins, in
     const size_t count = search->catalog.count;
     for (size_t k = 0; k < count; k++) {
         const rq_status status = open_plugin(search, search->catalog.files[k].name, &plugins[k], error);
-        RQ_TRY(status == RQ_ERROR_UNAVAILABLE ? RQ_OK : status);
+        if (status != RQ_OK && status != RQ_ERROR_UNAVAILABLE) {
+            return status;
+        }
     }
     for (struct plugin *best = take_best(plugins, count); best; best = take_best(plugins, count)) {
         const rq_status status = try_plugin(search, best, device, error);
@@ -187,7 +198,7 @@ static rq_status try_wish(struct search *search, const struct wish *wish, rq_err
     return status;
 }
 
-static void explain(struct search *search, const struct wish *wish)
+static void explain_choice(struct search *search, const struct wish *wish)
 {
     struct choice *choice = &search->choice;
     const char *name = choice->plugin->backend.name;
@@ -213,16 +224,20 @@ static void explain(struct search *search, const struct wish *wish)
 static rq_status run_search(struct search *search, const char *request, const struct settings *settings,
                             rq_error *error)
 {
-    RQ_TRY(request ? read_request(search, request, "the program", error) : RQ_OK);
+    if (request) {
+        RQ_TRY(read_request(search, request, "the program", error));
+    }
     if (search->wish_count == 0 && settings->values[SETTING_BACKEND]) {
         RQ_TRY(read_request(search, settings->values[SETTING_BACKEND], settings->origins[SETTING_BACKEND], error));
     }
-    RQ_TRY(search->wish_count == 0 ? read_request(search, "auto", "the default", error) : RQ_OK);
+    if (search->wish_count == 0) {
+        RQ_TRY(read_request(search, "auto", "the default", error));
+    }
 
     for (size_t k = 0; k < search->wish_count; k++) {
         const rq_status status = try_wish(search, &search->wishes[k], error);
         if (status == RQ_OK) {
-            explain(search, &search->wishes[k]);
+            explain_choice(search, &search->wishes[k]);
         }
         if (status != RQ_ERROR_UNAVAILABLE) {
             return status;

@@ -31,7 +31,9 @@ static rq_status reserve(const rq_reduce_memory *memory, struct buffer *buffer, 
     if (needed <= buffer->capacity) {
         return RQ_OK;
     }
-    RQ_TRY(buffer->start ? memory->runtime->stream->barrier(memory->stream, error) : RQ_OK);
+    if (buffer->start) {
+        RQ_TRY(memory->runtime->stream->barrier(memory->stream, error));
+    }
     struct buffer larger = {buffer->kind, NULL, needed > 2 * buffer->capacity ? needed : 2 * buffer->capacity};
     RQ_TRY(memory->runtime->allocate(memory->device, larger.kind, larger.capacity, &larger.start, error));
     const struct buffer smaller = *buffer;

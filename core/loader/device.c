@@ -1,7 +1,9 @@
 #include "device.h"
 
 #include "defaults.h"
+#include "ranks.h"
 #include "support/errors.h"
+#include "support/text.h"
 
 static rq_status describe_and_open(struct device *device, int32_t index, rq_error *error)
 {
@@ -14,11 +16,11 @@ static rq_status describe_and_open(struct device *device, int32_t index, rq_erro
     return device->runtime->open_device(index, &device->handle, error);
 }
 
-static rq_status find_or_open(const struct choice *choice, const struct device **out, rq_error *error)
+static rq_status find_or_open(const struct choice *choice, int32_t index, const struct device **out, rq_error *error)
 {
     struct plugin *plugin = choice->plugin;
     for (const struct device *open = plugin->devices; open; open = open->next) {
-        if (open->info.index == choice->device) {
+        if (open->info.index == index) {
             *out = open;
             return RQ_OK;
         }
@@ -34,7 +36,7 @@ static rq_status find_or_open(const struct choice *choice, const struct device *
                               .reduce_memory = runtime->reduce_memory ? runtime->reduce_memory : &default_reduce_memory,
                               .sibling_count = choice->device_count,
                               .next = plugin->devices};
-    const rq_status status = describe_and_open(device, choice->device, error);
+    const rq_status status = describe_and_open(device, index, error);
     if (status != RQ_OK) {
         free(device);
         return status;
@@ -44,12 +46,41 @@ static rq_status find_or_open(const struct choice *choice, const struct device *
     return RQ_OK;
 }
 
-rq_status device_open(const struct choice *choice, const struct device **out, rq_error *error)
+static rq_status open_first_free(struct choice *choice, const struct device **out, rq_error *error)
+{
+    const rq_status status = find_or_open(choice, choice->device, out, error);
+    if (status != RQ_ERROR_UNAVAILABLE || choice->names_device) {
+        return status;
+    }
+    for (int32_t step = 1; step < choice->device_count; step++) {
+        const int32_t index = (choice->device + step) % choice->device_count;
+        const rq_status next = find_or_open(choice, index, out, error);
+        if (next == RQ_OK) {
+            text_append(choice->reason.text, sizeof choice->reason.text, "; device %d is taken, and %d is free",
+                        choice->device, index);
+            choice->device = index;
+        }
+        if (next != RQ_ERROR_UNAVAILABLE) {
+            return next;
+        }
+    }
+    if (choice->device_count > 1) {
+        error_prefix(error, "all %d devices are taken", choice->device_count);
+    }
+    return status;
+}
+
+rq_status device_open(struct choice *choice, const struct device **out, rq_error *error)
 {
     call_lock_acquire(&choice->plugin->device_lock);
-    const rq_status status = find_or_open(choice, out, error);
+    const rq_status status = open_first_free(choice, out, error);
     call_lock_release(&choice->plugin->device_lock);
     return status;
+}
+
+int32_t device_sharing_ranks(const struct device *device)
+{
+    return (ranks_on_node() - 1) / device->sibling_count + 1;
 }
 
 rq_status device_create_event(const struct device *device, bool timed, rq_stream_event **out, rq_error *error)

@@ -15,8 +15,11 @@ struct device {
     struct device *next;
 };
 
-/* Opens the chosen device, unless it is open. */
-rq_status device_open(const struct choice *choice, const struct device **out, rq_error *error);
+/* Opens the chosen device, unless it is open. If another process has taken it, may change the choice to a free one. */
+rq_status device_open(struct choice *choice, const struct device **out, rq_error *error);
+
+/* How many of the job's ranks on this node have to share the device. */
+int32_t device_sharing_ranks(const struct device *device);
 
 /* Creates an event for device->event. */
 rq_status device_create_event(const struct device *device, bool timed, rq_stream_event **out, rq_error *error);

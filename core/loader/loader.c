@@ -102,7 +102,9 @@ static rq_status add_folders(struct catalog *catalog, rq_error *error)
     text_append(folders, sizeof folders, "%s", catalog->extra_folders ? catalog->extra_folders : "");
     for (char *rest = folders; rest;) {
         const char *folder = strsep(&rest, ":");
-        RQ_TRY(folder[0] == '/' ? add_folder(catalog, folder, error) : RQ_OK);
+        if (folder[0] == '/') {
+            RQ_TRY(add_folder(catalog, folder, error));
+        }
     }
     return installation_plugin_folder() ? add_folder(catalog, installation_plugin_folder(), error) : RQ_OK;
 }

@@ -22,7 +22,7 @@ static const rq_core_services services = {
     .local_rank_count = ranks_on_node,
 };
 
-static struct call_lock plugins_lock;
+static struct call_lock plugins_lock; /* Held while a file is opened, so that each is opened once. */
 static _Atomic(struct plugin *) plugins;
 
 /* dlopen maps a file that was cut short without complaint, and the process then dies of SIGBUS. */
@@ -71,7 +71,7 @@ static int check_file(const char *path, rq_error *refusal)
     return 0;
 }
 
-static rq_status load(struct plugin *plugin, rq_error *error)
+static rq_status call_factory(struct plugin *plugin, rq_error *error)
 {
     plugin->library = dlopen(plugin->backend.path, RTLD_NOW | RTLD_LOCAL);
     if (!plugin->library) {
@@ -120,7 +120,7 @@ static rq_status open_new(const char *name, const char *path, struct plugin **ou
                        "%s: cannot read the plugin %s: %s", name, path, strerror(failure));
     }
     plugin->backend = (rq_backend){.name = name, .path = path};
-    if (!plugin->refusal.message[0] && load(plugin, &plugin->refusal) == RQ_OK) {
+    if (!plugin->refusal.message[0] && call_factory(plugin, &plugin->refusal) == RQ_OK) {
         plugin->backend.runtime = &plugin->tables.runtime;
         log_message(RQ_LOG_DEBUG, "opened %s", path);
     } else {

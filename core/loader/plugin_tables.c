@@ -63,6 +63,8 @@ static rq_status copy_stream(struct plugin_tables *tables, rq_error *error)
     table->size = sizeof *table;
     tables->runtime.stream = table;
     RQ_TRY(require_all(name, ENTRIES(ENTRY(launch), ENTRY(barrier), ENTRY(copy_memory), ENTRY(destroy)), error));
+    RQ_TRY(require_all_or_none(
+        name, ENTRIES(ENTRY(find_capture), ENTRY(call_after_capture), ENTRY(barrier_beside_capture)), error));
     return require_all_or_none(
         name, ENTRIES(ENTRY(begin_graph), ENTRY(end_graph), ENTRY(launch_graph), ENTRY(destroy_graph)), error);
 }
@@ -110,6 +112,8 @@ rq_status plugin_tables_copy(const IRunnerRuntime *given, const char *name, stru
                        runtime->name, runtime->name);
     }
     RQ_TRY(copy_stream(out, error));
-    RQ_TRY(runtime->event ? copy_event(out, error) : RQ_OK);
+    if (runtime->event) {
+        RQ_TRY(copy_event(out, error));
+    }
     return runtime->reduce_memory ? copy_reduce_memory(out, error) : RQ_OK;
 }

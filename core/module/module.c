@@ -1,6 +1,7 @@
 #include "module.h"
 
 #include "image.h"
+#include "linked.h"
 #include "support/errors.h"
 
 #include <string.h>
@@ -123,6 +124,17 @@ static void *make_identity(const module_contents *contents, const rq_kernel_info
 }
 
 /* Needs the loaded module's lock. */
+static rq_status load_once(const struct settings *settings, const module_contents *contents,
+                           struct loaded_module *loaded, rq_error *error)
+{
+    if (!loaded->is_loaded) {
+        RQ_TRY(image_load(loaded->device, settings, contents, &loaded->compiled, &loaded->handle, error));
+        loaded->is_loaded = true;
+    }
+    return RQ_OK;
+}
+
+/* Likewise. */
 static rq_status prepare_kernel(const struct settings *settings, const module_contents *contents,
                                 struct loaded_module *loaded, uint32_t index, rq_error *error)
 {
@@ -130,10 +142,7 @@ static rq_status prepare_kernel(const struct settings *settings, const module_co
     if (kernel->ready) {
         return RQ_OK;
     }
-    if (!loaded->is_loaded) {
-        RQ_TRY(image_load(loaded->device, settings, contents, &loaded->compiled, &loaded->handle, error));
-        loaded->is_loaded = true;
-    }
+    RQ_TRY(load_once(settings, contents, loaded, error));
     kernel->info = &contents->kernels[index];
     kernel->module = contents->name;
     kernel->identity = kernel->identity ? kernel->identity : make_identity(contents, kernel->info);
@@ -173,4 +182,64 @@ rq_status module_load_kernel(const struct device *device, const struct settings 
     }
     *out = &loaded->kernels[kernel->index];
     return RQ_OK;
+}
+
+/* What modules_load_ahead was asked. */
+struct loading_ahead {
+    const struct device *device;
+    struct settings settings;
+    bool may_compile;
+};
+
+static void load_module_ahead(rq_module *module, void *data)
+{
+    const struct loading_ahead *ahead = data;
+    rq_error ignored = {""};
+    struct rq_module_state *state = NULL;
+    if (find_state(module, &state, &ignored) != RQ_OK) {
+        return;
+    }
+    struct loaded_module *loaded = find_on_device(state, ahead->device);
+    if (!loaded) {
+        return;
+    }
+    call_lock_acquire(&loaded->lock);
+    if (!loaded->failed_to_compile_ahead && load_once(&ahead->settings, &state->contents, loaded, &ignored) != RQ_OK) {
+        loaded->failed_to_compile_ahead = ahead->may_compile;
+    }
+    call_lock_release(&loaded->lock);
+}
+
+void modules_load_ahead(const struct device *device, const struct settings *settings, bool may_compile)
+{
+    struct loading_ahead ahead = {device, *settings, may_compile};
+    if (!may_compile) {
+        if (settings_say(settings, SETTING_JIT, "force")) {
+            return;
+        }
+        ahead.settings.values[SETTING_JIT] = "off";
+        ahead.settings.origins[SETTING_JIT] = "loading ahead";
+    }
+    linked_modules_visit(load_module_ahead, &ahead);
+}
+
+bool module_is_loaded(const struct device *device, const rq_kernel *kernel)
+{
+    const struct loaded_module *loaded = module_on_device(device, kernel);
+    return loaded && loaded->is_loaded;
+}
+
+bool modules_are_in_use(const struct device *device)
+{
+    bool answer = false;
+    process_lock();
+    for (const struct rq_module_state *state = states; state; state = state->next) {
+        for (const struct loaded_module *loaded = state->loaded; loaded; loaded = loaded->next) {
+            for (uint32_t k = 0; loaded->device == device && k < state->contents.kernel_count; k++) {
+                answer = answer || loaded->kernels[k].ready;
+            }
+        }
+    }
+    process_unlock();
+    return answer;
 }

@@ -25,7 +25,8 @@ struct loaded_module {
     const struct device *device;
     struct loaded_module *next;
     struct call_lock lock; /* Held while loading it or finding a kernel. */
-    bool is_loaded;
+    atomic_bool is_loaded;
+    bool failed_to_compile_ahead;
     rq_device_module *handle;
     rq_image compiled; /* Its data is NULL unless it was compiled at run time. */
     struct loaded_kernel kernels[];
@@ -42,19 +43,38 @@ struct rq_module_state {
 rq_status module_load_kernel(const struct device *device, const struct settings *settings, const rq_kernel *kernel,
                              const struct loaded_kernel **out, rq_error *error);
 
+/*
+ * Loads all the process's modules, for a device on which a later load would wait for running kernels. Without
+ * `may_compile` it takes only those with an image that fits. A failure is left for the module's first launch.
+ */
+void modules_load_ahead(const struct device *device, const struct settings *settings, bool may_compile);
+
+/* Whether the kernel's module is on the device. */
+bool module_is_loaded(const struct device *device, const rq_kernel *kernel);
+
+/* Whether the device has been asked for any kernel. If not, it is running none. */
+bool modules_are_in_use(const struct device *device);
+
+/* The record of a valid kernel's module on the device, or NULL if there is none yet. It takes no lock. */
+static inline const struct loaded_module *module_on_device(const struct device *device, const rq_kernel *kernel)
+{
+    const struct rq_module_state *state =
+        kernel && kernel->module ? __atomic_load_n(&kernel->module->state, __ATOMIC_ACQUIRE) : NULL;
+    if (!state || kernel->index >= state->contents.kernel_count) {
+        return NULL;
+    }
+    const struct loaded_module *loaded = state->loaded;
+    while (loaded && loaded->device != device) {
+        loaded = loaded->next;
+    }
+    return loaded;
+}
+
 /* The kernel if module_load_kernel has found it before, and otherwise NULL. It takes no lock. */
 static inline const struct loaded_kernel *module_known_kernel(const struct device *device, const rq_kernel *kernel)
 {
-    struct rq_module_state *state =
-        kernel && kernel->module ? __atomic_load_n(&kernel->module->state, __ATOMIC_ACQUIRE) : NULL;
-    if (state && kernel->index < state->contents.kernel_count) {
-        for (struct loaded_module *loaded = state->loaded; loaded; loaded = loaded->next) {
-            if (loaded->device == device && loaded->kernels[kernel->index].ready) {
-                return &loaded->kernels[kernel->index];
-            }
-        }
-    }
-    return NULL;
+    const struct loaded_module *loaded = module_on_device(device, kernel);
+    return loaded && loaded->kernels[kernel->index].ready ? &loaded->kernels[kernel->index] : NULL;
 }
 
 #endif

@@ -5,9 +5,19 @@
 
 #include <string.h>
 
-static bool needs_reduce_memory(const rq_launch *launch)
+rq_status command_refuse_waiting(const struct command *command, const char *put, const char *end, rq_error *error)
 {
-    return launch->info->value_size > 0 || launch->cooperative;
+    if (command_has_host_results(command)) {
+        return invalid_argument(error,
+                                "%s waits for its result, so it cannot be %s: put the result in memory from rq_alloc",
+                                command->name, put);
+    }
+    if (command->waits) {
+        return invalid_argument(error,
+                                "%s waits, so it cannot be %s: use a command that does not wait, or move it after %s",
+                                command->name, put, end);
+    }
+    return RQ_OK;
 }
 
 static rq_status attach_reduce_memory(const struct stream *stream, struct launch_command *command, rq_error *error)
@@ -43,31 +53,30 @@ static void aim_host_results(const struct launch_command *command)
     }
 }
 
-static rq_status launch_and_notify(const struct stream *stream, const rq_launch *launch, rq_error *error)
+static rq_status launch_and_notify(const IRunQueueStream *table, rq_stream *target, const rq_launch *launch,
+                                   rq_error *error)
 {
-    const IRunQueueStream *table = stream->table;
-    RQ_TRY(table->notify_begin_launch ? table->notify_begin_launch(stream->handle, launch, error) : RQ_OK);
-    const rq_status status = table->launch(stream->handle, launch, error);
+    if (table->notify_begin_launch) {
+        RQ_TRY(table->notify_begin_launch(target, launch, error));
+    }
+    const rq_status status = table->launch(target, launch, error);
     if (table->notify_end_launch) {
-        table->notify_end_launch(stream->handle, launch);
+        table->notify_end_launch(target, launch);
     }
     return status;
 }
 
-static rq_status issue_launch(struct stream *stream, struct launch_command *command, rq_error *error)
+static rq_status launch_with_reduce_memory(rq_stream *target, struct stream *stream, struct launch_command *command,
+                                           rq_error *error)
 {
-    const rq_launch *launch = &command->launch;
-    if (!needs_reduce_memory(launch)) {
-        return launch_and_notify(stream, launch, error);
-    }
-    const bool exclusive = launch->host_waits;
+    const bool exclusive = command->launch.host_waits;
     RQ_TRY(stream_take_slot(stream, exclusive, &command->slot, error));
     rq_status status = attach_reduce_memory(stream, command, error);
     if (status == RQ_OK) {
         if (exclusive) {
             aim_host_results(command);
         }
-        status = launch_and_notify(stream, launch, error);
+        status = launch_and_notify(stream->table, target, &command->launch, error);
     }
     if (status != RQ_OK && exclusive) {
         stream_return_slot(stream, command->slot);
@@ -77,34 +86,39 @@ static rq_status issue_launch(struct stream *stream, struct launch_command *comm
 
 rq_status command_reserve(struct stream *stream, struct command *command, rq_error *error)
 {
-    if (command->kind != COMMAND_LAUNCH || !needs_reduce_memory(&command->kernel.launch)) {
+    if (!command_needs_reduce_memory(command)) {
         return RQ_OK;
     }
     RQ_TRY(stream_take_slot(stream, false, &command->kernel.slot, error));
     return attach_reduce_memory(stream, &command->kernel, error);
 }
 
-rq_status command_issue(struct stream *stream, struct command *command, rq_error *error)
+rq_status command_issue_on(rq_stream *target, struct stream *stream, struct command *command, rq_error *error)
 {
     const IRunQueueStream *table = stream->table;
-    rq_stream *handle = stream->handle;
     switch (command->kind) {
     case COMMAND_LAUNCH:
-        return issue_launch(stream, &command->kernel, error);
+        if (command_needs_reduce_memory(command)) {
+            return launch_with_reduce_memory(target, stream, &command->kernel, error);
+        }
+        return launch_and_notify(table, target, &command->kernel.launch, error);
     case COMMAND_COPY:
-        return table->copy_memory(handle, &command->copy, error);
+        return table->copy_memory(target, &command->copy, error);
     case COMMAND_FILL:
-        return table->fill_memory
-                   ? table->fill_memory(handle, command->fill.to, command->fill.byte, command->fill.bytes, error)
-                   : default_fill(table, handle, command->fill.to, command->fill.byte, command->fill.bytes, error);
+        if (table->fill_memory) {
+            return table->fill_memory(target, command->fill.to, command->fill.byte, command->fill.bytes, error);
+        }
+        return default_fill(table, target, command->fill.to, command->fill.byte, command->fill.bytes, error);
     case COMMAND_PREFETCH:
-        return table->prefetch_memory ? table->prefetch_memory(handle, command->prefetch.pointer,
-                                                               command->prefetch.bytes, command->prefetch.device, error)
-                                      : RQ_OK;
+        if (table->prefetch_memory) {
+            return table->prefetch_memory(target, command->prefetch.pointer, command->prefetch.bytes,
+                                          command->prefetch.device, error);
+        }
+        break;
     case COMMAND_CALL:
-        return stream_call(stream, command->call.function, command->call.data, error);
+        return stream_call(stream, target, command->call.function, command->call.data, error);
     case COMMAND_SUBMITTED:
-        return command->submitted.function(handle, command->submitted.data, error);
+        return command->submitted.function(target, command->submitted.data, error);
     case COMMAND_NOTHING:
         break;
     }
@@ -115,7 +129,9 @@ rq_status command_collect_results(struct stream *stream, const struct launch_com
 {
     const rq_launch *launch = &command->launch;
     rq_status status = stream->device->reduce_memory->copy_value_from_device(launch->reduce_memory, error);
-    status = status == RQ_OK ? stream_take_fault(stream, error) : status;
+    if (status == RQ_OK) {
+        status = stream_take_fault(stream, error);
+    }
     for (uint32_t k = 0; status == RQ_OK && k < launch->info->parameter_count; k++) {
         const rq_parameter_info *parameter = &launch->info->parameters[k];
         void *result = host_result(command, parameter);

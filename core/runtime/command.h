@@ -65,11 +65,27 @@ static inline bool command_has_host_results(const struct command *command)
     return command->kind == COMMAND_LAUNCH && command->kernel.launch.host_waits;
 }
 
+/* Whether it is a launch that needs a reduction buffer. */
+static inline bool command_needs_reduce_memory(const struct command *command)
+{
+    const rq_launch *launch = &command->kernel.launch;
+    return command->kind == COMMAND_LAUNCH && (launch->info->value_size > 0 || launch->cooperative);
+}
+
+/* Fails if the command waits, and so cannot be `put` into a graph that is whole after `end`. */
+rq_status command_refuse_waiting(const struct command *command, const char *put, const char *end, rq_error *error);
+
 /* Grows the stream's buffers to what the command needs, so that issuing it allocates nothing. Needs its lock. */
 rq_status command_reserve(struct stream *stream, struct command *command, rq_error *error);
 
-/* Hands the command to the plugin. Needs the stream's lock. */
-rq_status command_issue(struct stream *stream, struct command *command, rq_error *error);
+/* Hands the command to the plugin's stream `target`, with the buffers of `stream`. Needs the stream's lock. */
+rq_status command_issue_on(rq_stream *target, struct stream *stream, struct command *command, rq_error *error);
+
+/* The same on that stream itself. */
+static inline rq_status command_issue(struct stream *stream, struct command *command, rq_error *error)
+{
+    return command_issue_on(stream->handle, stream, command, error);
+}
 
 /* Waits for an issued launch that has host results, and stores them. Call it without the lock. */
 rq_status command_collect_results(struct stream *stream, const struct launch_command *command, rq_error *error);

@@ -65,12 +65,12 @@ void rq_event_destroy(rq_event *event)
     }
 }
 
-static rq_status record(rq_event *event, rq_queue *queue, rq_error *error)
+static rq_status record_event(rq_event *event, rq_queue *queue, rq_error *error)
 {
     if (event->runner != queue->runner) {
         return invalid_argument(error, "the event belongs to another runner than the queue: create it on the queue's");
     }
-    RQ_TRY(queue_lock_unless_recording(queue, "record an event", error));
+    RQ_TRY(queue_lock_outside_graph(queue, "record an event", error));
     call_lock_acquire(&event->lock);
     const struct mark mark = {queue->strand.number, queue->runner->strands.tick};
     const rq_status status = table_of(event)->record(event->handle, queue->strand.stream.handle, error);
@@ -87,20 +87,22 @@ rq_status rq_event_record(rq_event *event, rq_queue *queue)
     rq_error error;
     RQ_TRY(API_ENTER(event, &error));
     RQ_TRY(API_REQUIRE(queue));
-    return queue_report(queue, record(event, queue, &error), &error);
+    return queue_report(queue, record_event(event, queue, &error), &error);
 }
 
 static rq_status wait_on_host(rq_event *event, rq_error *error)
 {
     const struct position position = position_of(event);
-    RQ_TRY(position.recordings ? table_of(event)->wait(event->handle, error) : RQ_OK);
+    if (position.recordings) {
+        RQ_TRY(table_of(event)->wait(event->handle, error));
+    }
     note_reached(event, position);
     return RQ_OK;
 }
 
 static rq_status wait_in_queue(rq_queue *queue, rq_event *event, rq_error *error)
 {
-    RQ_TRY(queue_lock_unless_recording(queue, "wait for an event", error));
+    RQ_TRY(queue_lock_outside_graph(queue, "wait for an event", error));
     struct stream *stream = &queue->strand.stream;
     if (event->runner->device != stream->device) {
         call_lock_release(&stream->lock);
@@ -108,14 +110,17 @@ static rq_status wait_in_queue(rq_queue *queue, rq_event *event, rq_error *error
     }
     call_lock_acquire(&event->lock);
     const struct position position = event->position;
-    const rq_status status =
-        position.recordings ? table_of(event)->make_stream_wait(event->handle, stream->handle, error) : RQ_OK;
+    rq_status status = RQ_OK;
+    if (position.recordings) {
+        status = table_of(event)->make_stream_wait(event->handle, stream->handle, error);
+    }
     call_lock_release(&event->lock);
     call_lock_release(&stream->lock);
-    if (status == RQ_OK && position.mark.tick > 0 && event->runner == queue->runner) {
+    RQ_TRY(status);
+    if (position.mark.tick > 0 && event->runner == queue->runner) {
         strands_note_passed(&queue->runner->strands, position.mark, &queue->strand);
     }
-    return status == RQ_OK ? queue_synchronize(queue, error) : status;
+    return queue_synchronize(queue, error);
 }
 
 rq_status rq_queue_wait(rq_queue *queue, rq_event *event)
@@ -150,7 +155,7 @@ rq_status rq_event_query(rq_event *event, bool *reached)
     return RQ_OK;
 }
 
-static rq_status measure(rq_event *start, rq_event *end, double *seconds, rq_error *error)
+static rq_status time_events(rq_event *start, rq_event *end, double *seconds, rq_error *error)
 {
     if (start->runner != end->runner) {
         return invalid_argument(error, "the two events belong to different runners, whose clocks are not related");
@@ -173,5 +178,5 @@ rq_status rq_event_elapsed(rq_event *start, rq_event *end, double *seconds)
     RQ_TRY(API_ENTER(start, &error));
     RQ_TRY(API_REQUIRE(end));
     RQ_TRY(API_REQUIRE(seconds));
-    return runner_report(start->runner, measure(start, end, seconds, &error), &error);
+    return runner_report(start->runner, time_events(start, end, seconds, &error), &error);
 }

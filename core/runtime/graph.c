@@ -10,19 +10,21 @@ struct rq_graph {
     struct stream stream; /* The one that it was captured on, which owns its reduction buffers. */
     rq_stream_graph *native;
 
-    struct call_lock lock;     /* Held for a replay, and taken before a stream's. It guards the rest. */
-    uint64_t last_strand;      /* Where it last replayed, or 0. */
-    rq_stream_event *handover; /* For going from that strand to another. */
+    struct call_lock lock;       /* Held for a replay, and taken before a stream's. It guards the rest. */
+    uint64_t last_strand;        /* Where it last replayed, or 0. */
+    rq_stream_event *replay_end; /* What a replay on another strand waits for ... */
+    bool is_end_recorded;        /* ... if it follows the last replay. */
 };
 
 rq_status rq_graph_begin(rq_queue *queue)
 {
     rq_error error;
     RQ_TRY(API_ENTER(queue, &error));
-    RQ_TRY(runner_report(queue->runner, queue_lock_unless_recording(queue, "begin another recording", &error), &error));
+    RQ_TRY(runner_report(queue->runner, queue_lock_outside_graph(queue, "begin a recording", &error), &error));
     struct recording *recording = calloc(1, sizeof *recording);
     if (recording) {
-        recording->strand = queue->strand.number;
+        recording->memory = (struct graph_memory){.pool = &queue->runner->pool, .strand = queue->strand.number};
+        queue->runner->recordings++;
         queue->recording = recording;
     }
     call_lock_release(&queue->strand.stream.lock);
@@ -46,7 +48,7 @@ static bool can_be_native(const rq_graph *graph)
 }
 
 /* Grows a stream's buffers to what all the commands need. Needs its lock. */
-static rq_status reserve(const rq_graph *graph, struct stream *stream, rq_error *error)
+static rq_status reserve_buffers(const rq_graph *graph, struct stream *stream, rq_error *error)
 {
     for (struct recorded_command *recorded = graph->recording->first; recorded; recorded = recorded->next) {
         RQ_TRY(command_reserve(stream, &recorded->command, error));
@@ -55,19 +57,21 @@ static rq_status reserve(const rq_graph *graph, struct stream *stream, rq_error 
 }
 
 /* The stream is the graph's alone, so it needs no lock. */
-static rq_status capture(rq_graph *graph, rq_error *error)
+static rq_status capture_natively(rq_graph *graph, rq_error *error)
 {
     struct stream *stream = &graph->stream;
     RQ_TRY(stream_create(stream, graph->runner->device, RQ_PRIORITY_DEFAULT, error));
     graph->has_stream = true;
-    RQ_TRY(reserve(graph, stream, error));
+    RQ_TRY(reserve_buffers(graph, stream, error));
     RQ_TRY(stream->table->barrier(stream->handle, error)); /* The buffers may be zeroed in stream order. */
 
     RQ_TRY(stream->table->begin_graph(stream->handle, error));
     rq_status status = RQ_OK;
     struct recorded_command *first = graph->recording->first;
     for (struct recorded_command *recorded = first; recorded && status == RQ_OK; recorded = recorded->next) {
-        status = recorded->command.kind == COMMAND_PREFETCH ? RQ_OK : command_issue(stream, &recorded->command, error);
+        if (recorded->command.kind != COMMAND_PREFETCH) {
+            status = command_issue(stream, &recorded->command, error);
+        }
     }
     rq_error later;
     const rq_status ended = stream->table->end_graph(stream->handle, &graph->native, status == RQ_OK ? error : &later);
@@ -88,29 +92,28 @@ static void drop_native(rq_graph *graph)
     graph->is_native = graph->has_stream = false;
 }
 
-static void destroy(rq_graph *graph)
+static void destroy_graph(rq_graph *graph)
 {
     rq_runner *runner = graph->runner;
     drop_native(graph);
-    if (graph->handover) {
-        runner->device->event->destroy(graph->handover);
+    if (graph->replay_end) {
+        runner->device->event->destroy(graph->replay_end);
     }
-    recording_destroy(graph->recording, &runner->pool);
+    recording_destroy(graph->recording);
     free(graph);
     runner_release(runner);
 }
 
-static rq_status build(rq_graph *graph, rq_error *error)
+static rq_status build_graph(rq_graph *graph, rq_error *error)
 {
-    if (graph->recording->refusal != RQ_OK) {
-        *error = graph->recording->reason;
-        error_prefix(error, "the graph would lack a command that was refused");
-        return graph->recording->refusal;
+    RQ_TRY(recording_finish(graph->recording, error));
+    if (!can_be_native(graph)) {
+        return RQ_OK;
     }
-    rq_status status = can_be_native(graph) ? capture(graph, error) : RQ_OK;
+    rq_status status = capture_natively(graph, error);
     if (pool_makes_room(&graph->runner->pool, status)) {
         drop_native(graph);
-        status = capture(graph, error);
+        status = capture_natively(graph, error);
     }
     if (status != RQ_ERROR_UNSUPPORTED) {
         return status;
@@ -129,16 +132,17 @@ static rq_status end_recording(rq_queue *queue, rq_graph **out, rq_error *error)
     if (!recording) {
         return invalid_argument(error, "the queue is not recording a graph: call rq_graph_begin first");
     }
+    queue->runner->recordings--;
     rq_graph *graph = out ? calloc(1, sizeof *graph) : NULL;
     if (!graph) {
-        recording_destroy(recording, &queue->runner->pool);
+        recording_destroy(recording);
         return out ? out_of_memory(error, "a graph") : invalid_argument(error, "rq_graph_end: `out` is NULL");
     }
     graph->runner = runner_retain(queue->runner);
     graph->recording = recording;
-    const rq_status status = build(graph, error);
+    const rq_status status = build_graph(graph, error);
     if (status != RQ_OK) {
-        destroy(graph);
+        destroy_graph(graph);
         return status;
     }
     *out = graph;
@@ -152,26 +156,34 @@ rq_status rq_graph_end(rq_queue *queue, rq_graph **out)
     return runner_report(queue->runner, end_recording(queue, out, &error), &error);
 }
 
-static rq_status record_handover(rq_graph *graph, struct stream *stream, rq_error *error)
+/* Needs the stream's lock. */
+static rq_status record_replay_end(rq_graph *graph, const struct stream *stream, rq_error *error)
 {
-    if (!graph->handover) {
+    if (!graph->replay_end) {
         rq_stream_event *event = NULL;
         RQ_TRY(device_create_event(stream->device, false, &event, error));
-        graph->handover = event;
+        graph->replay_end = event;
     }
-    call_lock_acquire(&stream->lock);
-    const rq_status status = stream->device->event->record(graph->handover, stream->handle, error);
-    call_lock_release(&stream->lock);
-    return status;
+    RQ_TRY(stream->device->event->record(graph->replay_end, stream->handle, error));
+    graph->is_end_recorded = true;
+    return RQ_OK;
 }
 
 /* Needs the queue's lock. `issued` counts the commands that are under way. */
 static rq_status issue_commands(const rq_graph *graph, rq_queue *queue, size_t *issued, rq_error *error)
 {
+    if (graph->is_native) {
+        const struct stream *stream = &queue->strand.stream;
+        const rq_status status = stream->table->launch_graph(stream->handle, graph->native, error);
+        if (status != RQ_ERROR_UNSUPPORTED) {
+            return status;
+        }
+    }
     for (struct recorded_command *recorded = graph->recording->first; recorded; recorded = recorded->next) {
         const rq_status status = queue_issue(queue, &recorded->command, error);
         if (status != RQ_OK) {
-            error_prefix(error, "the graph's replay stopped at command %zu (%s)", *issued + 1, recorded->command.name);
+            error_prefix(error, "the graph's replay stopped at command %zu (%s)", recorded->number,
+                         recorded->command.name);
             return status;
         }
         ++*issued;
@@ -180,44 +192,61 @@ static rq_status issue_commands(const rq_graph *graph, rq_queue *queue, size_t *
 }
 
 /* Needs the queue's lock. A queue's buffers grow before its first replay, so that want of them never halves one. */
-static rq_status issue_replay(rq_graph *graph, rq_queue *queue, bool hands_over, size_t *issued, rq_error *error)
+static rq_status issue_replay(rq_graph *graph, rq_queue *queue, bool follows_other, size_t *issued, rq_error *error)
 {
     struct stream *stream = &queue->strand.stream;
-    RQ_TRY(graph->is_native || graph->last_strand == queue->strand.number ? RQ_OK : reserve(graph, stream, error));
-    RQ_TRY(hands_over ? stream->device->event->make_stream_wait(graph->handover, stream->handle, error) : RQ_OK);
+    if (!graph->is_native && graph->last_strand != queue->strand.number) {
+        RQ_TRY(reserve_buffers(graph, stream, error));
+    }
+    if (follows_other) {
+        RQ_TRY(stream->device->event->make_stream_wait(graph->replay_end, stream->handle, error));
+    }
     graph->last_strand = queue->strand.number;
-    const rq_status status =
-        graph->is_native ? stream->table->launch_graph(stream->handle, graph->native, error) : RQ_ERROR_UNSUPPORTED;
-    return status == RQ_ERROR_UNSUPPORTED ? issue_commands(graph, queue, issued, error) : status;
+    graph->is_end_recorded = false;
+    const rq_status status = issue_commands(graph, queue, issued, error);
+
+    /* A plugin's own event costs a replay nothing that shows, but the default one waits. */
+    if (stream->device->runtime->event) {
+        rq_error ignored; /* It is tried again when it is needed. */
+        record_replay_end(graph, stream, &ignored);
+    }
+    return status;
 }
 
-/* Needs the graph's lock. Only a change of queue costs an event. */
-static rq_status replay(rq_graph *graph, rq_queue *queue, size_t *issued, rq_error *error)
+/* Needs the graph's lock. */
+static rq_status replay_in_order(rq_graph *graph, rq_queue *queue, size_t *issued, rq_error *error)
 {
     struct strands *strands = &graph->runner->strands;
-    struct strand *last =
-        graph->last_strand == queue->strand.number ? NULL : strands_borrow(strands, graph->last_strand);
+    struct strand *last = NULL;
+    if (graph->last_strand != queue->strand.number) {
+        last = strands_borrow(strands, graph->last_strand);
+    }
     if (last) {
-        const rq_status status = record_handover(graph, &last->stream, error);
+        rq_status status = RQ_OK;
+        if (!graph->is_end_recorded) {
+            call_lock_acquire(&last->stream.lock);
+            status = record_replay_end(graph, &last->stream, error);
+            call_lock_release(&last->stream.lock);
+        }
         strands_give_back(strands, last);
         RQ_TRY(status);
     }
-    RQ_TRY(queue_lock_unless_recording(queue, "launch a graph", error));
+    RQ_TRY(queue_lock_outside_graph(queue, "launch a graph", error));
     const rq_status status = issue_replay(graph, queue, last != NULL, issued, error);
     call_lock_release(&queue->strand.stream.lock);
     return status;
 }
 
-static rq_status launch(rq_graph *graph, rq_queue *queue, rq_error *error)
+static rq_status launch_graph(rq_graph *graph, rq_queue *queue, rq_error *error)
 {
     if (graph->runner != queue->runner) {
         return invalid_argument(error, "the graph was recorded on another runner than the queue's");
     }
     size_t issued = 0;
     call_lock_acquire(&graph->lock);
-    rq_status status = replay(graph, queue, &issued, error);
+    rq_status status = replay_in_order(graph, queue, &issued, error);
     if (issued == 0 && pool_makes_room(&graph->runner->pool, status)) {
-        status = replay(graph, queue, &issued, error);
+        status = replay_in_order(graph, queue, &issued, error);
     }
     call_lock_release(&graph->lock);
     return status == RQ_OK ? queue_synchronize(queue, error) : status;
@@ -228,7 +257,7 @@ rq_status rq_graph_launch(rq_graph *graph, rq_queue *queue)
     rq_error error;
     RQ_TRY(API_ENTER(graph, &error));
     RQ_TRY(API_REQUIRE(queue));
-    return queue_report(queue, launch(graph, queue, &error), &error);
+    return queue_report(queue, launch_graph(graph, queue, &error), &error);
 }
 
 void rq_graph_destroy(rq_graph *graph)
@@ -240,8 +269,11 @@ void rq_graph_destroy(rq_graph *graph)
     struct strands *strands = &graph->runner->strands;
     struct strand *last = strands_borrow(strands, graph->last_strand);
     if (last) {
-        strand_settle(strands, last);
+        /* A fault that the event reports is left for the queue's next barrier. */
+        if (!graph->is_end_recorded || graph->runner->device->event->wait(graph->replay_end, &error) != RQ_OK) {
+            strand_settle(strands, last);
+        }
         strands_give_back(strands, last);
     }
-    destroy(graph);
+    destroy_graph(graph);
 }

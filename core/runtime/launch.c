@@ -1,4 +1,5 @@
 /* Launches: checking one, laying out its arguments, and planning its grid. Every launch takes this path. */
+#include "load_ahead.h"
 #include "module/module.h"
 #include "queue.h"
 #include "span.h"
@@ -184,15 +185,19 @@ static inline rq_status pack_arguments(rq_runner *runner, const void *const *arg
 }
 
 /* Takes a range or, if that is NULL, a grid. */
-static rq_status prepare(rq_runner *runner, const rq_range *range, const rq_launch_args *args,
-                         const void *const *arguments, struct launch_command *command, rq_error *error)
+static rq_status prepare_launch(rq_runner *runner, const rq_range *range, const rq_launch_args *args,
+                                const void *const *arguments, struct launch_command *command, rq_error *error)
 {
     rq_launch *launch = &command->launch;
     uint64_t local_bytes = 0;
     if (!range && !args) {
         return invalid_argument(error, "its range or grid is NULL");
     }
-    RQ_TRY(range ? shape_loop(runner->device, range, launch, error) : check_block_kernel(launch->info, error));
+    if (range) {
+        RQ_TRY(shape_loop(runner->device, range, launch, error));
+    } else {
+        RQ_TRY(check_block_kernel(launch->info, error));
+    }
     RQ_TRY(pack_arguments(runner, arguments, command, &local_bytes, error));
     if (!range) {
         rq_occupancy limits;
@@ -213,6 +218,7 @@ static inline rq_status find_loaded_kernel(rq_runner *runner, const rq_kernel *h
     if (*out) {
         return RQ_OK;
     }
+    load_ahead_with_kernel(runner, handle);
     rq_status status = module_load_kernel(runner->device, &runner->settings, handle, out, error);
     if (pool_makes_room(&runner->pool, status)) {
         status = module_load_kernel(runner->device, &runner->settings, handle, out, error);
@@ -245,7 +251,7 @@ static rq_status run_kernel(rq_queue *queue, const rq_kernel *handle, const rq_r
     command.kernel.identity = kernel->identity;
     command.kernel.packed = &packed;
     begin_launch(kernel, launch);
-    RQ_TRY(in_kernel(kernel, prepare(runner, range, args, arguments, &command.kernel, error), error));
+    RQ_TRY(in_kernel(kernel, prepare_launch(runner, range, args, arguments, &command.kernel, error), error));
 
     command.kind = COMMAND_NOTHING;
     if (launch->count > 0 || info->value_size > 0 || (info->flags & RQ_KERNEL_HAS_HOOKS)) {
@@ -271,8 +277,8 @@ rq_status rq_launch_blocks(rq_queue *queue, const rq_kernel *kernel, const rq_la
     return queue_report(queue, run_kernel(queue, kernel, NULL, args, arguments, &error), &error);
 }
 
-static rq_status plan(rq_runner *runner, const rq_kernel *handle, const rq_range *range, const rq_launch_args *args,
-                      rq_kernel_plan *out, rq_error *error)
+static rq_status plan_kernel(rq_runner *runner, const rq_kernel *handle, const rq_range *range,
+                             const rq_launch_args *args, rq_kernel_plan *out, rq_error *error)
 {
     const struct device *device = runner->device;
     const struct loaded_kernel *kernel = NULL;
@@ -287,7 +293,9 @@ static rq_status plan(rq_runner *runner, const rq_kernel *handle, const rq_range
         RQ_TRY(in_kernel(kernel, shape_blocks(device, args, 0, &launch, &limits, error), error));
     }
     const rq_grid grid = device->runtime->plan_launch(&launch);
-    RQ_TRY(range ? device_occupancy(device, launch.kernel, grid.threads_per_block, 0, &limits, error) : RQ_OK);
+    if (range) {
+        RQ_TRY(device_occupancy(device, launch.kernel, grid.threads_per_block, 0, &limits, error));
+    }
     *out = (rq_kernel_plan){.workers = grid.workers,
                             .blocks = range || launch.count == 0 ? grid.blocks : (int32_t)launch.count,
                             .threads_per_block = grid.threads_per_block,
@@ -303,7 +311,7 @@ rq_status rq_plan_loop(rq_runner *runner, const rq_kernel *kernel, rq_range rang
     rq_error error;
     RQ_TRY(API_ENTER(runner, &error));
     RQ_TRY(API_REQUIRE(out));
-    return runner_report(runner, plan(runner, kernel, &range, NULL, out, &error), &error);
+    return runner_report(runner, plan_kernel(runner, kernel, &range, NULL, out, &error), &error);
 }
 
 rq_status rq_plan_blocks(rq_runner *runner, const rq_kernel *kernel, rq_launch_args args, rq_kernel_plan *out)
@@ -311,5 +319,5 @@ rq_status rq_plan_blocks(rq_runner *runner, const rq_kernel *kernel, rq_launch_a
     rq_error error;
     RQ_TRY(API_ENTER(runner, &error));
     RQ_TRY(API_REQUIRE(out));
-    return runner_report(runner, plan(runner, kernel, NULL, &args, out, &error), &error);
+    return runner_report(runner, plan_kernel(runner, kernel, NULL, &args, out, &error), &error);
 }

@@ -1,4 +1,5 @@
 /* Allocating and freeing memory, and asking about it. */
+#include "capture.h"
 #include "queue.h"
 #include "span.h"
 
@@ -7,6 +8,7 @@ void *rq_alloc(rq_runner *runner, rq_memory_kind kind, size_t bytes)
     rq_error error;
     void *pointer = NULL;
     if (API_ENTER(runner, &error) == RQ_OK) {
+        captures_collect(&runner->pool);
         runner_report(runner, pool_allocate(&runner->pool, kind, bytes, &pointer, &error), &error);
     }
     return pointer;
@@ -20,37 +22,117 @@ void rq_free(rq_runner *runner, void *pointer)
     }
 }
 
+/* The memory of the graph that the queue's commands go into, or NULL. Needs the stream's lock. */
+static rq_status find_graph_memory(rq_queue *queue, struct graph_memory **out, rq_error *error)
+{
+    struct recording *recording = queue->recording;
+    if (recording) {
+        *out = &recording->memory;
+        return RQ_OK;
+    }
+    uint64_t capture = 0;
+    RQ_TRY(stream_find_capture(&queue->strand.stream, &capture, error));
+    if (capture) {
+        return capture_find_memory(&queue->runner->pool, &queue->strand, capture, out, error);
+    }
+    *out = NULL;
+    return RQ_OK;
+}
+
+/* Tells whether the queue's commands go into a graph, and takes scratch of that graph's if any fits. */
+static rq_status take_scratch(rq_queue *queue, rq_memory_kind kind, size_t bytes, bool *in_graph, void **out,
+                              rq_error *error)
+{
+    struct graph_memory *memory = NULL;
+    call_lock_acquire(&queue->strand.stream.lock);
+    const rq_status status = find_graph_memory(queue, &memory, error);
+    *in_graph = memory != NULL;
+    if (memory && kind == RQ_MEMORY_DEVICE) {
+        *out = graph_memory_take(memory, bytes);
+    }
+    call_lock_release(&queue->strand.stream.lock);
+    return status;
+}
+
+static rq_status adopt_into_graph(rq_queue *queue, void *pointer, rq_error *error)
+{
+    struct graph_memory *memory = NULL;
+    call_lock_acquire(&queue->strand.stream.lock);
+    rq_status status = find_graph_memory(queue, &memory, error);
+    if (memory) {
+        status = graph_memory_adopt(memory, pointer, error);
+    }
+    call_lock_release(&queue->strand.stream.lock);
+    return status;
+}
+
+static rq_status allocate_in_order(rq_queue *queue, rq_memory_kind kind, size_t bytes, void **out, rq_error *error)
+{
+    struct pool *pool = &queue->runner->pool;
+    bool in_graph = false;
+    void *pointer = NULL;
+    captures_collect(pool);
+    if (queue_may_feed_graph(queue)) {
+        RQ_TRY(take_scratch(queue, kind, bytes, &in_graph, &pointer, error));
+    }
+    if (!pointer) {
+        const struct strand *user = in_graph ? NULL : &queue->strand; /* A graph may replay on any queue. */
+        RQ_TRY(pool_take(pool, user, kind, bytes, &pointer, error));
+        if (in_graph && kind == RQ_MEMORY_DEVICE) {
+            const rq_status status = adopt_into_graph(queue, pointer, error);
+            if (status != RQ_OK) {
+                pool_give(pool, queue->strand.number, pointer, NULL);
+                return status;
+            }
+        }
+    }
+    *out = pointer;
+    return RQ_OK;
+}
+
 void *rq_alloc_async(rq_queue *queue, rq_memory_kind kind, size_t bytes)
 {
     rq_error error;
     void *pointer = NULL;
     if (API_ENTER(queue, &error) == RQ_OK) {
-        const struct strand *user = queue->recording ? NULL : &queue->strand; /* A graph may replay on any queue. */
-        runner_report(queue->runner, pool_take(&queue->runner->pool, user, kind, bytes, &pointer, &error), &error);
+        runner_report(queue->runner, allocate_in_order(queue, kind, bytes, &pointer, &error), &error);
     }
     return pointer;
 }
 
+/* Needs the stream's lock. */
+static rq_status give_to_graph_or_pool(rq_queue *queue, void *pointer, rq_error *error)
+{
+    struct graph_memory *memory = NULL;
+    RQ_TRY(find_graph_memory(queue, &memory, error));
+    if (memory) {
+        return graph_memory_give(memory, pointer, error);
+    }
+    RQ_TRY(pool_give(&queue->runner->pool, queue->strand.number, pointer, error));
+    strand_offer_fence(&queue->runner->strands, &queue->strand);
+    return RQ_OK;
+}
+
 static rq_status free_in_order(rq_queue *queue, void *pointer, rq_error *error)
 {
-    struct pool *pool = &queue->runner->pool;
-    if (queue->recording) {
-        call_lock_acquire(&queue->strand.stream.lock);
-        struct recording *recording = queue->recording;
-        const rq_status status = recording ? pool_hold(pool, pointer, &recording->held, error) : RQ_OK;
-        call_lock_release(&queue->strand.stream.lock);
-        if (recording) {
-            return status;
-        }
+    if (!queue_may_feed_graph(queue)) {
+        return pool_give(&queue->runner->pool, queue->strand.number, pointer, error);
     }
-    return pool_give(pool, queue->strand.number, pointer, error);
+    call_lock_acquire(&queue->strand.stream.lock);
+    const rq_status status = give_to_graph_or_pool(queue, pointer, error);
+    call_lock_release(&queue->strand.stream.lock);
+    return status;
 }
 
 rq_status rq_free_async(rq_queue *queue, void *pointer)
 {
     rq_error error;
     RQ_TRY(API_ENTER(queue, &error));
-    return pointer ? runner_report(queue->runner, free_in_order(queue, pointer, &error), &error) : RQ_OK;
+    if (pointer) {
+        RQ_TRY(runner_report(queue->runner, free_in_order(queue, pointer, &error), &error));
+        pool_shed_without_waiting(&queue->runner->pool);
+    }
+    return RQ_OK;
 }
 
 rq_status rq_pool_set_limit(rq_runner *runner, size_t bytes)
@@ -66,12 +148,13 @@ rq_status rq_pool_trim(rq_runner *runner)
     rq_error error;
     RQ_TRY(API_ENTER(runner, &error));
     const rq_status status = strands_barrier(&runner->strands, &error);
+    captures_collect(&runner->pool);
     pool_trim(&runner->pool);
     return runner_report(runner, status, &error);
 }
 
-static rq_status advise(rq_runner *runner, const void *pointer, size_t bytes, rq_advice advice, int place, bool give,
-                        rq_error *error)
+static rq_status set_advice(rq_runner *runner, const void *pointer, size_t bytes, rq_advice advice, int place,
+                            bool give, rq_error *error)
 {
     if (advice != RQ_ADVICE_MOSTLY_READ && advice != RQ_ADVICE_PREFERRED_PLACE && advice != RQ_ADVICE_ACCESSED_BY) {
         return invalid_argument(
@@ -90,14 +173,14 @@ rq_status rq_advise(rq_runner *runner, const void *pointer, size_t bytes, rq_adv
 {
     rq_error error;
     RQ_TRY(API_ENTER(runner, &error));
-    return runner_report(runner, advise(runner, pointer, bytes, advice, device, true, &error), &error);
+    return runner_report(runner, set_advice(runner, pointer, bytes, advice, device, true, &error), &error);
 }
 
 rq_status rq_unadvise(rq_runner *runner, const void *pointer, size_t bytes, rq_advice advice, int device)
 {
     rq_error error;
     RQ_TRY(API_ENTER(runner, &error));
-    return runner_report(runner, advise(runner, pointer, bytes, advice, device, false, &error), &error);
+    return runner_report(runner, set_advice(runner, pointer, bytes, advice, device, false, &error), &error);
 }
 
 rq_status rq_pointer_kind(rq_runner *runner, const void *pointer, rq_memory_kind *out)
@@ -122,6 +205,7 @@ rq_status rq_runner_memory(rq_runner *runner, rq_memory_usage *out)
     RQ_TRY(API_REQUIRE(out));
     const struct device *device = runner->device;
     rq_memory_usage usage = {.total = device->info.total_memory};
+    captures_collect(&runner->pool);
     pool_shed(&runner->pool);
     pool_measure(&runner->pool, &usage);
     if (device->runtime->free_memory) {

@@ -38,7 +38,7 @@ static int compare_allocations(const void *one, const void *other)
     return left_start - right_start >= right->capacity;
 }
 
-static struct allocation *find(const struct pool *pool, const void *pointer)
+static struct allocation *find_allocation(const struct pool *pool, const void *pointer)
 {
     const union {
         const void *given;
@@ -79,7 +79,7 @@ static void end_idleness(struct pool *pool, struct allocation *allocation)
     note_idle_bytes(pool, pool->idle_bytes - allocation->capacity);
 }
 
-static void deallocate(const struct pool *pool, struct allocation *allocation)
+static void return_to_plugin(const struct pool *pool, struct allocation *allocation)
 {
     pool->device->runtime->deallocate(pool->device->handle, allocation->kind, allocation->start, allocation->capacity);
     free(allocation);
@@ -90,7 +90,7 @@ static void deallocate(const struct pool *pool, struct allocation *allocation)
  * unless they are no newer than the tick `settled`. Returns the last use of the oldest one passed over, if too much is
  * left.
  */
-static struct mark evict(struct pool *pool, size_t keep, uint64_t settled)
+static struct mark evict_idle(struct pool *pool, size_t keep, uint64_t settled)
 {
     struct mark busy = {0};
     struct allocation *leaving = NULL;
@@ -101,7 +101,7 @@ static struct mark evict(struct pool *pool, size_t keep, uint64_t settled)
         if (allocation->last_use.tick <= settled || strands_have_passed(pool->strands, allocation->last_use, NULL)) {
             end_idleness(pool, allocation);
             tdelete(allocation, &pool->allocations, compare_allocations);
-            allocation->next = leaving;
+            allocation->next_leaving = leaving;
             leaving = allocation;
         } else if (!busy.strand) {
             busy = allocation->last_use;
@@ -111,8 +111,8 @@ static struct mark evict(struct pool *pool, size_t keep, uint64_t settled)
     brief_lock_release(&pool->strands->lock);
 
     for (struct allocation *next = NULL; leaving; leaving = next) {
-        next = leaving->next;
-        deallocate(pool, leaving);
+        next = leaving->next_leaving;
+        return_to_plugin(pool, leaving);
     }
     return busy;
 }
@@ -121,7 +121,7 @@ void pool_create(struct pool *pool, const struct device *device, struct strands 
 {
     pool->device = device;
     pool->strands = strands;
-    pool->limit = device->info.total_memory / 4;
+    pool->limit = device->info.total_memory / 4 / (uint64_t)device_sharing_ranks(device);
     TAILQ_INIT(&pool->idle);
     for (size_t k = 0; k < POOL_BUCKETS; k++) {
         TAILQ_INIT(&pool->buckets[k]);
@@ -133,7 +133,7 @@ void pool_destroy(struct pool *pool)
     while (pool->allocations) {
         struct allocation *allocation = *(struct allocation **)pool->allocations;
         tdelete(allocation, &pool->allocations, compare_allocations);
-        deallocate(pool, allocation);
+        return_to_plugin(pool, allocation);
     }
 }
 
@@ -151,7 +151,7 @@ static rq_status check_request(rq_memory_kind kind, size_t bytes, rq_error *erro
 }
 
 /* When memory runs out, gives up the idle allocations and the rounding. */
-static rq_status fill_allocation(struct pool *pool, struct allocation *allocation, rq_error *error)
+static rq_status ask_plugin(struct pool *pool, struct allocation *allocation, rq_error *error)
 {
     const struct device *device = pool->device;
     const size_t least = allocation->size + (allocation->size == 0);
@@ -171,12 +171,13 @@ static rq_status fill_allocation(struct pool *pool, struct allocation *allocatio
 static rq_status add_allocation(struct pool *pool, rq_memory_kind kind, size_t bytes, size_t capacity, void **out,
                                 rq_error *error)
 {
+    pool_shed(pool);
     struct allocation *allocation = malloc(sizeof *allocation);
     if (!allocation) {
         return out_of_memory(error, "an allocation's record");
     }
     *allocation = (struct allocation){.size = bytes, .capacity = capacity, .kind = kind};
-    const rq_status status = fill_allocation(pool, allocation, error);
+    const rq_status status = ask_plugin(pool, allocation, error);
     if (status != RQ_OK) {
         free(allocation);
         return status;
@@ -188,7 +189,7 @@ static rq_status add_allocation(struct pool *pool, rq_memory_kind kind, size_t b
     pool->allocated_bytes += added ? bytes : 0;
     brief_lock_release(&pool->strands->lock);
     if (!added) {
-        deallocate(pool, allocation);
+        return_to_plugin(pool, allocation);
         return node ? invalid_argument(error, "the device gave out %p again: only runq may free what runq allocated",
                                        start)
                     : out_of_memory(error, "an allocation's record");
@@ -244,7 +245,7 @@ rq_status pool_take(struct pool *pool, const struct strand *user, rq_memory_kind
 /* The allocation that the user may free by this pointer, or NULL and why not. Needs the lock. */
 static struct allocation *find_to_free(const struct pool *pool, void *pointer, rq_error *error)
 {
-    struct allocation *allocation = find(pool, pointer);
+    struct allocation *allocation = find_allocation(pool, pointer);
     if (!allocation) {
         rq_describe(error, "cannot free %p: this runner did not allocate it, or it was already freed", pointer);
     } else if (allocation->state != ALLOCATION_IN_USE) {
@@ -258,20 +259,33 @@ static struct allocation *find_to_free(const struct pool *pool, void *pointer, r
     return NULL;
 }
 
+/* Needs the lock. */
+static void hold_for_graphs(struct allocation *allocation, uint64_t strand)
+{
+    allocation->state = ALLOCATION_HELD;
+    allocation->last_use.strand = strand;
+}
+
 rq_status pool_free(struct pool *pool, void *pointer, rq_error *error)
 {
+    strands_settle(pool->strands);
     brief_lock_acquire(&pool->strands->lock);
     struct allocation *allocation = find_to_free(pool, pointer, error);
-    if (allocation) {
+    const bool leaves = allocation && allocation->keepers == 0;
+    if (leaves) {
         tdelete(allocation, &pool->allocations, compare_allocations);
         pool->allocated_bytes -= allocation->size;
+    } else if (allocation) {
+        hold_for_graphs(allocation, 0);
     }
     brief_lock_release(&pool->strands->lock);
     if (!allocation) {
         return RQ_ERROR_INVALID_ARGUMENT;
     }
-    strands_settle(pool->strands);
-    deallocate(pool, allocation);
+    if (leaves) {
+        return_to_plugin(pool, allocation);
+    }
+    pool_shed(pool);
     return RQ_OK;
 }
 
@@ -279,35 +293,53 @@ rq_status pool_give(struct pool *pool, uint64_t strand, void *pointer, rq_error 
 {
     brief_lock_acquire(&pool->strands->lock);
     struct allocation *allocation = find_to_free(pool, pointer, error);
-    if (allocation) {
+    if (allocation && allocation->keepers == 0) {
         make_idle(pool, allocation, strand);
+    } else if (allocation) {
+        hold_for_graphs(allocation, strand);
     }
     brief_lock_release(&pool->strands->lock);
-    pool_shed(pool);
     return allocation ? RQ_OK : RQ_ERROR_INVALID_ARGUMENT;
 }
 
-rq_status pool_hold(struct pool *pool, void *pointer, struct allocation **held, rq_error *error)
+rq_status pool_keep(struct pool *pool, void *pointer, struct allocation **out, rq_error *error)
 {
     brief_lock_acquire(&pool->strands->lock);
     struct allocation *allocation = find_to_free(pool, pointer, error);
     if (allocation) {
-        allocation->state = ALLOCATION_HELD;
-        allocation->next = *held;
-        *held = allocation;
+        allocation->keepers++;
+        *out = allocation;
     }
     brief_lock_release(&pool->strands->lock);
     return allocation ? RQ_OK : RQ_ERROR_INVALID_ARGUMENT;
 }
 
-void pool_give_held(struct pool *pool, uint64_t strand, struct allocation *held)
+void pool_let_go(struct pool *pool, struct allocation *allocation)
 {
     brief_lock_acquire(&pool->strands->lock);
-    for (; held; held = held->next) {
-        make_idle(pool, held, strand);
+    if (--allocation->keepers == 0 && allocation->state == ALLOCATION_HELD) {
+        make_idle(pool, allocation, allocation->last_use.strand);
     }
     brief_lock_release(&pool->strands->lock);
-    pool_shed(pool);
+}
+
+void pool_reuse(struct pool *pool, struct allocation *allocation, size_t bytes)
+{
+    brief_lock_acquire(&pool->strands->lock);
+    pool->allocated_bytes += bytes - allocation->size;
+    allocation->size = bytes;
+    allocation->state = ALLOCATION_IN_USE;
+    brief_lock_release(&pool->strands->lock);
+}
+
+void pool_note_use(struct pool *pool, const void *pointer)
+{
+    brief_lock_acquire(&pool->strands->lock);
+    struct allocation *allocation = find_allocation(pool, pointer);
+    if (allocation) {
+        allocation->is_used_outside = true;
+    }
+    brief_lock_release(&pool->strands->lock);
 }
 
 void pool_set_limit(struct pool *pool, size_t bytes)
@@ -316,7 +348,7 @@ void pool_set_limit(struct pool *pool, size_t bytes)
     pool->limit = bytes;
     note_idle_bytes(pool, pool->idle_bytes);
     brief_lock_release(&pool->strands->lock);
-    pool_shed(pool);
+    pool_shed_without_waiting(pool);
 }
 
 void pool_shed(struct pool *pool)
@@ -328,10 +360,10 @@ void pool_shed(struct pool *pool)
     const size_t limit = pool->limit;
     brief_lock_release(&pool->strands->lock);
 
-    const struct mark busy = evict(pool, limit, 0);
+    const struct mark busy = evict_idle(pool, limit, 0);
     if (busy.strand) {
         strands_poll(pool->strands, busy);
-        evict(pool, limit, 0);
+        evict_idle(pool, limit, 0);
     }
 }
 
@@ -344,7 +376,7 @@ bool pool_trim(struct pool *pool)
     brief_lock_release(&pool->strands->lock);
     if (has_idle) {
         strands_settle(pool->strands);
-        evict(pool, 0, tick);
+        evict_idle(pool, 0, tick);
     }
     const bool was_trimmed = pool->was_trimmed |= has_idle;
     call_lock_release(&pool->trim_lock);
@@ -355,7 +387,7 @@ struct place pool_locate(struct pool *pool, const void *pointer)
 {
     struct place place = {0};
     brief_lock_acquire(&pool->strands->lock);
-    const struct allocation *allocation = find(pool, pointer);
+    const struct allocation *allocation = find_allocation(pool, pointer);
     if (allocation) {
         place = (struct place){true, allocation->state == ALLOCATION_IDLE, allocation->kind, allocation->size,
                                (size_t)((const char *)pointer - allocation->start)};

@@ -1,4 +1,9 @@
-/* A runner's memory: every allocation that it has allocated, and the idle ones that rq_alloc_async draws on. */
+/*
+ * A runner's memory: all its allocations, and among them the idle ones that rq_alloc_async draws on.
+ *
+ * A freed allocation is idle at once, with a mark for the work that may still use it. It goes to a strand that is
+ * ordered after that mark. When the idle bytes pass the limit, the oldest go back to the plugin.
+ */
 #ifndef RUNQ_CORE_POOL_H
 #define RUNQ_CORE_POOL_H
 
@@ -8,7 +13,7 @@
 
 enum allocation_state {
     ALLOCATION_IN_USE,
-    ALLOCATION_HELD, /* Freed during a recording, and so a graph's. */
+    ALLOCATION_HELD, /* Its user has freed it, but a graph keeps it. */
     ALLOCATION_IDLE
 };
 
@@ -18,9 +23,11 @@ struct allocation {
     size_t size, capacity; /* What its user asked for, and what the plugin gave. */
     rq_memory_kind kind;
     enum allocation_state state;
-    struct mark last_use;                    /* Of an idle allocation. */
-    TAILQ_ENTRY(allocation) by_size, by_age; /* Likewise. */
-    struct allocation *next;                 /* In a chain of allocations that are held, or on their way out. */
+    uint32_t keepers;                        /* The graphs that need it to stay allocated. */
+    atomic_bool is_used_outside;             /* By a command that was issued, since a recording got it. */
+    struct mark last_use;                    /* Of an idle one. A held one has only the strand. */
+    TAILQ_ENTRY(allocation) by_size, by_age; /* Of an idle one. */
+    struct allocation *next_leaving;
 };
 
 TAILQ_HEAD(allocation_list, allocation);
@@ -30,7 +37,7 @@ struct pool {
     const struct device *device;
     struct strands *strands;
     void *allocations;                            /* A tsearch tree, by address. */
-    struct allocation_list buckets[POOL_BUCKETS]; /* The idle allocations by kind and size, newest first ... */
+    struct allocation_list buckets[POOL_BUCKETS]; /* The idle ones by kind and size, newest first ... */
     struct allocation_list idle;                  /* ... and all of them, oldest first. */
     size_t allocated_bytes, idle_bytes, limit;
     atomic_bool over_limit;
@@ -52,30 +59,42 @@ void pool_create(struct pool *pool, const struct device *device, struct strands 
 /* Frees every allocation. No command may be left that uses one. */
 void pool_destroy(struct pool *pool);
 
-/* Allocates an allocation of exactly this size from the plugin. */
+/* Allocates exactly this size from the plugin. */
 rq_status pool_allocate(struct pool *pool, rq_memory_kind kind, size_t bytes, void **out, rq_error *error);
 
-/* Takes an idle allocation that is ready for `user`, or for every strand if that is NULL, or else allocates one. */
+/* Takes an idle allocation that is ready for `user`, or for every strand if that is NULL, or else makes one. */
 rq_status pool_take(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes, void **out,
                     rq_error *error);
 
-/* Waits for every strand, then gives the allocation back to the plugin. */
+/* Waits for every strand, then gives the allocation back to the plugin, unless a graph keeps it. */
 rq_status pool_free(struct pool *pool, void *pointer, rq_error *error);
 
-/* Makes an allocation idle from the present end of a strand's work. */
+/* Makes an allocation idle from the present end of a strand's work, unless a graph keeps it. */
 rq_status pool_give(struct pool *pool, uint64_t strand, void *pointer, rq_error *error);
 
-/* Takes an allocation from its user, and puts it on the chain `held`. */
-rq_status pool_hold(struct pool *pool, void *pointer, struct allocation **held, rq_error *error);
+/* Keeps an allocation that is in use from becoming idle, or going back to the plugin, until pool_let_go. */
+rq_status pool_keep(struct pool *pool, void *pointer, struct allocation **out, rq_error *error);
+void pool_let_go(struct pool *pool, struct allocation *allocation);
 
-/* pool_give for such a chain. */
-void pool_give_held(struct pool *pool, uint64_t strand, struct allocation *held);
+/* Gives a held allocation a new user. */
+void pool_reuse(struct pool *pool, struct allocation *allocation, size_t bytes);
 
-/* Sets the most idle bytes, and sheds. */
+/* Sets `is_used_outside` of the allocation around an address, if there is one. */
+void pool_note_use(struct pool *pool, const void *pointer);
+
+/* Sets the most idle bytes. */
 void pool_set_limit(struct pool *pool, size_t bytes);
 
-/* If the pool is over its limit, frees the oldest allocations that no command uses. Does not wait. */
+/* If the pool is over its limit, frees the oldest allocations that no command uses. That may wait for the device. */
 void pool_shed(struct pool *pool);
+
+/* The same, for a call that must not wait for other queues: it does nothing where freeing would. */
+static inline void pool_shed_without_waiting(struct pool *pool)
+{
+    if (!(pool->device->runtime->flags & RQ_RUNTIME_FREE_WAITS)) {
+        pool_shed(pool);
+    }
+}
 
 /*
  * Waits for every strand, then frees the idle allocations. Tells whether this or an earlier trim found any: another

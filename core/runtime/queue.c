@@ -1,6 +1,10 @@
 #include "queue.h"
 
+#include "capture.h"
+#include "load_ahead.h"
 #include "timer.h"
+
+#include <string.h>
 
 /* Takes a queue whose stream has been opened with the outcome `status`. */
 static rq_status finish_creating(rq_runner *runner, rq_queue *queue, rq_status status, rq_queue **out, rq_error *error)
@@ -12,7 +16,10 @@ static rq_status finish_creating(rq_runner *runner, rq_queue *queue, rq_status s
     queue->runner = runner_retain(runner);
     queue->synchronous = settings_say(&runner->settings, SETTING_SYNC, "on");
     strands_add(&runner->strands, &queue->strand);
-    status = runner->profiled ? timer_open(&queue->strand.stream, &queue->timer, error) : RQ_OK;
+    load_ahead_add_queue(runner);
+    if (runner->profiled && !queue->strand.stream.may_be_captured) {
+        status = timer_open(&queue->strand.stream, &queue->timer, error);
+    }
     if (status != RQ_OK) {
         rq_queue_destroy(queue);
         return runner_report(runner, status, error);
@@ -58,24 +65,19 @@ void rq_queue_destroy(rq_queue *queue)
     }
     strands_remove(&runner->strands, &queue->strand);
     if (queue->recording) {
-        recording_destroy(queue->recording, &runner->pool);
+        recording_destroy(queue->recording);
+        runner->recordings--;
     }
     free(queue);
-    pool_shed(&runner->pool);
+    load_ahead_remove_queue(runner);
+    pool_shed_without_waiting(&runner->pool);
     runner_release(runner);
 }
 
 void *rq_queue_native(rq_queue *queue)
 {
     rq_error error;
-    if (API_ENTER(queue, &error) != RQ_OK || !queue->strand.stream.table->native) {
-        return NULL;
-    }
-    struct stream *stream = &queue->strand.stream;
-    call_lock_acquire(&stream->lock);
-    void *native = stream->table->native(stream->handle);
-    call_lock_release(&stream->lock);
-    return native;
+    return API_ENTER(queue, &error) == RQ_OK ? stream_share(&queue->strand.stream) : NULL;
 }
 
 rq_runner *rq_queue_runner(const rq_queue *queue)
@@ -90,31 +92,72 @@ void rq_queue_set_synchronous(rq_queue *queue, bool synchronous)
     }
 }
 
-static rq_status barrier(rq_queue *queue, rq_error *error)
+static rq_status wait_for_queue(rq_queue *queue, rq_error *error)
 {
     const rq_status status = strand_barrier(&queue->runner->strands, &queue->strand, error);
-    pool_shed(&queue->runner->pool);
+    pool_shed_without_waiting(&queue->runner->pool);
     return status;
 }
 
 rq_status queue_synchronize(rq_queue *queue, rq_error *error)
 {
-    return atomic_load_explicit(&queue->synchronous, memory_order_relaxed) ? barrier(queue, error) : RQ_OK;
+    return atomic_load_explicit(&queue->synchronous, memory_order_relaxed) ? wait_for_queue(queue, error) : RQ_OK;
 }
 
 rq_status queue_issue(rq_queue *queue, struct command *command, rq_error *error)
 {
-    return queue->timer ? timer_issue(queue->timer, command, error)
-                        : command_issue(&queue->strand.stream, command, error);
+    if (!queue->runner->profiled) {
+        return command_issue(&queue->strand.stream, command, error);
+    }
+    if (!queue->timer) { /* A wrapped stream may have been in a capture until now. */
+        RQ_TRY(timer_open(&queue->strand.stream, &queue->timer, error));
+    }
+    return timer_issue(queue->timer, command, error);
 }
 
-static rq_status record_or_issue(rq_queue *queue, struct command *command, bool *issued, rq_error *error)
+/* What a command outside a graph puts into memory must be there for the graph, so that memory is no scratch. */
+static void note_memory_in_use(struct pool *pool, const struct command *command)
+{
+    if (command->kind == COMMAND_COPY) {
+        pool_note_use(pool, command->copy.to);
+    } else if (command->kind == COMMAND_FILL) {
+        pool_note_use(pool, command->fill.to);
+    } else if (command->kind == COMMAND_LAUNCH) {
+        /* Pointers may also be members of structs. */
+        const rq_launch *launch = &command->kernel.launch;
+        for (size_t at = 0; at + sizeof(void *) <= launch->info->argument_size; at += sizeof(void *)) {
+            const void *pointer = NULL;
+            memcpy(&pointer, (const char *)launch->arguments + at, sizeof pointer);
+            pool_note_use(pool, pointer);
+        }
+    }
+}
+
+/* Needs the stream's lock. `runs_now` stays false if the command goes into a graph. */
+static rq_status route_command(rq_queue *queue, struct command *command, bool *runs_now, rq_error *error)
+{
+    rq_runner *runner = queue->runner;
+    struct recording *recording = atomic_load_explicit(&queue->recording, memory_order_relaxed);
+    if (recording) {
+        return recording_add(recording, command, error);
+    }
+    uint64_t capture = 0;
+    RQ_TRY(stream_find_capture(&queue->strand.stream, &capture, error));
+    if (capture) {
+        return capture_issue(&runner->pool, &queue->strand, capture, command, error);
+    }
+    if (atomic_load_explicit(&runner->recordings, memory_order_relaxed) > 0) {
+        note_memory_in_use(&runner->pool, command);
+    }
+    *runs_now = true;
+    return queue_issue(queue, command, error);
+}
+
+static rq_status lock_and_route(rq_queue *queue, struct command *command, bool *runs_now, rq_error *error)
 {
     call_lock_acquire(&queue->strand.stream.lock);
-    struct recording *recording = atomic_load_explicit(&queue->recording, memory_order_relaxed);
-    const rq_status status = recording ? recording_add(recording, command, error) : queue_issue(queue, command, error);
+    const rq_status status = route_command(queue, command, runs_now, error);
     call_lock_release(&queue->strand.stream.lock);
-    *issued = !recording;
     return status;
 }
 
@@ -122,30 +165,45 @@ rq_status queue_run(rq_queue *queue, struct command *command, rq_error *error)
 {
     rq_runner *runner = queue->runner;
     const uint64_t tick = atomic_load_explicit(&runner->strands.tick, memory_order_acquire);
-    bool issued = false;
-    rq_status status = record_or_issue(queue, command, &issued, error);
+    bool runs_now = false;
+    rq_status status = lock_and_route(queue, command, &runs_now, error);
     if (command->kind == COMMAND_LAUNCH && pool_makes_room(&runner->pool, status)) {
-        status = record_or_issue(queue, command, &issued, error);
+        status = lock_and_route(queue, command, &runs_now, error);
     }
-    if (status != RQ_OK || !issued) {
+    if (status != RQ_OK || !runs_now) {
         return status;
     }
     if (command_has_host_results(command)) {
         RQ_TRY(command_collect_results(&queue->strand.stream, &command->kernel, error));
         strand_note_done(&queue->strand, tick);
     }
-    return command->waits ? barrier(queue, error) : queue_synchronize(queue, error);
+    return command->waits ? wait_for_queue(queue, error) : queue_synchronize(queue, error);
 }
 
-rq_status queue_lock_unless_recording(rq_queue *queue, const char *action, rq_error *error)
+/* Needs the stream's lock. */
+static rq_status refuse_inside_graph(const rq_queue *queue, const char *action, rq_error *error)
 {
-    call_lock_acquire(&queue->strand.stream.lock);
     if (queue->recording) {
-        call_lock_release(&queue->strand.stream.lock);
         return invalid_argument(error, "cannot %s while the queue is recording a graph: do it after rq_graph_end",
                                 action);
     }
+    uint64_t capture = 0;
+    RQ_TRY(stream_find_capture(&queue->strand.stream, &capture, error));
+    if (capture) {
+        return invalid_argument(error, "cannot %s while the queue's stream is being captured: do it after the capture",
+                                action);
+    }
     return RQ_OK;
+}
+
+rq_status queue_lock_outside_graph(rq_queue *queue, const char *action, rq_error *error)
+{
+    call_lock_acquire(&queue->strand.stream.lock);
+    const rq_status status = refuse_inside_graph(queue, action, error);
+    if (status != RQ_OK) {
+        call_lock_release(&queue->strand.stream.lock);
+    }
+    return status;
 }
 
 void queue_note_refusal(rq_queue *queue, rq_status status, const rq_error *error)
@@ -162,11 +220,11 @@ void queue_note_refusal(rq_queue *queue, rq_status status, const rq_error *error
     call_lock_release(&queue->strand.stream.lock);
 }
 
-static rq_status refuse_barrier_if_recording(rq_queue *queue, rq_error *error)
+static rq_status refuse_barrier_inside_graph(rq_queue *queue, rq_error *error)
 {
-    if (queue->recording) {
-        return invalid_argument(error,
-                                "a barrier waits, so it cannot be recorded in a graph: move it after rq_graph_end");
+    if (queue_may_feed_graph(queue)) {
+        RQ_TRY(queue_lock_outside_graph(queue, "wait at a barrier", error));
+        call_lock_release(&queue->strand.stream.lock);
     }
     return RQ_OK;
 }
@@ -175,8 +233,8 @@ rq_status rq_queue_barrier(rq_queue *queue)
 {
     rq_error error;
     RQ_TRY(API_ENTER(queue, &error));
-    RQ_TRY(queue_report(queue, refuse_barrier_if_recording(queue, &error), &error));
-    return runner_report(queue->runner, barrier(queue, &error), &error);
+    RQ_TRY(queue_report(queue, refuse_barrier_inside_graph(queue, &error), &error));
+    return runner_report(queue->runner, wait_for_queue(queue, &error), &error);
 }
 
 bool rq_queue_barrier_quiet(rq_queue *queue)
@@ -185,12 +243,12 @@ bool rq_queue_barrier_quiet(rq_queue *queue)
         return true;
     }
     rq_error error;
-    const rq_status refusal = refuse_barrier_if_recording(queue, &error);
+    const rq_status refusal = refuse_barrier_inside_graph(queue, &error);
     if (refusal != RQ_OK) {
         queue_note_refusal(queue, refusal, &error);
         return true;
     }
-    return barrier(queue, NULL) != RQ_OK;
+    return wait_for_queue(queue, NULL) != RQ_OK;
 }
 
 rq_status rq_queue_call(rq_queue *queue, rq_host_function function, void *data)

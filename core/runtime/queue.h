@@ -1,4 +1,4 @@
-/* A queue: where a validated command is recorded, or issued and waited for. */
+/* A queue: where a validated command is recorded, captured, or issued and waited for. */
 #ifndef RUNQ_CORE_QUEUE_H
 #define RUNQ_CORE_QUEUE_H
 
@@ -13,11 +13,17 @@ struct rq_queue {
     struct strand strand;
 };
 
+/* False if the queue's commands surely go into no graph. Needs no lock. */
+static inline bool queue_may_feed_graph(const rq_queue *queue)
+{
+    return queue->recording || queue->strand.stream.may_be_captured;
+}
+
 /* Records a command, or issues it and does whatever waiting it asks for. */
 rq_status queue_run(rq_queue *queue, struct command *command, rq_error *error);
 
-/* Takes the stream's lock for something that cannot be recorded, or fails without it if the queue is recording. */
-rq_status queue_lock_unless_recording(rq_queue *queue, const char *action, rq_error *error);
+/* Takes the stream's lock for what cannot go into a graph, or fails without it during a recording or a capture. */
+rq_status queue_lock_outside_graph(rq_queue *queue, const char *action, rq_error *error);
 
 /* Issues a command, and times it if the queue is profiled. Needs the stream's lock. */
 rq_status queue_issue(rq_queue *queue, struct command *command, rq_error *error);

@@ -5,23 +5,6 @@
 
 #include <string.h>
 
-static rq_status check_recordable(const struct command *command, rq_error *error)
-{
-    if (command_has_host_results(command)) {
-        return invalid_argument(
-            error,
-            "%s waits for its result, so it cannot be recorded in a graph: put the result in memory from rq_alloc",
-            command->name);
-    }
-    if (command->waits) {
-        return invalid_argument(error,
-                                "%s waits, so it cannot be recorded in a graph: use a command that does not wait, or "
-                                "move it after rq_graph_end",
-                                command->name);
-    }
-    return RQ_OK;
-}
-
 /* The member that points to data which lasts only for the call, and its size. NULL if there is none. */
 static const void **borrowed_data(struct command *command, size_t *size)
 {
@@ -33,16 +16,15 @@ static const void **borrowed_data(struct command *command, size_t *size)
     return *size ? &command->submitted.data : NULL;
 }
 
-rq_status recording_add(struct recording *recording, const struct command *command, rq_error *error)
+/* Puts a copy of the command where `link` points. */
+static rq_status insert_command(struct recorded_command **link, const struct command *command, rq_error *error)
 {
-    RQ_TRY(check_recordable(command, error));
-    if (command->kind == COMMAND_NOTHING) {
-        return RQ_OK;
-    }
     struct command copy = *command;
     size_t size = 0;
     const void **data = borrowed_data(&copy, &size);
-    copy.name = copy.kind == COMMAND_SUBMITTED ? text_intern(copy.name) : copy.name;
+    if (copy.kind == COMMAND_SUBMITTED) {
+        copy.name = text_intern(copy.name);
+    }
 
     struct recorded_command *recorded = NULL;
     if (copy.name && size < SIZE_MAX / 2) {
@@ -55,19 +37,78 @@ rq_status recording_add(struct recording *recording, const struct command *comma
         *data = memcpy(recorded->payload, *data, size);
     }
     recorded->command = copy;
-    recorded->next = NULL;
-    *(recording->last ? &recording->last->next : &recording->first) = recorded;
-    recording->last = recorded;
+    recorded->number = 0;
+    recorded->next = *link;
+    *link = recorded;
     return RQ_OK;
 }
 
-void recording_destroy(struct recording *recording, struct pool *pool)
+rq_status recording_add(struct recording *recording, const struct command *command, rq_error *error)
+{
+    RQ_TRY(command_refuse_waiting(command, "recorded in a graph", "rq_graph_end", error));
+    if (command->kind == COMMAND_NOTHING) {
+        return RQ_OK;
+    }
+    struct recorded_command **end = recording->last ? &recording->last->next : &recording->first;
+    RQ_TRY(insert_command(end, command, error));
+    recording->last = *end;
+    (*end)->number = ++recording->memory.command_count;
+    return RQ_OK;
+}
+
+static rq_status insert_copy(struct recorded_command **link, void *to, const void *from, size_t bytes, rq_error *error)
+{
+    const struct command copy = {
+        .kind = COMMAND_COPY, .name = "a copy around scratch", .copy = {to, from, bytes, 1, bytes, bytes}};
+    return insert_command(link, &copy, error);
+}
+
+/*
+ * Scratch went to a user who turned out to keep data in it from outside the graph, or from one replay to the next. The
+ * earlier commands would overwrite that, so each replay sets it aside for as long as they run.
+ */
+static rq_status protect_contents(struct recording *recording, const struct kept_allocation *kept, rq_error *error)
+{
+    struct graph_memory *memory = &recording->memory;
+    const struct allocation *contents = kept->allocation;
+    void *aside = NULL;
+    RQ_TRY(pool_take(memory->pool, NULL, RQ_MEMORY_DEVICE, contents->size, &aside, error));
+    const rq_status status = graph_memory_give(memory, aside, error);
+    if (status != RQ_OK) {
+        pool_give(memory->pool, memory->strand, aside, NULL);
+        return status;
+    }
+    struct recorded_command *before = recording->first;
+    while (before->number != kept->reused_after) {
+        before = before->next;
+    }
+    RQ_TRY(insert_copy(&before->next, contents->start, aside, contents->size, error));
+    return insert_copy(&recording->first, aside, contents->start, contents->size, error);
+}
+
+rq_status recording_finish(struct recording *recording, rq_error *error)
+{
+    if (recording->refusal != RQ_OK) {
+        *error = recording->reason;
+        error_prefix(error, "the graph would lack a command that was refused");
+        return recording->refusal;
+    }
+    graph_memory_finish(&recording->memory);
+    for (const struct kept_allocation *kept = recording->memory.held; kept; kept = kept->next) {
+        if (kept->reused_after > 0 && kept->allocation->size > 0) {
+            RQ_TRY(protect_contents(recording, kept, error));
+        }
+    }
+    return RQ_OK;
+}
+
+void recording_destroy(struct recording *recording)
 {
     while (recording->first) {
         struct recorded_command *recorded = recording->first;
         recording->first = recorded->next;
         free(recorded);
     }
-    pool_give_held(pool, recording->strand, recording->held);
+    graph_memory_release(&recording->memory);
     free(recording);
 }

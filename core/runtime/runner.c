@@ -1,9 +1,10 @@
 #include "runner.h"
 
+#include "capture.h"
 #include "profile.h"
 #include "support/log.h"
 
-static rq_status create(const char *backend, int32_t local_rank, rq_runner **out, rq_error *error)
+static rq_status create_runner(const char *backend, int32_t local_rank, rq_runner **out, rq_error *error)
 {
     struct settings settings;
     struct choice choice;
@@ -38,7 +39,7 @@ rq_status rq_runner_create(const char *backend, rq_runner **out)
 {
     rq_error error;
     RQ_TRY(API_ENTER(out, &error));
-    return error_publish(NULL, create(backend, -1, out, &error), &error);
+    return error_publish(NULL, create_runner(backend, -1, out, &error), &error);
 }
 
 rq_status rq_runner_create_for_rank(const char *backend, int32_t local_rank, rq_runner **out)
@@ -49,7 +50,7 @@ rq_status rq_runner_create_for_rank(const char *backend, int32_t local_rank, rq_
         return rq_set_last_error(RQ_ERROR_INVALID_ARGUMENT, "the local rank is %d, and must not be negative",
                                  local_rank);
     }
-    return error_publish(NULL, create(backend, local_rank, out, &error), &error);
+    return error_publish(NULL, create_runner(backend, local_rank, out, &error), &error);
 }
 
 rq_runner *runner_retain(rq_runner *runner)
@@ -61,6 +62,7 @@ rq_runner *runner_retain(rq_runner *runner)
 void runner_release(rq_runner *runner)
 {
     if (--runner->references == 0) {
+        captures_leave_pool(&runner->pool);
         pool_destroy(&runner->pool);
         brief_lock_destroy(&runner->strands.lock);
         free(runner);
@@ -92,6 +94,7 @@ rq_status rq_runner_barrier(rq_runner *runner)
     rq_error error;
     RQ_TRY(API_ENTER(runner, &error));
     const rq_status status = strands_barrier(&runner->strands, &error);
+    captures_collect(&runner->pool);
     pool_shed(&runner->pool);
     return runner_report(runner, status, &error);
 }

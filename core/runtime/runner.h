@@ -10,6 +10,7 @@ struct rq_runner {
     struct settings settings;
     bool profiled;
     atomic_size_t references; /* The user's, and one for each queue, event and graph. */
+    atomic_size_t recordings; /* How many of its queues are recording a graph. */
     struct strands strands;
     struct pool pool;
 };

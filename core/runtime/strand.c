@@ -5,7 +5,7 @@
 
 #include <time.h>
 
-static struct strand *find(const struct strands *strands, uint64_t number)
+static struct strand *find_strand(const struct strands *strands, uint64_t number)
 {
     struct strand *strand = LIST_FIRST(&strands->list);
     while (strand && strand->number != number) {
@@ -54,8 +54,8 @@ void strands_remove(struct strands *strands, struct strand *strand)
     LIST_REMOVE(strand, link);
     brief_lock_release(&strands->lock);
 
+    stream_barrier(&strand->stream, NULL); /* A borrower may have recorded an event just now. */
     if (strand->fence) {
-        strand->stream.table->barrier(strand->stream.handle, NULL); /* A borrower may have recorded it just now. */
         strand->stream.device->event->destroy(strand->fence);
     }
     stream_destroy(&strand->stream);
@@ -64,7 +64,7 @@ void strands_remove(struct strands *strands, struct strand *strand)
 struct strand *strands_borrow(struct strands *strands, uint64_t number)
 {
     brief_lock_acquire(&strands->lock);
-    struct strand *strand = find(strands, number);
+    struct strand *strand = find_strand(strands, number);
     strand = strand && !strand->closing ? strand : NULL;
     if (strand) {
         ++*borrowers(strand);
@@ -99,19 +99,19 @@ static struct strand *borrow_next(struct strands *strands, struct strand *previo
     return strand;
 }
 
-static rq_status wait_for(struct strands *strands, struct strand *strand, rq_error *error)
+static rq_status wait_for_strand(struct strands *strands, struct strand *strand, rq_error *error)
 {
     const uint64_t tick = strands->tick;
     call_lock_acquire(&strand->stream.lock); /* On a CPU, a command runs inside the call that holds it. */
     call_lock_release(&strand->stream.lock);
-    RQ_TRY(strand->stream.table->barrier(strand->stream.handle, error));
+    RQ_TRY(stream_barrier(&strand->stream, error));
     strand_note_done(strand, tick);
     return RQ_OK;
 }
 
 rq_status strand_barrier(struct strands *strands, struct strand *strand, rq_error *error)
 {
-    const rq_status status = wait_for(strands, strand, error);
+    const rq_status status = wait_for_strand(strands, strand, error);
     const rq_status earlier = stream_take_fault(&strand->stream, error);
     return earlier == RQ_OK ? status : earlier;
 }
@@ -120,7 +120,7 @@ void strand_settle(struct strands *strands, struct strand *strand)
 {
     rq_error error;
     error.message[0] = '\0';
-    const rq_status status = wait_for(strands, strand, &error);
+    const rq_status status = wait_for_strand(strands, strand, &error);
     if (status != RQ_OK) {
         call_lock_acquire(&strand->stream.lock);
         stream_keep_fault(&strand->stream, status, &error);
@@ -170,14 +170,14 @@ bool strands_have_passed(const struct strands *strands, struct mark mark, const 
             return true;
         }
     }
-    const struct strand *strand = find(strands, mark.strand);
+    const struct strand *strand = find_strand(strands, mark.strand);
     return !strand || strand->done >= mark.tick;
 }
 
 void strands_note_passed(struct strands *strands, struct mark mark, struct strand *user)
 {
     brief_lock_acquire(&strands->lock);
-    struct strand *strand = find(strands, mark.strand);
+    struct strand *strand = find_strand(strands, mark.strand);
     if (strand && !strands_have_passed(strands, mark, user)) {
         if (user) {
             user->follows[user->next_follow++ % STRAND_FOLLOWS] = mark;
@@ -191,22 +191,18 @@ void strands_note_passed(struct strands *strands, struct mark mark, struct stran
 static rq_status check_fence(struct strand *strand, rq_error *error)
 {
     bool reached = false;
-    RQ_TRY(strand->fence_tick > strand->done ? strand->stream.device->event->query(strand->fence, &reached, error)
-                                             : RQ_OK);
+    if (strand->fence_tick > strand->done) {
+        RQ_TRY(strand->stream.device->event->query(strand->fence, &reached, error));
+    }
     if (reached) {
         strand_note_done(strand, strand->fence_tick);
     }
     return RQ_OK;
 }
 
-/* A fence stays where it is until it is reached, or a busy strand's would run ahead for ever. */
-static rq_status advance_fence(struct strands *strands, struct strand *strand, uint64_t wanted, rq_error *error)
+static rq_status record_fence(struct strands *strands, struct strand *strand, rq_error *error)
 {
     const struct device *device = strand->stream.device;
-    RQ_TRY(check_fence(strand, error));
-    if (strand->done >= wanted || strand->fence_tick > strand->done) {
-        return RQ_OK;
-    }
     if (!strand->fence && device_create_event(device, false, &strand->fence, error) != RQ_OK) {
         strand->fence = NULL;
         return RQ_OK; /* The next barrier tells instead. */
@@ -215,6 +211,42 @@ static rq_status advance_fence(struct strands *strands, struct strand *strand, u
     RQ_TRY(device->event->record(strand->fence, strand->stream.handle, error));
     strand->fence_tick = tick;
     return check_fence(strand, error);
+}
+
+/* A fence stays where it is until it is reached, or a busy strand's would run ahead for ever. */
+static rq_status advance_fence(struct strands *strands, struct strand *strand, uint64_t wanted, rq_error *error)
+{
+    uint64_t capture = 0;
+    if (stream_find_capture(&strand->stream, &capture, error) != RQ_OK || capture) {
+        return RQ_OK;
+    }
+    RQ_TRY(check_fence(strand, error));
+    if (strand->done >= wanted || strand->fence_tick > strand->done) {
+        return RQ_OK;
+    }
+    if (strand->stream.may_be_captured) {
+        strand->wants_fence = true;
+        return RQ_OK;
+    }
+    return record_fence(strands, strand, error);
+}
+
+/* Nobody asked for the fence, so a fault that it meets is left for the next barrier. */
+static void keep_fence_fault(struct strand *strand, rq_status status, const rq_error *error)
+{
+    if (status != RQ_ERROR_OUT_OF_MEMORY) {
+        stream_keep_fault(&strand->stream, status, error);
+    }
+}
+
+void strand_offer_fence(struct strands *strands, struct strand *strand)
+{
+    if (strand->wants_fence) {
+        rq_error error;
+        error.message[0] = '\0';
+        strand->wants_fence = false;
+        keep_fence_fault(strand, record_fence(strands, strand, &error), &error);
+    }
 }
 
 void strands_poll(struct strands *strands, struct mark mark)
@@ -226,8 +258,7 @@ void strands_poll(struct strands *strands, struct mark mark)
     if (call_lock_try(&strand->stream.lock)) {
         rq_error error;
         error.message[0] = '\0';
-        const rq_status status = advance_fence(strands, strand, mark.tick, &error);
-        stream_keep_fault(&strand->stream, status == RQ_ERROR_OUT_OF_MEMORY ? RQ_OK : status, &error);
+        keep_fence_fault(strand, advance_fence(strands, strand, mark.tick, &error), &error);
         call_lock_release(&strand->stream.lock);
     }
     strands_give_back(strands, strand);

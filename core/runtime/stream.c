@@ -11,11 +11,20 @@ struct host_call {
     struct host_call *next;
 };
 
+static void keep_native_handle(struct stream *stream)
+{
+    if (stream->table->native) {
+        stream->native = stream->table->native(stream->handle);
+    }
+}
+
 rq_status stream_create(struct stream *stream, const struct device *device, int32_t priority, rq_error *error)
 {
     stream->device = device;
     stream->table = device->runtime->stream;
-    return device->runtime->create_stream(device->handle, priority, &stream->handle, error);
+    RQ_TRY(device->runtime->create_stream(device->handle, priority, &stream->handle, error));
+    keep_native_handle(stream);
+    return RQ_OK;
 }
 
 rq_status stream_wrap(struct stream *stream, const struct device *device, void *native_stream, rq_error *error)
@@ -25,7 +34,18 @@ rq_status stream_wrap(struct stream *stream, const struct device *device, void *
     if (!device->runtime->wrap_stream) {
         return rq_fail(error, RQ_ERROR_UNSUPPORTED, "this backend has no native streams to wrap: use rq_queue_create");
     }
-    return device->runtime->wrap_stream(device->handle, native_stream, &stream->handle, error);
+    RQ_TRY(device->runtime->wrap_stream(device->handle, native_stream, &stream->handle, error));
+    keep_native_handle(stream);
+    stream_share(stream);
+    return RQ_OK;
+}
+
+void *stream_share(struct stream *stream)
+{
+    if (stream->table->find_capture && !stream->may_be_captured) {
+        stream->may_be_captured = true;
+    }
+    return stream->native;
 }
 
 static void free_calls(struct stream *stream, bool all)
@@ -90,7 +110,9 @@ static rq_status add_slot(struct stream *stream, rq_error *error)
 
 rq_status stream_take_slot(struct stream *stream, bool exclusive, struct reduce_slot **out, rq_error *error)
 {
-    RQ_TRY(stream->free_slots ? RQ_OK : add_slot(stream, error));
+    if (!stream->free_slots) {
+        RQ_TRY(add_slot(stream, error));
+    }
     /* Only the lock's holder pops, so the top slot cannot leave and come back between the load and the exchange. */
     struct reduce_slot *slot = stream->free_slots;
     while (exclusive && !atomic_compare_exchange_weak(&stream->free_slots, &slot, slot->next_free)) {
@@ -116,7 +138,7 @@ static void run_host_call(void *data)
     call->done = true;
 }
 
-rq_status stream_call(struct stream *stream, rq_host_function function, void *data, rq_error *error)
+rq_status stream_call(struct stream *stream, rq_stream *target, rq_host_function function, void *data, rq_error *error)
 {
     free_calls(stream, false);
     struct host_call *call = malloc(sizeof *call);
@@ -124,9 +146,8 @@ rq_status stream_call(struct stream *stream, rq_host_function function, void *da
         return out_of_memory(error, "a host function's call");
     }
     *call = (struct host_call){.function = function, .data = data};
-    const rq_status status = stream->table->call
-                                 ? stream->table->call(stream->handle, run_host_call, call, error)
-                                 : default_call(stream->table, stream->handle, run_host_call, call, error);
+    const rq_status status = stream->table->call ? stream->table->call(target, run_host_call, call, error)
+                                                 : default_call(stream->table, target, run_host_call, call, error);
     if (status != RQ_OK) {
         free(call);
         return status;

@@ -1,4 +1,4 @@
-/* A plugin's stream, with what the core keeps beside it. A queue has one, and so has a native graph. */
+/* A plugin's stream, with what the core keeps beside it. A queue has one, and so have a native graph and a capture. */
 #ifndef RUNQ_CORE_STREAM_H
 #define RUNQ_CORE_STREAM_H
 
@@ -14,7 +14,9 @@ struct stream {
     const struct device *device;
     const IRunQueueStream *table;
     rq_stream *handle;
-    struct call_lock lock; /* Held for each of the plugin's calls but the barrier. It guards the rest. */
+    atomic_bool may_be_captured; /* The user has the vendor's handle, and the vendor has captures. */
+    void *native;                /* The vendor's handle, or NULL. */
+    struct call_lock lock;       /* Held for each of the plugin's calls but the barrier. It guards the rest. */
 
     _Atomic(struct reduce_slot *) free_slots; /* Popped under the lock, and pushed without it. */
     struct reduce_slot *made_slots;
@@ -29,6 +31,25 @@ rq_status stream_create(struct stream *stream, const struct device *device, int3
 
 /* The same around the user's stream. */
 rq_status stream_wrap(struct stream *stream, const struct device *device, void *native_stream, rq_error *error);
+
+/* Gives the user the vendor's handle, with which they may capture the stream at any time. */
+void *stream_share(struct stream *stream);
+
+/* The number of the user's capture that the stream is in, or 0. Needs the lock. */
+static inline rq_status stream_find_capture(const struct stream *stream, uint64_t *capture, rq_error *error)
+{
+    *capture = 0;
+    return stream->may_be_captured ? stream->table->find_capture(stream->handle, capture, error) : RQ_OK;
+}
+
+/* The plugin's barrier, which spoils no capture. Needs no lock. `error` may be NULL. */
+static inline rq_status stream_barrier(const struct stream *stream, rq_error *error)
+{
+    if (stream->may_be_captured) {
+        return stream->table->barrier_beside_capture(stream->handle, error);
+    }
+    return stream->table->barrier(stream->handle, error);
+}
 
 /* Call it after a barrier. */
 void stream_destroy(struct stream *stream);
@@ -45,7 +66,7 @@ rq_status stream_take_slot(struct stream *stream, bool exclusive, struct reduce_
 /* Needs no lock. */
 void stream_return_slot(struct stream *stream, struct reduce_slot *slot);
 
-/* Issues a host function, which runs with in_host_function set. Needs the lock. */
-rq_status stream_call(struct stream *stream, rq_host_function function, void *data, rq_error *error);
+/* Issues a host function on `target`, and keeps its record. It runs with in_host_function set. Needs the lock. */
+rq_status stream_call(struct stream *stream, rq_stream *target, rq_host_function function, void *data, rq_error *error);
 
 #endif

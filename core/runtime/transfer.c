@@ -72,15 +72,19 @@ static rq_status check_fill(rq_runner *runner, void *to, size_t bytes, rq_error 
 }
 
 /* Checks a command, and turns one that has nothing to do into COMMAND_NOTHING. */
-static rq_status check(rq_runner *runner, struct command *command, rq_error *error)
+static rq_status check_transfer(rq_runner *runner, struct command *command, rq_error *error)
 {
     bool has_work = false;
     if (command->kind == COMMAND_COPY) {
         has_work = command->copy.rows > 0 && command->copy.row_bytes > 0;
-        RQ_TRY(has_work ? check_copy(runner, &command->copy, error) : RQ_OK);
+        if (has_work) {
+            RQ_TRY(check_copy(runner, &command->copy, error));
+        }
     } else if (command->kind == COMMAND_FILL) {
         has_work = command->fill.bytes > 0;
-        RQ_TRY(has_work ? check_fill(runner, command->fill.to, command->fill.bytes, error) : RQ_OK);
+        if (has_work) {
+            RQ_TRY(check_fill(runner, command->fill.to, command->fill.bytes, error));
+        }
     } else {
         RQ_TRY(span_check_unified(&runner->pool, command->prefetch.pointer, command->prefetch.bytes,
                                   command->prefetch.device, &has_work, error));
@@ -96,8 +100,8 @@ static rq_status transfer(const char *function, rq_queue *queue, bool waits, str
     RQ_TRY(api_enter(function, queue, "queue", &error));
     command->name = function;
     command->waits = waits;
-    const rq_status status = check(queue->runner, command, &error);
-    return queue_report(queue, status == RQ_OK ? queue_run(queue, command, &error) : status, &error);
+    RQ_TRY(queue_report(queue, check_transfer(queue->runner, command, &error), &error));
+    return queue_report(queue, queue_run(queue, command, &error), &error);
 }
 
 #define COPY(...) (&(struct command){.kind = COMMAND_COPY, .copy = {__VA_ARGS__}})

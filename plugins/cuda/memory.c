@@ -8,15 +8,19 @@ static CUdeviceptr address_of(const void *pointer)
     return (CUdeviceptr)(uintptr_t)pointer;
 }
 
-vendor_result vendor_allocate(rq_memory_kind kind, size_t bytes, void **out)
+vendor_result vendor_allocate(rq_memory_kind kind, size_t bytes, bool device_cached, void **out)
 {
+    (void)device_cached; /* NVIDIA's atomics hold across the device in any memory. */
     if (kind == RQ_MEMORY_PINNED) {
         return (vendor_result)driver.cuMemHostAlloc(out, bytes, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
     }
     /* Not from the driver's pool, whose memory GPU-aware MPI cannot share. */
     CUdeviceptr address = 0;
-    VENDOR_TRY(kind == RQ_MEMORY_DEVICE ? driver.cuMemAlloc(&address, bytes)
-                                        : driver.cuMemAllocManaged(&address, bytes, CU_MEM_ATTACH_GLOBAL));
+    if (kind == RQ_MEMORY_DEVICE) {
+        VENDOR_TRY(driver.cuMemAlloc(&address, bytes));
+    } else {
+        VENDOR_TRY(driver.cuMemAllocManaged(&address, bytes, CU_MEM_ATTACH_GLOBAL));
+    }
     memcpy(out, &address, sizeof *out);
     return 0;
 }
@@ -76,8 +80,9 @@ vendor_result vendor_copy(vendor_stream *stream, void *to, const void *from, siz
     return (vendor_result)driver.cuMemcpyAsync(address_of(to), address_of(from), bytes, (CUstream)stream);
 }
 
-vendor_result vendor_copy_rows(vendor_stream *stream, const rq_memory_copy *copy)
+vendor_result vendor_copy_rows(vendor_stream *stream, const rq_memory_copy *copy, bool to_host, bool from_host)
 {
+    (void)to_host, (void)from_host;
     const CUDA_MEMCPY2D rows = {
         .srcMemoryType = CU_MEMORYTYPE_UNIFIED,
         .srcDevice = address_of(copy->from),

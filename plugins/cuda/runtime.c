@@ -26,6 +26,8 @@ vendor_failure vendor_classify(vendor_result result)
     case CUDA_ERROR_NO_DEVICE:
     case CUDA_ERROR_STUB_LIBRARY:
         return VENDOR_NO_DEVICE;
+    case CUDA_ERROR_DEVICE_UNAVAILABLE:
+        return VENDOR_DEVICE_TAKEN;
     case CUDA_ERROR_INVALID_VALUE:
         return VENDOR_INVALID_VALUE;
     case CUDA_ERROR_OUT_OF_MEMORY:
@@ -40,6 +42,7 @@ vendor_failure vendor_classify(vendor_result result)
     case CUDA_ERROR_JIT_COMPILATION_DISABLED:
     case CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED:
     case CUDA_ERROR_STREAM_CAPTURE_INVALIDATED:
+    case CUDA_ERROR_STREAM_CAPTURE_IMPLICIT:
         return VENDOR_UNSUPPORTED;
     case CUDA_ERROR_ILLEGAL_ADDRESS:
     case CUDA_ERROR_LAUNCH_TIMEOUT:
@@ -193,4 +196,16 @@ void vendor_leave(vendor_scope scope)
         CUcontext popped = NULL;
         (void)driver.cuCtxPopCurrent(&popped);
     }
+}
+
+int vendor_allow_beside_captures(void)
+{
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    (void)driver.cuThreadExchangeStreamCaptureMode(&mode);
+    return (int)mode;
+}
+
+void vendor_restore_capture_mode(int mode)
+{
+    (void)driver.cuThreadExchangeStreamCaptureMode(&(CUstreamCaptureMode){(CUstreamCaptureMode)mode});
 }

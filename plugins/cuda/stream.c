@@ -62,3 +62,26 @@ vendor_result vendor_destroy_graph(vendor_graph *graph)
 {
     return (vendor_result)driver.cuGraphExecDestroy((CUgraphExec)graph);
 }
+
+vendor_result vendor_find_capture(vendor_stream *stream, uint64_t *capture)
+{
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    cuuint64_t number = UINT64_MAX - 1; /* A capture that was spoilt has none. */
+    VENDOR_TRY(driver.describe_capture((CUstream)stream, &status, &number, NULL, NULL, NULL));
+    *capture = status == CU_STREAM_CAPTURE_STATUS_NONE ? 0 : number + 1;
+    return 0;
+}
+
+vendor_result vendor_call_after_capture(vendor_stream *stream, rq_host_function function, void *data)
+{
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    CUgraph graph = NULL;
+    CUuserObject token = NULL;
+    VENDOR_TRY(driver.describe_capture((CUstream)stream, &status, NULL, &graph, NULL, NULL));
+    if (status != CU_STREAM_CAPTURE_STATUS_ACTIVE) {
+        return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
+    }
+    VENDOR_TRY(driver.cuUserObjectCreate(&token, data, function, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
+    /* After a failure the token is left alive, since releasing it would call the function. */
+    return (vendor_result)driver.cuGraphRetainUserObject(graph, token, 1, CU_GRAPH_USER_OBJECT_MOVE);
+}

@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-/* The first three SPELLED are the forms that CUDA 12.0 has, which later drivers keep. The others came with 12.4. */
+/* The first four SPELLED are the forms that CUDA 12.0 has, which later drivers keep. The others came with 12.4. */
 #define DRIVER_SYMBOLS(DECLARED, SPELLED)                                                                      \
     DECLARED(cuInit)                                                                                           \
     DECLARED(cuDriverGetVersion)                                                                               \
@@ -44,6 +44,9 @@
     DECLARED(cuLaunchHostFunc)                                                                                 \
     DECLARED(cuStreamBeginCapture)                                                                             \
     DECLARED(cuStreamEndCapture)                                                                               \
+    DECLARED(cuThreadExchangeStreamCaptureMode)                                                                \
+    DECLARED(cuUserObjectCreate)                                                                               \
+    DECLARED(cuGraphRetainUserObject)                                                                          \
     DECLARED(cuGraphInstantiateWithFlags)                                                                      \
     DECLARED(cuGraphLaunch)                                                                                    \
     DECLARED(cuGraphDestroy)                                                                                   \
@@ -63,6 +66,8 @@
     SPELLED(advise, "cuMemAdvise", true, CUresult, (CUdeviceptr, size_t, CUmem_advise, CUdevice))              \
     SPELLED(prefetch, "cuMemPrefetchAsync", true, CUresult, (CUdeviceptr, size_t, CUdevice, CUstream))         \
     SPELLED(elapsed, "cuEventElapsedTime", true, CUresult, (float *, CUevent, CUevent))                        \
+    SPELLED(describe_capture, "cuStreamGetCaptureInfo_v2", true, CUresult,                                     \
+            (CUstream, CUstreamCaptureStatus *, cuuint64_t *, CUgraph *, const CUgraphNode **, size_t *))      \
     SPELLED(count_functions, "cuModuleGetFunctionCount", false, CUresult, (unsigned *, CUmodule))              \
     SPELLED(list_functions, "cuModuleEnumerateFunctions", false, CUresult, (CUfunction *, unsigned, CUmodule)) \
     SPELLED(load_function, "cuFuncLoad", false, CUresult, (CUfunction))

@@ -21,7 +21,7 @@ static void copy_on_host(const rq_memory_copy *copy)
     }
 }
 
-static vendor_result copy_in_driver(const rq_stream *stream, const rq_memory_copy *copy)
+static vendor_result copy_in_driver(const rq_stream *stream, const rq_memory_copy *copy, bool to_host, bool from_host)
 {
     if (copy->rows == 1 || (copy->to_pitch == copy->row_bytes && copy->from_pitch == copy->row_bytes)) {
         return vendor_copy(stream->handle, copy->to, copy->from, copy->rows * copy->row_bytes);
@@ -29,7 +29,7 @@ static vendor_result copy_in_driver(const rq_stream *stream, const rq_memory_cop
     const size_t max_pitch = stream->device->vendor.max_pitch;
     if (copy->to_pitch <= max_pitch && copy->from_pitch <= max_pitch) {
         /* A driver may refuse pitches that it did not choose, or a last row that is not padded to the pitch. */
-        const vendor_result result = vendor_copy_rows(stream->handle, copy);
+        const vendor_result result = vendor_copy_rows(stream->handle, copy, to_host, from_host);
         if (!gpu_is(result, VENDOR_INVALID_VALUE)) {
             return result;
         }
@@ -54,10 +54,10 @@ static vendor_result copy_in_order(rq_stream *stream, const rq_memory_copy *copy
     }
     if (from == RQ_MEMORY_ORDINARY) {
         VENDOR_TRY(gpu_take_turn(stream));
-    } else if (to == RQ_MEMORY_ORDINARY && stream->capturing) {
+    } else if (to == RQ_MEMORY_ORDINARY && gpu_is_captured(stream)) {
         return GPU_NOT_CAPTURABLE;
     }
-    return copy_in_driver(stream, copy);
+    return copy_in_driver(stream, copy, is_on_host(to), is_on_host(from));
 }
 
 rq_status gpu_copy_memory(rq_stream *stream, const rq_memory_copy *copy, rq_error *error)

@@ -17,6 +17,10 @@ static rq_status fail_in_driver(vendor_result result, const char *action, rq_err
     case VENDOR_UNSUPPORTED:
         status = RQ_ERROR_UNSUPPORTED;
         break;
+    case VENDOR_DEVICE_TAKEN:
+        status = RQ_ERROR_UNAVAILABLE;
+        advice = ". It is in an exclusive compute mode, and another process has it";
+        break;
     case VENDOR_FAULT:
         advice = ". A kernel faulted, and the device stays unusable for this process: RUNQ_SYNC=1 shows which kernel, "
                  "and RUNQ_BACKEND=check finds bad pointers";
@@ -47,7 +51,7 @@ rq_status gpu_fail(vendor_result result, rq_error *error, const char *action, ..
     case GPU_NO_HOST_MEMORY:
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "cannot %s: the host is out of memory", what);
     case GPU_NOT_CAPTURABLE:
-        return rq_fail(error, RQ_ERROR_UNSUPPORTED, "cannot %s in a native graph", what);
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED, "cannot %s while the stream is being captured into a graph", what);
     case GPU_RESULT_MISSING:
         return rq_fail(error, RQ_ERROR_DEVICE, "cannot %s: the kernel ended without storing it", what);
     default:

@@ -51,10 +51,10 @@ static bool is_orphan(rq_stream_event *event)
     return answer;
 }
 
-static rq_status record(rq_stream_event *event, rq_stream *stream, rq_error *error)
+static rq_status record_event(rq_stream_event *event, rq_stream *stream, rq_error *error)
 {
-    RQ_TRY(gpu_check(ON_DEVICE(event->device, vendor_record_event(event->handle, stream->handle)), "record an event",
-                     error));
+    RQ_TRY(gpu_check(ON_DEVICE_QUICKLY(event->device, vendor_record_event(event->handle, stream->handle)),
+                     "record an event", error));
     move_to(event, stream);
     return RQ_OK;
 }
@@ -72,16 +72,23 @@ static rq_status make_stream_wait(rq_stream_event *event, rq_stream *stream, rq_
     return gpu_check(result, "make a queue wait for an event", error);
 }
 
-static rq_status query(rq_stream_event *event, bool *reached, rq_error *error)
+static rq_status query_event(rq_stream_event *event, bool *reached, rq_error *error)
 {
     const vendor_result result = ON_DEVICE(event->device, is_orphan(event) ? 0 : vendor_query_event(event->handle));
-    RQ_TRY(gpu_check(gpu_is(result, VENDOR_NOT_READY) ? 0 : result, "query an event", error));
+    if (!gpu_is(result, VENDOR_NOT_READY)) {
+        RQ_TRY(gpu_check(result, "query an event", error));
+    }
     *reached = result == 0;
     return RQ_OK;
 }
 
-static rq_status elapsed(rq_stream_event *start, rq_stream_event *end, double *seconds, rq_error *error)
+static rq_status time_events(rq_stream_event *start, rq_stream_event *end, double *seconds, rq_error *error)
 {
+    if (start->device->vendor.events_read_streams && (is_orphan(start) || is_orphan(end))) {
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED,
+                       "cannot time an event of a wrapped stream whose queue was destroyed, since the driver would "
+                       "read that stream: call rq_event_elapsed before rq_queue_destroy");
+    }
     float milliseconds = 0;
     RQ_TRY(gpu_check(ON_DEVICE(start->device, vendor_elapsed(start->handle, end->handle, &milliseconds)),
                      "time two events", error));
@@ -89,7 +96,7 @@ static rq_status elapsed(rq_stream_event *start, rq_stream_event *end, double *s
     return RQ_OK;
 }
 
-static void destroy(rq_stream_event *event)
+static void destroy_event(rq_stream_event *event)
 {
     (void)ON_DEVICE(event->device, vendor_destroy_event(event->handle));
     move_to(event, NULL);
@@ -98,10 +105,10 @@ static void destroy(rq_stream_event *event)
 
 const IRunQueueEvent gpu_event_table = {
     .size = sizeof(IRunQueueEvent),
-    .record = record,
+    .record = record_event,
     .wait = wait_on_host,
     .make_stream_wait = make_stream_wait,
-    .query = query,
-    .elapsed = elapsed,
-    .destroy = destroy,
+    .query = query_event,
+    .elapsed = time_events,
+    .destroy = destroy_event,
 };

@@ -13,7 +13,6 @@ struct rq_device {
 
     pthread_mutex_t spare_lock;
     rq_reduce_memory *spares; /* Released reduce memory, kept because freeing would wait for the whole device. */
-    int32_t spare_count;
 };
 
 /* The most parameters of an entry point: its rq_gpu_launch, and arguments of one byte each. */
@@ -23,11 +22,18 @@ struct rq_stream {
     rq_device *device;
     vendor_stream *handle;
     bool borrowed;
-    bool capturing;
+    bool capturing;                             /* Into a graph of the core's. */
+    bool is_in_users_capture;                   /* As the core last found, before the present command. */
     atomic_bool has_ended;                      /* The core has destroyed it, after a barrier. */
     atomic_long holders;                        /* The core, and each event that was last recorded on it. */
     const void *parameters[GPU_MAX_PARAMETERS]; /* Scratch for one launch, too large for a thread's stack. */
 };
+
+/* Whether the present command goes into a graph, and so must not wait. */
+static inline bool gpu_is_captured(const rq_stream *stream)
+{
+    return stream->capturing || stream->is_in_users_capture;
+}
 
 /* ---- runtime.c ---- */
 
@@ -62,8 +68,11 @@ static inline rq_status gpu_check(vendor_result result, const char *action, rq_e
 /* Set in a child that was forked after the driver started, where a call of the driver could hang. */
 extern bool gpu_forked;
 
-/* Evaluates `call` with the device current, and yields its result, or the failure that prevented it. */
-#define ON_DEVICE(device, call)                                                                         \
+/*
+ * Evaluates `call` with the device current, and yields its result, or the failure that prevented it. The call must
+ * neither allocate nor wait.
+ */
+#define ON_DEVICE_QUICKLY(device, call)                                                                 \
     __extension__({                                                                                     \
         vendor_scope on_scope = 0;                                                                      \
         vendor_result on_result = gpu_forked ? GPU_FORKED : vendor_enter(&(device)->vendor, &on_scope); \
@@ -73,6 +82,15 @@ extern bool gpu_forked;
         }                                                                                               \
         on_result;                                                                                      \
     })
+
+/* The same for any call, which then spoils no capture of another stream. */
+#define ON_DEVICE(device, call)                                               \
+    ON_DEVICE_QUICKLY(device, __extension__({                                 \
+                          const int on_mode = vendor_allow_beside_captures(); \
+                          const vendor_result on_called = (call);             \
+                          vendor_restore_capture_mode(on_mode);               \
+                          on_called;                                          \
+                      }))
 
 /* The functions below that have no comment are the entries of <runq/plugin.h> with the same names. */
 
@@ -105,8 +123,17 @@ rq_status gpu_wrap_stream(rq_device *device, void *native_stream, rq_stream **ou
 /* Drops one of a stream's holders. The last one destroys it. */
 void gpu_release_stream(rq_stream *stream);
 
+/* The outcome of a wait for a stream's work, as a barrier reports it. */
+rq_status gpu_check_barrier(vendor_result result, rq_error *error);
+
 /* Waits for the stream, so that the calling thread can do its next command. The device must be current. */
 vendor_result gpu_take_turn(rq_stream *stream);
+
+/* ---- capture.c ---- */
+
+rq_status gpu_find_capture(rq_stream *stream, uint64_t *capture, rq_error *error);
+rq_status gpu_call_after_capture(rq_stream *stream, rq_host_function function, void *data, rq_error *error);
+rq_status gpu_barrier_beside_capture(rq_stream *stream, rq_error *error);
 
 /* ---- event.c ---- */
 
@@ -117,6 +144,9 @@ rq_status gpu_create_event(rq_device *device, bool timed, rq_stream_event **out,
 
 extern const IReduceMemory gpu_reduce_memory_table;
 rq_status gpu_create_reduce_memory(rq_stream *stream, rq_reduce_memory **out, rq_error *error);
+
+/* Frees the device's spare reduce memory but for a few small ones, and tells whether it freed any. That waits. */
+bool gpu_shed_reduce_memory(rq_device *device);
 
 /* For a launch that the host waits for: gives the place where it signals, and the number that it must store there. */
 uint64_t *gpu_expect_signal(rq_reduce_memory *memory, uint64_t *sequence);

@@ -18,7 +18,11 @@ rq_status gpu_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, voi
 {
     const char *name = kind == RQ_MEMORY_DEVICE ? "device" : kind == RQ_MEMORY_PINNED ? "pinned" : "unified";
     if (could_fit(device, kind, bytes)) {
-        const vendor_result result = ON_DEVICE(device, vendor_allocate(kind, bytes, out));
+        const bool device_cached = device->vendor.lacks_host_atomics;
+        vendor_result result = ON_DEVICE(device, vendor_allocate(kind, bytes, device_cached, out));
+        if (gpu_is(result, VENDOR_OUT_OF_MEMORY) && gpu_shed_reduce_memory(device)) {
+            result = ON_DEVICE(device, vendor_allocate(kind, bytes, device_cached, out));
+        }
         if (result == 0) {
             return RQ_OK;
         }
@@ -35,12 +39,13 @@ void gpu_deallocate(rq_device *device, rq_memory_kind kind, void *pointer, size_
 {
     (void)bytes;
     (void)ON_DEVICE(device, vendor_deallocate(kind, pointer));
+    gpu_shed_reduce_memory(device); /* The device has just been waited for. */
 }
 
 rq_memory_kind gpu_pointer_kind(rq_device *device, const void *pointer)
 {
     rq_memory_kind kind = RQ_MEMORY_ORDINARY;
-    return ON_DEVICE(device, vendor_pointer_kind(pointer, &kind)) == 0 ? kind : RQ_MEMORY_ORDINARY;
+    return ON_DEVICE_QUICKLY(device, vendor_pointer_kind(pointer, &kind)) == 0 ? kind : RQ_MEMORY_ORDINARY;
 }
 
 rq_status gpu_free_memory(rq_device *device, uint64_t *bytes, rq_error *error)
@@ -60,8 +65,8 @@ static vendor_result takes_hints(const rq_device *device, const void *pointer, s
     return 0;
 }
 
-static vendor_result advise(const rq_device *device, const void *pointer, size_t bytes, rq_advice advice, int32_t place,
-                            bool give)
+static vendor_result advise_if_taken(const rq_device *device, const void *pointer, size_t bytes, rq_advice advice,
+                                     int32_t place, bool give)
 {
     bool wanted = false;
     VENDOR_TRY(takes_hints(device, pointer, bytes, &wanted));
@@ -74,11 +79,11 @@ static vendor_result advise(const rq_device *device, const void *pointer, size_t
 rq_status gpu_advise(rq_device *device, const void *pointer, size_t bytes, rq_advice advice, int32_t place, bool give,
                      rq_error *error)
 {
-    const vendor_result result = ON_DEVICE(device, advise(device, pointer, bytes, advice, place, give));
+    const vendor_result result = ON_DEVICE(device, advise_if_taken(device, pointer, bytes, advice, place, give));
     return result == 0 ? RQ_OK : gpu_fail(result, error, "give advice about %zu bytes at %p", bytes, pointer);
 }
 
-static vendor_result prefetch(rq_stream *stream, const void *pointer, size_t bytes, int32_t place)
+static vendor_result prefetch_if_taken(rq_stream *stream, const void *pointer, size_t bytes, int32_t place)
 {
     bool wanted = false;
     VENDOR_TRY(takes_hints(stream->device, pointer, bytes, &wanted));
@@ -87,6 +92,6 @@ static vendor_result prefetch(rq_stream *stream, const void *pointer, size_t byt
 
 rq_status gpu_prefetch_memory(rq_stream *stream, const void *pointer, size_t bytes, int32_t place, rq_error *error)
 {
-    const vendor_result result = ON_DEVICE(stream->device, prefetch(stream, pointer, bytes, place));
+    const vendor_result result = ON_DEVICE(stream->device, prefetch_if_taken(stream, pointer, bytes, place));
     return result == 0 ? RQ_OK : gpu_fail(result, error, "prefetch %zu bytes at %p", bytes, pointer);
 }

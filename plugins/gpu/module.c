@@ -1,5 +1,4 @@
-/* Modules, their kernels, and launches. A launch allocates nothing, and after the first makes no query of the driver.
- */
+/* Modules, kernels and launches. A launch allocates nothing, and after the first makes no query of the driver. */
 #include "gpu.h"
 
 #include <runq/gpu/launch.h>
@@ -130,6 +129,24 @@ static vendor_result resident_blocks(rq_device_kernel *kernel, int32_t threads, 
     return 0;
 }
 
+/* A cooperative grid hangs unless all its blocks are resident, so this counts what the driver's answer leaves out. */
+static int32_t surely_resident_blocks(const rq_device_kernel *kernel, int32_t blocks, int32_t threads,
+                                      int32_t shared_memory_size)
+{
+    const vendor_device *vendor = &kernel->device->vendor;
+    const rq_device_info *info = &kernel->device->info;
+    if (vendor->max_cooperative_waves > 0) {
+        const int32_t waves = (threads + info->wave_size - 1) / info->wave_size;
+        blocks = smaller(blocks, waves < vendor->max_cooperative_waves ? vendor->max_cooperative_waves / waves : 1);
+    }
+    const int32_t granule = vendor->shared_memory_granule;
+    const int32_t bytes = info->max_shared_memory - kernel->max_shared_memory + shared_memory_size;
+    if (granule > 0 && bytes > 0) {
+        blocks = smaller(blocks, info->max_shared_memory / granule / ((bytes + granule - 1) / granule));
+    }
+    return blocks;
+}
+
 rq_status gpu_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int32_t shared_memory_size,
                         rq_occupancy *out, rq_error *error)
 {
@@ -139,11 +156,15 @@ rq_status gpu_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int
         RQ_TRY(gpu_check(resident_blocks(kernel, threads_per_block, shared_memory_size, &blocks),
                          "ask for a kernel's occupancy", error));
     }
+    int32_t cooperative_blocks = 0;
+    if (blocks > 0 && kernel->device->info.cooperative) {
+        cooperative_blocks = surely_resident_blocks(kernel, blocks, threads_per_block, shared_memory_size);
+    }
     *out = (rq_occupancy){
         .max_threads_per_block = kernel->limits.max_threads_per_block,
         .max_shared_memory = kernel->max_shared_memory,
         .blocks_per_multiprocessor = blocks,
-        .max_cooperative_blocks = kernel->device->info.cooperative ? blocks * kernel->limits.multiprocessors : 0,
+        .max_cooperative_blocks = cooperative_blocks * kernel->limits.multiprocessors,
     };
     return RQ_OK;
 }
@@ -153,9 +174,9 @@ rq_grid gpu_plan_launch(const rq_launch *launch)
     return rq_gpu_plan_launch(launch, &launch->kernel->limits);
 }
 
-static vendor_result issue(rq_stream *stream, const rq_launch *launch)
+static vendor_result issue_launch(rq_stream *stream, const rq_launch *launch)
 {
-    if (launch->cooperative && stream->capturing && !stream->device->vendor.captures_cooperative) {
+    if (launch->cooperative && gpu_is_captured(stream) && !stream->device->vendor.captures_cooperative) {
         return GPU_NOT_CAPTURABLE;
     }
     VENDOR_TRY(allow_shared_memory(launch->kernel, launch->shared_memory_size));
@@ -184,7 +205,7 @@ rq_status gpu_launch(rq_stream *stream, const rq_launch *launch, rq_error *error
                        "cannot launch %s with %d blocks of %d threads: a grid on this device has at most %llu threads",
                        launch->info->name, grid->blocks, grid->threads_per_block, (unsigned long long)most);
     }
-    const vendor_result result = ON_DEVICE(stream->device, issue(stream, launch));
+    const vendor_result result = ON_DEVICE_QUICKLY(stream->device, issue_launch(stream, launch));
     if (result != 0) {
         return gpu_fail(result, error, "launch %s with %d blocks of %d threads and %d bytes of shared memory",
                         launch->info->name, grid->blocks, grid->threads_per_block, launch->shared_memory_size);

@@ -3,6 +3,9 @@
  *
  * The last block of a launch stores the results in the slot and then a sequence number before it, which the host
  * polls. That is sooner than a stream synchronisation, and needs no copy.
+ *
+ * Freeing waits for the whole device, so nothing here is freed on a queue's behalf. An outgrown buffer stays with its
+ * object, which at most doubles what that holds, and a released object becomes one of the device's spares.
  */
 #include "gpu.h"
 
@@ -28,6 +31,7 @@ enum {
 typedef struct buffer {
     char *bytes;
     size_t capacity;
+    struct buffer *outgrown; /* The one before, which earlier launches or a graph may still use. */
 } buffer;
 
 struct rq_reduce_memory {
@@ -46,7 +50,7 @@ static uint64_t *signal_of(const rq_reduce_memory *memory)
 }
 
 /* Zeroes the ticket in stream order, or the signal at once. */
-static vendor_result clear(const rq_stream *stream, rq_memory_kind kind, char *bytes)
+static vendor_result clear_header(const rq_stream *stream, rq_memory_kind kind, char *bytes)
 {
     if (kind == RQ_MEMORY_DEVICE) {
         return vendor_fill(stream->handle, bytes, 0, TICKET_BYTES);
@@ -56,37 +60,48 @@ static vendor_result clear(const rq_stream *stream, rq_memory_kind kind, char *b
 }
 
 /* Replaces a buffer with a larger one, or leaves it as it was. The device must be current. */
-static vendor_result grow(rq_stream *stream, buffer *old, rq_memory_kind kind, size_t needed)
+static vendor_result grow_buffer(rq_stream *stream, buffer *place, rq_memory_kind kind, size_t needed)
 {
-    if (stream->capturing) {
+    if (gpu_is_captured(stream)) {
         return GPU_NOT_CAPTURABLE;
     }
-    if (old->bytes) {
-        VENDOR_TRY(vendor_wait_for_stream(stream->handle));
+    buffer *outgrown = NULL;
+    if (place->bytes && !(outgrown = malloc(sizeof *outgrown))) {
+        return GPU_NO_HOST_MEMORY;
     }
-    const size_t capacity = needed > 2 * old->capacity ? needed : 2 * old->capacity;
+    const size_t capacity = needed > 2 * place->capacity ? needed : 2 * place->capacity;
     void *bytes = NULL;
-    VENDOR_TRY(vendor_allocate(kind, capacity, &bytes));
-
-    const vendor_result result = clear(stream, kind, bytes);
-    void *unused = result == 0 ? old->bytes : bytes;
-    if (unused) {
-        (void)vendor_deallocate(kind, unused);
+    vendor_result result = vendor_allocate(kind, capacity, false, &bytes);
+    if (result == 0 && (result = clear_header(stream, kind, bytes)) != 0) {
+        (void)vendor_deallocate(kind, bytes);
     }
-    if (result == 0) {
-        *old = (buffer){bytes, capacity};
+    if (result != 0) {
+        free(outgrown);
+        return result;
     }
-    return result;
+    if (outgrown) {
+        *outgrown = *place;
+    }
+    *place = (buffer){bytes, capacity, outgrown};
+    return 0;
 }
 
-static void destroy(rq_device *device, rq_reduce_memory *memory)
+static void free_buffers(rq_device *device, rq_memory_kind kind, buffer newest)
 {
-    if (memory->grid.bytes) {
-        gpu_deallocate(device, RQ_MEMORY_DEVICE, memory->grid.bytes, memory->grid.capacity);
+    if (newest.bytes) {
+        (void)ON_DEVICE(device, vendor_deallocate(kind, newest.bytes));
     }
-    if (memory->slot.bytes) {
-        gpu_deallocate(device, RQ_MEMORY_PINNED, memory->slot.bytes, memory->slot.capacity);
+    for (buffer *older = newest.outgrown, *next = NULL; older; older = next) {
+        next = older->outgrown;
+        (void)ON_DEVICE(device, vendor_deallocate(kind, older->bytes));
+        free(older);
     }
+}
+
+static void free_reduce_memory(rq_device *device, rq_reduce_memory *memory)
+{
+    free_buffers(device, RQ_MEMORY_DEVICE, memory->grid);
+    free_buffers(device, RQ_MEMORY_PINNED, memory->slot);
     free(memory);
 }
 
@@ -96,51 +111,77 @@ static rq_reduce_memory *take_spare(rq_device *device)
     rq_reduce_memory *memory = device->spares;
     if (memory) {
         device->spares = memory->next_spare;
-        device->spare_count--;
     }
     pthread_mutex_unlock(&device->spare_lock);
     return memory;
 }
 
-static bool keep_spare(rq_device *device, rq_reduce_memory *memory)
+static void keep_spare(rq_reduce_memory *memory)
 {
+    rq_device *device = memory->stream->device;
+    if (gpu_forked) { /* The lock may have been held at the fork. */
+        free_reduce_memory(device, memory);
+        return;
+    }
     pthread_mutex_lock(&device->spare_lock);
-    const bool has_room = device->spare_count < MAX_SPARES;
-    if (has_room) {
-        memory->next_spare = device->spares;
-        device->spares = memory;
-        device->spare_count++;
+    memory->next_spare = device->spares;
+    device->spares = memory;
+    pthread_mutex_unlock(&device->spare_lock);
+}
+
+bool gpu_shed_reduce_memory(rq_device *device)
+{
+    if (gpu_forked) {
+        return false;
+    }
+    rq_reduce_memory *leaving = NULL;
+    size_t kept = 0;
+    pthread_mutex_lock(&device->spare_lock);
+    for (rq_reduce_memory **link = &device->spares; *link;) {
+        rq_reduce_memory *memory = *link;
+        if (!memory->grid.outgrown && !memory->slot.outgrown && kept++ < MAX_SPARES) {
+            link = &memory->next_spare;
+        } else {
+            *link = memory->next_spare;
+            memory->next_spare = leaving;
+            leaving = memory;
+        }
     }
     pthread_mutex_unlock(&device->spare_lock);
-    return has_room;
+
+    const bool frees = leaving != NULL;
+    for (rq_reduce_memory *next = NULL; leaving; leaving = next) {
+        next = leaving->next_spare;
+        free_reduce_memory(device, leaving);
+    }
+    return frees;
 }
 
-static vendor_result prepare(rq_reduce_memory *memory)
+static vendor_result prepare_buffers(rq_reduce_memory *memory)
 {
     if (memory->grid.bytes) {
-        return clear(memory->stream, RQ_MEMORY_DEVICE, memory->grid.bytes);
+        return clear_header(memory->stream, RQ_MEMORY_DEVICE, memory->grid.bytes);
     }
-    VENDOR_TRY(grow(memory->stream, &memory->slot, RQ_MEMORY_PINNED, FIRST_SLOT_BYTES));
-    return grow(memory->stream, &memory->grid, RQ_MEMORY_DEVICE, FIRST_GRID_BYTES);
+    VENDOR_TRY(grow_buffer(memory->stream, &memory->slot, RQ_MEMORY_PINNED, FIRST_SLOT_BYTES));
+    return grow_buffer(memory->stream, &memory->grid, RQ_MEMORY_DEVICE, FIRST_GRID_BYTES);
 }
 
-static vendor_result create(rq_stream *stream, rq_reduce_memory **out)
+static vendor_result make_reduce_memory(rq_stream *stream, rq_reduce_memory **out)
 {
-    if (stream->capturing) {
+    if (gpu_is_captured(stream)) {
         return GPU_NOT_CAPTURABLE;
     }
     rq_reduce_memory *memory = take_spare(stream->device);
-    memory = memory ? memory : calloc(1, sizeof *memory);
-    if (!memory) {
+    if (!memory && !(memory = calloc(1, sizeof *memory))) {
         return GPU_NO_HOST_MEMORY;
     }
     memory->stream = stream;
     memory->value_size = 0;
     memory->grid_size = 0;
 
-    const vendor_result result = prepare(memory);
+    const vendor_result result = prepare_buffers(memory);
     if (result != 0) {
-        destroy(stream->device, memory);
+        free_reduce_memory(stream->device, memory);
         return result;
     }
     *out = memory;
@@ -149,31 +190,25 @@ static vendor_result create(rq_stream *stream, rq_reduce_memory **out)
 
 rq_status gpu_create_reduce_memory(rq_stream *stream, rq_reduce_memory **out, rq_error *error)
 {
-    return gpu_check(ON_DEVICE(stream->device, create(stream, out)), "allocate a reduction's buffers", error);
+    return gpu_check(ON_DEVICE(stream->device, make_reduce_memory(stream, out)), "allocate a reduction's buffers",
+                     error);
 }
 
-static void release(rq_reduce_memory *memory)
-{
-    rq_device *device = memory->stream->device;
-    /* Only buffers of the first size are kept, so that one huge launch does not hold memory for good. */
-    const bool is_small = memory->grid.capacity == FIRST_GRID_BYTES;
-    if (gpu_forked || !is_small || !keep_spare(device, memory)) {
-        destroy(device, memory);
-    }
-}
-
-static rq_status reserve(rq_stream *stream, buffer *place, rq_memory_kind kind, size_t needed, rq_error *error)
+static rq_status reserve_bytes(rq_stream *stream, buffer *place, rq_memory_kind kind, size_t needed, rq_error *error)
 {
     if (needed <= place->capacity && !gpu_forked) { /* A child may not even have the pinned pages. */
         return RQ_OK;
     }
-    const vendor_result result = ON_DEVICE(stream->device, grow(stream, place, kind, needed));
+    vendor_result result = ON_DEVICE(stream->device, grow_buffer(stream, place, kind, needed));
+    if (gpu_is(result, VENDOR_OUT_OF_MEMORY) && gpu_shed_reduce_memory(stream->device)) {
+        result = ON_DEVICE(stream->device, grow_buffer(stream, place, kind, needed));
+    }
     return result == 0 ? RQ_OK : gpu_fail(result, error, "allocate %zu bytes for a reduction", needed);
 }
 
 static rq_status allocate_data(rq_reduce_memory *memory, const void *identity, size_t value_size, rq_error *error)
 {
-    RQ_TRY(reserve(memory->stream, &memory->slot, RQ_MEMORY_PINNED, SIGNAL_BYTES + value_size, error));
+    RQ_TRY(reserve_bytes(memory->stream, &memory->slot, RQ_MEMORY_PINNED, SIGNAL_BYTES + value_size, error));
     if (value_size != memory->value_size) {
         memory->value_size = value_size;
         memory->grid_size = 0;
@@ -187,7 +222,7 @@ static rq_status allocate_data(rq_reduce_memory *memory, const void *identity, s
 static rq_status set_grid_size_and_allocate(rq_reduce_memory *memory, int32_t grid_size, rq_error *error)
 {
     const size_t needed = TICKET_BYTES + (size_t)grid_size * memory->value_size;
-    RQ_TRY(reserve(memory->stream, &memory->grid, RQ_MEMORY_DEVICE, needed, error));
+    RQ_TRY(reserve_bytes(memory->stream, &memory->grid, RQ_MEMORY_DEVICE, needed, error));
     memory->grid_size = grid_size;
     return RQ_OK;
 }
@@ -226,7 +261,7 @@ static int64_t nanoseconds(void)
 }
 
 /* Watches the signal for a while, and tells whether it came. */
-static bool watch(const rq_reduce_memory *memory, int64_t start)
+static bool watch_signal(const rq_reduce_memory *memory, int64_t start)
 {
     const int64_t now = nanoseconds();
     if (now - start > SPIN_LIMIT) {
@@ -248,7 +283,7 @@ static vendor_result poll_signal(const rq_reduce_memory *memory)
 {
     const rq_stream *stream = memory->stream;
     const int64_t start = nanoseconds();
-    while (!watch(memory, start)) {
+    while (!watch_signal(memory, start)) {
         const vendor_result result = ON_DEVICE(stream->device, vendor_query_stream(stream->handle));
         if (!gpu_is(result, VENDOR_NOT_READY)) {
             return result;
@@ -277,5 +312,5 @@ const IReduceMemory gpu_reduce_memory_table = {
     .grid_size = get_grid_size,
     .grid_memory_info = grid_memory_info,
     .copy_value_from_device = copy_value_from_device,
-    .release = release,
+    .release = keep_spare,
 };

@@ -8,6 +8,7 @@ static const IRunnerRuntime runtime = {
     .size = sizeof(IRunnerRuntime),
     .name = vendor_name,
     .score = 100,
+    .flags = RQ_RUNTIME_FREE_WAITS | RQ_RUNTIME_LOAD_WAITS,
     .stream = &gpu_stream_table,
     .event = &gpu_event_table,
     .reduce_memory = &gpu_reduce_memory_table,

@@ -60,13 +60,13 @@ void gpu_release_stream(rq_stream *stream)
     free(stream);
 }
 
-static void destroy(rq_stream *stream)
+static void destroy_stream(rq_stream *stream)
 {
     stream->has_ended = true;
     gpu_release_stream(stream);
 }
 
-static void *native(rq_stream *stream)
+static void *native_handle(rq_stream *stream)
 {
     return stream->handle;
 }
@@ -84,27 +84,32 @@ static void notify_end_launch(rq_stream *stream, const rq_launch *launch)
     vendor_pop_range();
 }
 
-static rq_status barrier(rq_stream *stream, rq_error *error)
+rq_status gpu_check_barrier(vendor_result result, rq_error *error)
 {
-    const vendor_result result = ON_DEVICE(stream->device, vendor_wait_for_stream(stream->handle));
-    /* An exit handler may run after the driver's own, when no work is left to wait for. */
-    return gpu_check(gpu_is(result, VENDOR_SHUT_DOWN) ? 0 : result, "finish the queue's work", error);
+    if (gpu_is(result, VENDOR_SHUT_DOWN)) {
+        return RQ_OK; /* An exit handler may run after the driver's own, when no work is left to wait for. */
+    }
+    return gpu_check(result, "finish the queue's work", error);
+}
+
+static rq_status wait_for_stream(rq_stream *stream, rq_error *error)
+{
+    return gpu_check_barrier(ON_DEVICE(stream->device, vendor_wait_for_stream(stream->handle)), error);
 }
 
 vendor_result gpu_take_turn(rq_stream *stream)
 {
-    return stream->capturing ? GPU_NOT_CAPTURABLE : vendor_wait_for_stream(stream->handle);
+    return gpu_is_captured(stream) ? GPU_NOT_CAPTURABLE : vendor_wait_for_stream(stream->handle);
 }
 
-static rq_status call(rq_stream *stream, rq_host_function function, void *data, rq_error *error)
+static rq_status call_host_function(rq_stream *stream, rq_host_function function, void *data, rq_error *error)
 {
-    rq_device *device = stream->device;
-    const bool queued = device->vendor.calls_host;
-    RQ_TRY(gpu_check(ON_DEVICE(device, queued ? vendor_call(stream->handle, function, data) : gpu_take_turn(stream)),
-                     "call a host function", error));
-    if (!queued) {
-        function(data);
+    const char *action = "call a host function";
+    if (stream->device->vendor.calls_host) {
+        return gpu_check(ON_DEVICE(stream->device, vendor_call(stream->handle, function, data)), action, error);
     }
+    RQ_TRY(gpu_check(ON_DEVICE(stream->device, gpu_take_turn(stream)), action, error));
+    function(data);
     return RQ_OK;
 }
 
@@ -148,8 +153,8 @@ static rq_status end_graph(rq_stream *stream, rq_stream_graph **out, rq_error *e
 
 static rq_status launch_graph(rq_stream *stream, rq_stream_graph *graph, rq_error *error)
 {
-    return gpu_check(ON_DEVICE(stream->device, vendor_launch_graph(stream->handle, graph->handle)), "launch a graph",
-                     error);
+    return gpu_check(ON_DEVICE_QUICKLY(stream->device, vendor_launch_graph(stream->handle, graph->handle)),
+                     "launch a graph", error);
 }
 
 static void destroy_graph(rq_stream_graph *graph)
@@ -163,15 +168,18 @@ const IRunQueueStream gpu_stream_table = {
     .notify_begin_launch = notify_begin_launch,
     .launch = gpu_launch,
     .notify_end_launch = notify_end_launch,
-    .barrier = barrier,
+    .barrier = wait_for_stream,
     .copy_memory = gpu_copy_memory,
     .fill_memory = gpu_fill_memory,
     .prefetch_memory = gpu_prefetch_memory,
-    .call = call,
-    .native = native,
+    .call = call_host_function,
+    .native = native_handle,
     .begin_graph = begin_graph,
     .end_graph = end_graph,
     .launch_graph = launch_graph,
     .destroy_graph = destroy_graph,
-    .destroy = destroy,
+    .destroy = destroy_stream,
+    .find_capture = gpu_find_capture,
+    .call_after_capture = gpu_call_after_capture,
+    .barrier_beside_capture = gpu_barrier_beside_capture,
 };

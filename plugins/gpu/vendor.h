@@ -43,6 +43,7 @@ typedef enum vendor_failure {
     VENDOR_OTHER,
     VENDOR_NOT_READY, /* A query's way to say "not yet". */
     VENDOR_NO_DEVICE,
+    VENDOR_DEVICE_TAKEN, /* Another process has it to itself. */
     VENDOR_INVALID_VALUE,
     VENDOR_OUT_OF_MEMORY,
     VENDOR_UNSUPPORTED, /* Also an image that the driver cannot use, and a capture that was spoilt. */
@@ -85,10 +86,14 @@ typedef struct vendor_device {
     uint64_t max_grid_threads; /* Blocks times threads, in one launch. */
     size_t max_pitch;          /* Of a 2-D copy. */
     int32_t index;
-    bool concurrent_unified;   /* The host may touch unified memory while a kernel runs. */
-    bool calls_host;           /* Streams run host functions. */
-    bool captures;             /* Streams can be captured into graphs ... */
-    bool captures_cooperative; /* ... with cooperative launches among their commands. */
+    int32_t max_cooperative_waves; /* On a multiprocessor, if the driver's occupancy can be too high. Otherwise 0. */
+    int32_t shared_memory_granule; /* What a block's shared memory is rounded to, if that leaves it out. Otherwise 0. */
+    bool lacks_host_atomics;       /* The link to the host may lose atomics. */
+    bool events_read_streams;      /* Asking about an event reads the stream on which it was recorded. */
+    bool concurrent_unified;       /* The host may touch unified memory while a kernel runs. */
+    bool calls_host;               /* Streams run host functions. */
+    bool captures;                 /* Streams can be captured into graphs ... */
+    bool captures_cooperative;     /* ... with cooperative launches among their commands. */
 } vendor_device;
 
 /* Opens a device for the life of the process. */
@@ -103,12 +108,22 @@ vendor_result vendor_enter(const vendor_device *device, vendor_scope *scope);
 /* Gives the thread back what was current before. */
 void vendor_leave(vendor_scope scope);
 
+/*
+ * While any thread captures a stream, a driver by default spoils the capture at another's allocation or wait. These
+ * lift that for the calling thread, and put its own mode back.
+ */
+int vendor_allow_beside_captures(void);
+void vendor_restore_capture_mode(int mode);
+
 /* ---- Memory (memory.c) ---- */
 
-/* Pinned memory is coherent, and has the same address on the host and on every device. */
-vendor_result vendor_allocate(rq_memory_kind kind, size_t bytes, void **out);
+/*
+ * Pinned memory has the same address on the host and on every device. The host sees a running kernel's stores to it,
+ * unless `device_cached` asks for memory whose atomics are done in the device's cache, and not over the link.
+ */
+vendor_result vendor_allocate(rq_memory_kind kind, size_t bytes, bool device_cached, void **out);
 
-/* May wait for the whole device. */
+/* Waits for the whole device, and spoils no capture. */
 vendor_result vendor_deallocate(rq_memory_kind kind, void *pointer);
 
 /* An address that the driver does not know is RQ_MEMORY_ORDINARY, and no failure. */
@@ -123,7 +138,7 @@ vendor_result vendor_prefetch(vendor_stream *stream, const void *pointer, size_t
 
 /* The driver's asynchronous copies and fill. They keep the stream's order only for memory that the driver knows. */
 vendor_result vendor_copy(vendor_stream *stream, void *to, const void *from, size_t bytes);
-vendor_result vendor_copy_rows(vendor_stream *stream, const rq_memory_copy *copy);
+vendor_result vendor_copy_rows(vendor_stream *stream, const rq_memory_copy *copy, bool to_host, bool from_host);
 vendor_result vendor_fill(vendor_stream *stream, void *to, uint8_t byte, size_t bytes);
 
 /* ---- Streams and graphs (stream.c) ---- */
@@ -147,6 +162,12 @@ vendor_result vendor_begin_capture(vendor_stream *stream);
 vendor_result vendor_end_capture(vendor_stream *stream, vendor_graph **out);
 vendor_result vendor_launch_graph(vendor_stream *stream, vendor_graph *graph);
 vendor_result vendor_destroy_graph(vendor_graph *graph);
+
+/* The number of the capture that a stream is in, or 0. VENDOR_UNSUPPORTED if using it would spoil another's. */
+vendor_result vendor_find_capture(vendor_stream *stream, uint64_t *capture);
+
+/* Has the graph of that capture call `function` when it, and all that was made from it, is gone. */
+vendor_result vendor_call_after_capture(vendor_stream *stream, rq_host_function function, void *data);
 
 /* ---- Events (event.c) ---- */
 

@@ -13,15 +13,36 @@ static hipError_t forget_invalid_value(hipError_t result)
     return result;
 }
 
-vendor_result vendor_allocate(rq_memory_kind kind, size_t bytes, void **out)
+static hipError_t allocate_unified(size_t bytes, bool device_cached, void **out)
+{
+    hipError_t result = driver.hipMallocManaged(out, bytes, hipMemAttachGlobal);
+    if (result != hipSuccess || !*out || !device_cached) {
+        return result;
+    }
+    int device = 0;
+    result = driver.hipGetDevice(&device);
+    if (result == hipSuccess) {
+        result = driver.advise(*out, bytes, hipMemAdviseSetCoarseGrain, device);
+    }
+    if (result != hipSuccess) {
+        (void)driver.hipFree(*out);
+    }
+    return result;
+}
+
+/* AMD calls memory that the device caches coarse-grained or non-coherent. Device memory is that anyway. */
+vendor_result vendor_allocate(rq_memory_kind kind, size_t bytes, bool device_cached, void **out)
 {
     void *pointer = NULL;
-    const hipError_t result =
-        kind == RQ_MEMORY_DEVICE ? driver.hipMalloc(&pointer, bytes)
-        : kind == RQ_MEMORY_UNIFIED
-            ? driver.hipMallocManaged(&pointer, bytes, hipMemAttachGlobal)
-            : driver.hipHostMalloc(&pointer, bytes,
-                                   hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent);
+    hipError_t result = hipSuccess;
+    if (kind == RQ_MEMORY_DEVICE) {
+        result = driver.hipMalloc(&pointer, bytes);
+    } else if (kind == RQ_MEMORY_UNIFIED) {
+        result = allocate_unified(bytes, device_cached, &pointer);
+    } else {
+        const unsigned grain = device_cached ? hipHostMallocNonCoherent : hipHostMallocCoherent;
+        result = driver.hipHostMalloc(&pointer, bytes, hipHostMallocPortable | hipHostMallocMapped | grain);
+    }
     VENDOR_TRY(forget_invalid_value(result));
     if (!pointer) {
         return hipErrorOutOfMemory;
@@ -71,7 +92,7 @@ vendor_result vendor_advise(const void *pointer, size_t bytes, rq_advice advice,
         [RQ_ADVICE_PREFERRED_PLACE] = {hipMemAdviseUnsetPreferredLocation, hipMemAdviseSetPreferredLocation},
         [RQ_ADVICE_ACCESSED_BY] = {hipMemAdviseUnsetAccessedBy, hipMemAdviseSetAccessedBy},
     };
-    return (vendor_result)driver.hipMemAdvise(pointer, bytes, codes[advice][give], place);
+    return (vendor_result)driver.advise(pointer, bytes, codes[advice][give], place);
 }
 
 vendor_result vendor_prefetch(vendor_stream *stream, const void *pointer, size_t bytes, int32_t place)
@@ -84,11 +105,14 @@ vendor_result vendor_copy(vendor_stream *stream, void *to, const void *from, siz
     return (vendor_result)driver.hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, (hipStream_t)stream);
 }
 
-vendor_result vendor_copy_rows(vendor_stream *stream, const rq_memory_copy *copy)
+/* Left to find the direction, ROCm 5.6 to 6.0 adds an inner pointer's offset twice in pinned and unified memory. */
+vendor_result vendor_copy_rows(vendor_stream *stream, const rq_memory_copy *copy, bool to_host, bool from_host)
 {
+    static const hipMemcpyKind directions[2][2] = {{hipMemcpyDeviceToDevice, hipMemcpyDeviceToHost},
+                                                   {hipMemcpyHostToDevice, hipMemcpyHostToHost}};
     const hipError_t result =
         driver.hipMemcpy2DAsync(copy->to, copy->to_pitch, copy->from, copy->from_pitch, copy->row_bytes, copy->rows,
-                                hipMemcpyDefault, (hipStream_t)stream);
+                                directions[from_host][to_host], (hipStream_t)stream);
     return (vendor_result)forget_invalid_value(result);
 }
 

@@ -42,6 +42,7 @@ vendor_failure vendor_classify(vendor_result result)
     case hipErrorSharedObjectInitFailed:
     case hipErrorStreamCaptureUnsupported:
     case hipErrorStreamCaptureInvalidated:
+    case hipErrorStreamCaptureImplicit:
         return VENDOR_UNSUPPORTED;
     case hipErrorIllegalAddress:
     case hipErrorLaunchTimeOut:
@@ -117,7 +118,10 @@ static void note_shutdown(void)
 vendor_result vendor_start(int32_t *count)
 {
     const hipError_t result = driver.hipInit(0);
-    VENDOR_TRY(result == hipErrorInvalidDevice ? hipErrorNoDevice : result); /* Its word for it up to ROCm 6.1. */
+    if (result == hipErrorInvalidDevice) { /* Its word for it up to ROCm 6.1. */
+        return hipErrorNoDevice;
+    }
+    VENDOR_TRY(result);
     VENDOR_TRY(driver.hipGetDeviceCount(count));
 
     /* This runs just before HIP's own destructors, after which an earlier exit handler's call into HIP could crash. */
@@ -173,9 +177,39 @@ vendor_result vendor_describe_device(int32_t index, rq_device_info *info)
     return 0;
 }
 
+/* An older runtime cannot tell, which counts as no. */
+static vendor_result find_host_atomics(int32_t index, int *out)
+{
+    const hipError_t result = driver.hipDeviceGetAttribute(out, hipDeviceAttributeHostNativeAtomicSupported, index);
+    if (result == hipErrorInvalidValue) {
+        (void)driver.hipGetLastError();
+        *out = 0;
+        return 0;
+    }
+    return (vendor_result)result;
+}
+
+/*
+ * HIP's occupancy leaves out the 16 scalar registers that the trap handler takes from each wave, and the rounding of
+ * shared memory. On gfx9 a SIMD has 800 such registers, so six of the largest waves fit on each of the four.
+ */
+static void correct_occupancy(const char *target, vendor_device *device)
+{
+    const bool is_gfx9 = strncmp(target, "gfx9", strlen("gfx9")) == 0;
+    device->max_cooperative_waves = is_gfx9 ? 24 : 0;
+    if (strncmp(target, "gfx95", strlen("gfx95")) == 0) {
+        device->shared_memory_granule = 1280;
+    } else {
+        device->shared_memory_granule = is_gfx9 ? 512 : 1024;
+    }
+}
+
 vendor_result vendor_open_device(int32_t index, vendor_device *out)
 {
-    int max_pitch = 0, concurrent = 0;
+    int max_pitch = 0, concurrent = 0, host_atomics = 0;
+    rq_device_info info = {0};
+    VENDOR_TRY(describe_target(index, &info));
+    VENDOR_TRY(find_host_atomics(index, &host_atomics));
     VENDOR_TRY(driver.hipDeviceGetAttribute(&max_pitch, hipDeviceAttributeMaxPitch, index));
     VENDOR_TRY(driver.hipDeviceGetAttribute(&concurrent, hipDeviceAttributeConcurrentManagedAccess, index));
     *out = (vendor_device){
@@ -183,11 +217,14 @@ vendor_result vendor_open_device(int32_t index, vendor_device *out)
         .max_grid_threads = UINT32_MAX,
         .max_pitch = max_pitch > 0 ? (size_t)max_pitch : INT32_MAX, /* Some versions cut a larger size to an int. */
         .concurrent_unified = concurrent != 0,
+        .lacks_host_atomics = !host_atomics,
+        .events_read_streams = true,
         .calls_host = driver.call_host != NULL,
         /* A runtime that cannot capture a call runs it at once, with no error, so these err on the safe side. */
         .captures = driver_version >= 600,
         .captures_cooperative = false,
     };
+    correct_occupancy(info.target, out);
     return 0;
 }
 
@@ -195,7 +232,9 @@ vendor_result vendor_open_device(int32_t index, vendor_device *out)
 vendor_result vendor_enter(const vendor_device *device, vendor_scope *scope)
 {
     int current = 0;
-    VENDOR_TRY(atomic_load_explicit(&is_shut_down, memory_order_relaxed) ? hipErrorDeinitialized : hipSuccess);
+    if (atomic_load_explicit(&is_shut_down, memory_order_relaxed)) {
+        return hipErrorDeinitialized;
+    }
     VENDOR_TRY(driver.hipGetDevice(&current));
     *scope = current == device->index ? -1 : current;
     return *scope < 0 ? 0 : (vendor_result)driver.hipSetDevice(device->index);
@@ -206,4 +245,16 @@ void vendor_leave(vendor_scope scope)
     if (scope >= 0) {
         (void)driver.hipSetDevice(scope);
     }
+}
+
+int vendor_allow_beside_captures(void)
+{
+    hipStreamCaptureMode mode = hipStreamCaptureModeRelaxed;
+    (void)driver.hipThreadExchangeStreamCaptureMode(&mode);
+    return (int)mode;
+}
+
+void vendor_restore_capture_mode(int mode)
+{
+    (void)driver.hipThreadExchangeStreamCaptureMode(&(hipStreamCaptureMode){(hipStreamCaptureMode)mode});
 }

@@ -61,3 +61,36 @@ vendor_result vendor_destroy_graph(vendor_graph *graph)
 {
     return (vendor_result)driver.hipGraphExecDestroy((hipGraphExec_t)graph);
 }
+
+vendor_result vendor_find_capture(vendor_stream *stream, uint64_t *capture)
+{
+    hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
+    unsigned long long number = UINT64_MAX - 1; /* A capture that was spoilt has none. */
+    if (stream) { /* The null stream cannot be captured, and some versions refuse the question. */
+        VENDOR_TRY(driver.hipStreamGetCaptureInfo_v2((hipStream_t)stream, &status, &number, NULL, NULL, NULL));
+    }
+    *capture = status == hipStreamCaptureStatusNone ? 0 : number + 1;
+    return 0;
+}
+
+vendor_result vendor_call_after_capture(vendor_stream *stream, rq_host_function function, void *data)
+{
+    enum {
+        NO_DESTRUCTOR_SYNC = 1,
+        MOVE_REFERENCE = 1
+    };
+    /* An older runtime may let go of a graph's objects while it is still running. */
+    if (started_version < 602 || !driver.create_token || !driver.retain_token) {
+        return hipErrorNotSupported;
+    }
+    hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
+    hipGraph_t graph = NULL;
+    void *token = NULL;
+    VENDOR_TRY(driver.hipStreamGetCaptureInfo_v2((hipStream_t)stream, &status, NULL, &graph, NULL, NULL));
+    if (status != hipStreamCaptureStatusActive) {
+        return hipErrorStreamCaptureInvalidated;
+    }
+    VENDOR_TRY(driver.create_token(&token, data, function, 1, NO_DESTRUCTOR_SYNC));
+    /* After a failure the token is left alive, since releasing it would call the function. */
+    return (vendor_result)driver.retain_token(graph, token, 1, MOVE_REFERENCE);
+}

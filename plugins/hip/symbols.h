@@ -32,60 +32,65 @@ typedef struct pointer_attributes {
     unsigned flags;
 } pointer_attributes;
 
-/* The optional ones came with ROCm 6.0, 5.3 and 5.5. */
-#define DRIVER_SYMBOLS(DECLARED, SPELLED)                                                                        \
-    DECLARED(hipInit)                                                                                            \
-    DECLARED(hipRuntimeGetVersion)                                                                               \
-    DECLARED(hipGetErrorName)                                                                                    \
-    DECLARED(hipGetErrorString)                                                                                  \
-    DECLARED(hipGetLastError)                                                                                    \
-    DECLARED(hipGetDeviceCount)                                                                                  \
-    DECLARED(hipGetDevice)                                                                                       \
-    DECLARED(hipSetDevice)                                                                                       \
-    DECLARED(hipDeviceGetName)                                                                                   \
-    DECLARED(hipDeviceGetUuid)                                                                                   \
-    DECLARED(hipDeviceTotalMem)                                                                                  \
-    DECLARED(hipDeviceGetAttribute)                                                                              \
-    DECLARED(hipMalloc)                                                                                          \
-    DECLARED(hipHostMalloc)                                                                                      \
-    DECLARED(hipMallocManaged)                                                                                   \
-    DECLARED(hipFree)                                                                                            \
-    DECLARED(hipHostFree)                                                                                        \
-    DECLARED(hipMemGetInfo)                                                                                      \
-    DECLARED(hipMemAdvise)                                                                                       \
-    DECLARED(hipMemPrefetchAsync)                                                                                \
-    DECLARED(hipMemcpyAsync)                                                                                     \
-    DECLARED(hipMemcpy2DAsync)                                                                                   \
-    DECLARED(hipMemsetAsync)                                                                                     \
-    DECLARED(hipStreamCreateWithPriority)                                                                        \
-    DECLARED(hipStreamDestroy)                                                                                   \
-    DECLARED(hipGetStreamDeviceId)                                                                               \
-    DECLARED(hipStreamSynchronize)                                                                               \
-    DECLARED(hipStreamQuery)                                                                                     \
-    DECLARED(hipStreamWaitEvent)                                                                                 \
-    DECLARED(hipStreamBeginCapture)                                                                              \
-    DECLARED(hipStreamEndCapture)                                                                                \
-    DECLARED(hipGraphInstantiate)                                                                                \
-    DECLARED(hipGraphLaunch)                                                                                     \
-    DECLARED(hipGraphDestroy)                                                                                    \
-    DECLARED(hipGraphExecDestroy)                                                                                \
-    DECLARED(hipEventCreateWithFlags)                                                                            \
-    DECLARED(hipEventRecord)                                                                                     \
-    DECLARED(hipEventSynchronize)                                                                                \
-    DECLARED(hipEventQuery)                                                                                      \
-    DECLARED(hipEventElapsedTime)                                                                                \
-    DECLARED(hipEventDestroy)                                                                                    \
-    DECLARED(hipModuleLoadData)                                                                                  \
-    DECLARED(hipModuleGetFunction)                                                                               \
-    DECLARED(hipFuncGetAttribute)                                                                                \
-    DECLARED(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor)                                                 \
-    DECLARED(hipModuleLaunchKernel)                                                                              \
-    SPELLED(describe_pointer, "hipPointerGetAttributes", true, hipError_t, (pointer_attributes *, const void *)) \
-    SPELLED(properties_5, "hipGetDeviceProperties", false, hipError_t, (device_properties *, int))               \
-    SPELLED(properties_6, "hipGetDevicePropertiesR0600", false, hipError_t, (device_properties *, int))          \
-    SPELLED(call_host, "hipLaunchHostFunc", false, hipError_t, (hipStream_t, rq_host_function, void *))          \
-    SPELLED(                                                                                                     \
-        launch_cooperative, "hipModuleLaunchCooperativeKernel", false, hipError_t,                               \
+/* Newer headers may turn hipMemAdvise into another function. The optional ones came between ROCm 5.3 and 6.0. */
+#define DRIVER_SYMBOLS(DECLARED, SPELLED)                                                                          \
+    DECLARED(hipInit)                                                                                              \
+    DECLARED(hipRuntimeGetVersion)                                                                                 \
+    DECLARED(hipGetErrorName)                                                                                      \
+    DECLARED(hipGetErrorString)                                                                                    \
+    DECLARED(hipGetLastError)                                                                                      \
+    DECLARED(hipGetDeviceCount)                                                                                    \
+    DECLARED(hipGetDevice)                                                                                         \
+    DECLARED(hipSetDevice)                                                                                         \
+    DECLARED(hipDeviceGetName)                                                                                     \
+    DECLARED(hipDeviceGetUuid)                                                                                     \
+    DECLARED(hipDeviceTotalMem)                                                                                    \
+    DECLARED(hipDeviceGetAttribute)                                                                                \
+    DECLARED(hipMalloc)                                                                                            \
+    DECLARED(hipHostMalloc)                                                                                        \
+    DECLARED(hipMallocManaged)                                                                                     \
+    DECLARED(hipFree)                                                                                              \
+    DECLARED(hipHostFree)                                                                                          \
+    DECLARED(hipMemGetInfo)                                                                                        \
+    DECLARED(hipMemPrefetchAsync)                                                                                  \
+    DECLARED(hipMemcpyAsync)                                                                                       \
+    DECLARED(hipMemcpy2DAsync)                                                                                     \
+    DECLARED(hipMemsetAsync)                                                                                       \
+    DECLARED(hipStreamCreateWithPriority)                                                                          \
+    DECLARED(hipStreamDestroy)                                                                                     \
+    DECLARED(hipGetStreamDeviceId)                                                                                 \
+    DECLARED(hipStreamSynchronize)                                                                                 \
+    DECLARED(hipStreamQuery)                                                                                       \
+    DECLARED(hipStreamWaitEvent)                                                                                   \
+    DECLARED(hipStreamBeginCapture)                                                                                \
+    DECLARED(hipStreamEndCapture)                                                                                  \
+    DECLARED(hipThreadExchangeStreamCaptureMode)                                                                   \
+    DECLARED(hipStreamGetCaptureInfo_v2)                                                                           \
+    DECLARED(hipGraphInstantiate)                                                                                  \
+    DECLARED(hipGraphLaunch)                                                                                       \
+    DECLARED(hipGraphDestroy)                                                                                      \
+    DECLARED(hipGraphExecDestroy)                                                                                  \
+    DECLARED(hipEventCreateWithFlags)                                                                              \
+    DECLARED(hipEventRecord)                                                                                       \
+    DECLARED(hipEventSynchronize)                                                                                  \
+    DECLARED(hipEventQuery)                                                                                        \
+    DECLARED(hipEventElapsedTime)                                                                                  \
+    DECLARED(hipEventDestroy)                                                                                      \
+    DECLARED(hipModuleLoadData)                                                                                    \
+    DECLARED(hipModuleGetFunction)                                                                                 \
+    DECLARED(hipFuncGetAttribute)                                                                                  \
+    DECLARED(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor)                                                   \
+    DECLARED(hipModuleLaunchKernel)                                                                                \
+    SPELLED(describe_pointer, "hipPointerGetAttributes", true, hipError_t, (pointer_attributes *, const void *))   \
+    SPELLED(advise, "hipMemAdvise", true, hipError_t, (const void *, size_t, hipMemoryAdvise, int))                \
+    SPELLED(properties_5, "hipGetDeviceProperties", false, hipError_t, (device_properties *, int))                 \
+    SPELLED(properties_6, "hipGetDevicePropertiesR0600", false, hipError_t, (device_properties *, int))            \
+    SPELLED(create_token, "hipUserObjectCreate", false, hipError_t,                                                \
+            (void **, void *, rq_host_function, unsigned, unsigned))                                               \
+    SPELLED(retain_token, "hipGraphRetainUserObject", false, hipError_t, (hipGraph_t, void *, unsigned, unsigned)) \
+    SPELLED(call_host, "hipLaunchHostFunc", false, hipError_t, (hipStream_t, rq_host_function, void *))            \
+    SPELLED(                                                                                                       \
+        launch_cooperative, "hipModuleLaunchCooperativeKernel", false, hipError_t,                                 \
         (hipFunction_t, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, hipStream_t, void **))
 
 #define COMPILER_SYMBOLS(DECLARED, SPELLED) \

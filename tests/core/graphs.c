@@ -35,20 +35,33 @@ static void the_core_replays_what_the_plugin_cannot_capture(void **unused)
     rq_graph_destroy(graph);
 }
 
-static void only_a_change_of_queue_costs_an_event(void **unused)
+static void a_replay_on_another_queue_waits_for_the_last_replay_alone(void **unused)
 {
     rq_graph *graph = record_count(2);
     assert_ok(rq_graph_launch(graph, the.queue));
     assert_ok(rq_graph_launch(graph, the.queue));
-    assert_int_equal(the.mock->records, 0);
-    assert_ok(rq_graph_launch(graph, the.other));
-    assert_int_equal(the.mock->records, 1);
-    assert_int_equal(the.mock->stream_waits, 1);
+    assert_int_equal(the.mock->stream_waits, 0);
 
+    /* An event that is recorded from now on would follow this launch. */
+    assert_ok(launch_count(the.queue, the.module, 1, result));
+    const int records = the.mock->records;
+    assert_ok(rq_graph_launch(graph, the.other));
+    assert_int_equal(the.mock->stream_waits, 1);
+    assert_int_equal(the.mock->records, records + 1); /* The end of the new replay. */
+
+    const int barriers = the.mock->barriers;
+    rq_graph_destroy(graph);
+    assert_int_equal(the.mock->barriers, barriers + 1); /* Of the graph's own stream. */
+}
+
+static void a_replay_does_not_wait_for_a_queue_that_is_gone(void **unused)
+{
+    rq_graph *graph = record_count(2);
+    assert_ok(rq_graph_launch(graph, the.other));
     rq_queue_destroy(the.other);
     the.other = NULL;
     assert_ok(rq_graph_launch(graph, the.queue));
-    assert_int_equal(the.mock->records, 1);
+    assert_int_equal(the.mock->stream_waits, 0);
     rq_graph_destroy(graph);
 }
 
@@ -155,7 +168,8 @@ int test_graphs(void)
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_graph_is_native_where_the_plugin_can_capture_it),
         FIXTURE_TEST(the_core_replays_what_the_plugin_cannot_capture),
-        FIXTURE_TEST(only_a_change_of_queue_costs_an_event),
+        FIXTURE_TEST(a_replay_on_another_queue_waits_for_the_last_replay_alone),
+        FIXTURE_TEST(a_replay_does_not_wait_for_a_queue_that_is_gone),
         FIXTURE_TEST(a_refused_command_fails_the_graph_and_frees_the_queue),
         FIXTURE_TEST(scratch_that_is_freed_while_recording_belongs_to_the_graph),
         FIXTURE_TEST(submitted_data_freezes_when_it_is_recorded),

@@ -74,6 +74,30 @@ static void the_limit_frees_blocks_but_never_busy_ones(void **unused)
     assert_int_equal(the.mock->live_bytes, 0);
 }
 
+/* The mock's three devices have 1 GiB each, so twelve ranks get 256 MiB each, and may keep a quarter of that. */
+static void ranks_that_share_a_device_share_the_pools_limit(void **unused)
+{
+    setenv("OMPI_COMM_WORLD_LOCAL_RANK", "0", 1);
+    setenv("OMPI_COMM_WORLD_LOCAL_SIZE", "12", 1);
+    rq_runner *runner = NULL;
+    rq_queue *queue = NULL;
+    assert_ok(rq_runner_create("mock", &runner));
+    assert_ok(rq_queue_create(runner, RQ_PRIORITY_DEFAULT, &queue));
+    for (size_t bytes = 16 << 20; bytes <= 32 << 20; bytes += 2 << 20) {
+        assert_ok(rq_free_async(queue, rq_alloc_async(queue, RQ_MEMORY_DEVICE, bytes)));
+    }
+    assert_int_equal(the.mock->live_bytes, (30 + 32) << 20);
+    rq_queue_destroy(queue);
+    rq_runner_destroy(runner);
+}
+
+static void a_stream_has_its_last_barrier_with_or_without_a_fence(void **unused)
+{
+    rq_queue_destroy(the.other);
+    the.other = NULL;
+    assert_int_equal(the.mock->barriers, 2); /* One for its work, and one once nobody else can reach it. */
+}
+
 static void a_full_pool_is_trimmed_when_memory_runs_out(void **unused)
 {
     the.mock->memory_limit = SIZE + 1;
@@ -185,6 +209,8 @@ int test_memory(void)
         FIXTURE_TEST(another_queue_gets_a_block_only_when_its_work_is_done),
         FIXTURE_TEST(only_an_event_after_the_free_hands_a_block_over),
         FIXTURE_TEST(the_limit_frees_blocks_but_never_busy_ones),
+        FIXTURE_TEST(ranks_that_share_a_device_share_the_pools_limit),
+        FIXTURE_TEST(a_stream_has_its_last_barrier_with_or_without_a_fence),
         FIXTURE_TEST(a_full_pool_is_trimmed_when_memory_runs_out),
         FIXTURE_TEST(trimming_gives_everything_back),
         FIXTURE_TEST(a_wrong_free_is_reported_and_changes_nothing),

@@ -13,7 +13,7 @@ static void nothing_is_timed_unless_it_is_asked_for(void **unused)
 {
     const outcome result = run(SELF, "launch", "step");
     assert_succeeds(result);
-    assert_contains(result.out, "records 0,");
+    assert_contains(result.out, "records 2,"); /* The end of each of the graph's replays. */
     assert_string_equal(result.err, "");
 }
 

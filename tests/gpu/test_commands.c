@@ -316,6 +316,7 @@ static void buffers_grow_and_keep_a_zero_ticket(void)
     static const char identity[10000] = {[9999] = 7};
     rq_reduce_memory *memory = create_memory(stream);
     assert_works(reduce(memory));
+    const long device_waits = fake->device_waits;
     assert_works(reductions->allocate_data(memory, identity, sizeof identity, &error));
     assert_int_equal(reductions->grid_size(memory), 0);
     assert_works(reductions->set_grid_size_and_allocate(memory, 100, &error));
@@ -326,8 +327,14 @@ static void buffers_grow_and_keep_a_zero_ticket(void)
     assert_int_equal((uintptr_t)places.partials % RQ_MAX_ALIGNMENT, 0);
     assert_int_equal(runtime->pointer_kind(device, (char *)places.partials + 100 * sizeof identity - 1),
                      RQ_MEMORY_DEVICE);
+    assert_int_equal(fake->device_waits, device_waits);
     assert_works(reduce(memory));
-    assert_int_equal(fake->live_objects, 3);
+
+    /* All four buffers go when the device is waited for anyway. */
+    reductions->release(memory);
+    assert_int_equal(fake->live_objects, 5);
+    runtime->deallocate(device, RQ_MEMORY_DEVICE, allocate(device, RQ_MEMORY_DEVICE, 1), 1);
+    assert_int_equal(fake->live_objects, 1);
 }
 
 static void a_thousand_queues_share_one_set_of_buffers(void)

@@ -2,6 +2,7 @@
 #include "build.h"
 #include "files.h"
 #include "module_format.h"
+#include "module_note.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -128,6 +129,7 @@ static const char *module_code(build *state, const text *encoded)
     put(&code, "static const rq_host_kernel *const rq_host_code[] = {%s};\n", tables.bytes);
     put(&code, "__attribute__((weak)) rq_module %s = {RQ_MODULE_VERSION, %zu, rq_module_data, rq_host_code, 0};\n",
         state->symbol, encoded->size);
+    put(&code, "__asm__(%s);\n", quoted(run, format(run, MODULE_NOTE_ASSEMBLY, state->symbol)));
     return code.bytes;
 }
 

@@ -191,7 +191,7 @@ typedef struct IRunQueueStream {
     /* Optional: the core waits, then calls it. Runs a host function in order. */
     rq_status (*call)(rq_stream *stream, rq_host_function function, void *data, rq_error *error);
 
-    /* Optional: NULL. The vendor's handle of the stream. */
+    /* Optional: NULL. The vendor's handle of the stream. Asked once. */
     void *(*native)(rq_stream *stream);
 
     /*
@@ -209,6 +209,21 @@ typedef struct IRunQueueStream {
 
     /* Called after a barrier, which may have failed. */
     void (*destroy)(rq_stream *stream);
+
+    /*
+     * Optional, all three or none: users cannot capture a native stream into graphs of their own. The core calls them
+     * only once a user has the handle. It refuses what would wait during a capture, and gives captured launches the
+     * reduce memory of another stream, which must keep the buffers that it outgrows until it is released.
+     */
+
+    /* A number for the capture that is under way, which no other has, or 0. Fails if the stream cannot be used now. */
+    rq_status (*find_capture)(rq_stream *stream, uint64_t *capture, rq_error *error);
+
+    /* Calls `function`, on any thread, once that capture's graph is gone and its replays are done. */
+    rq_status (*call_after_capture)(rq_stream *stream, rq_host_function function, void *data, rq_error *error);
+
+    /* Stands for `barrier`, and does not spoil a capture that is under way or that another thread begins meanwhile. */
+    rq_status (*barrier_beside_capture)(rq_stream *stream, rq_error *error);
 } IRunQueueStream;
 
 /* ---- Events ---- */
@@ -311,7 +326,9 @@ typedef struct rq_text {
 
 /* The bits of IRunnerRuntime.flags. */
 enum {
-    RQ_RUNTIME_EXACT_SIZES = 1 << 0 /* The pool must not round sizes up: the plugin guards each allocation's end. */
+    RQ_RUNTIME_EXACT_SIZES = 1 << 0, /* The pool must not round sizes up: the plugin guards each allocation's end. */
+    RQ_RUNTIME_FREE_WAITS = 1 << 1,  /* `deallocate` waits for the whole device, so the core puts it off. */
+    RQ_RUNTIME_LOAD_WAITS = 1 << 2   /* So may `load_module`, so the core loads the process's modules ahead. */
 };
 
 /* What the factory returns. Devices, modules and kernels are opened once and last for the process. */
@@ -335,7 +352,10 @@ typedef struct IRunnerRuntime {
     /* Fills a zeroed description, cheaply: `runq info` asks this of devices that it never opens. */
     rq_status (*describe_device)(int32_t index, rq_device_info *info, rq_error *error);
 
-    /* Called once for each device that is used. */
+    /*
+     * Called once for each device that is used. RQ_ERROR_UNAVAILABLE means that another process has it to itself, and
+     * the core tries the next device unless the user named this one.
+     */
     rq_status (*open_device)(int32_t index, rq_device **out, rq_error *error);
 
     /* Optional: none. The path and version of the vendor's library after count_devices, or NULL if none was opened. */

@@ -112,10 +112,13 @@ enum {
 /* Creates a queue with a stream of its own. */
 RQ_API rq_status rq_queue_create(rq_runner *runner, int priority, rq_queue **out);
 
-/* Creates a queue on the caller's cudaStream_t or hipStream_t, which must outlive it. */
+/*
+ * Creates a queue on the caller's cudaStream_t or hipStream_t, which must outlive it. While the caller captures that
+ * stream, commands go into the caller's graph, and those that would wait are refused with the capture intact.
+ */
 RQ_API rq_status rq_queue_wrap(rq_runner *runner, void *native_stream, rq_queue **out);
 
-/* The queue's cudaStream_t or hipStream_t, or NULL on a backend with no such thing. */
+/* The queue's cudaStream_t or hipStream_t, or NULL on a backend with no such thing. It may be captured too. */
 RQ_API void *rq_queue_native(rq_queue *queue);
 
 /* The runner that the queue was created on. */
@@ -193,7 +196,7 @@ RQ_API void *rq_alloc_async(rq_queue *queue, rq_memory_kind kind, size_t bytes);
 /* Gives memory to the pool once the queue's earlier commands are done with it. Does not wait. Takes NULL. */
 RQ_API rq_status rq_free_async(rq_queue *queue, void *pointer);
 
-/* Sets the most idle bytes that the pool keeps. The default is a quarter of the device's memory. */
+/* Sets the most idle bytes that the pool keeps. The default is a quarter of this rank's share of the device. */
 RQ_API rq_status rq_pool_set_limit(rq_runner *runner, size_t bytes);
 
 /* Waits for the runner's queued work, then gives all of the pool's idle memory back to the device. */
@@ -352,6 +355,7 @@ typedef struct rq_graph rq_graph;
  * From here on the queue records launches, asynchronous copies, fills and prefetches, and host calls, and does not run
  * them. A command that waits, or uses an event, is refused. Arguments freeze when recorded; memory is read at each
  * replay and must outlive the graph. What rq_free_async is given meanwhile stays allocated until the graph is gone.
+ * If it is device memory that was also allocated meanwhile, the graph's later commands may get it again.
  */
 RQ_API rq_status rq_graph_begin(rq_queue *queue);
 

@@ -22,6 +22,7 @@ static const struct {
     {"atomics", "atomic operations"},
     {"pool", "allocation in queue order"},
     {"graphs", "recording and replaying"},
+    {"scratch", "memory that a graph allocates and frees"},
     {"exact", "exact sums"},
     {"strict", "arithmetic under --fp=strict"},
     {"threads", "many threads at once"},

@@ -1,8 +1,8 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/fake")
 
-add_library(fake_cuda SHARED device.c memory.c objects.c stream.c)
+add_library(fake_cuda SHARED device.c graph.c memory.c objects.c stream.c)
 target_include_directories(fake_cuda SYSTEM PRIVATE "${RUNQ_CUDA_INCLUDE_DIR}")
-target_link_libraries(fake_cuda PRIVATE runq::headers)
+target_link_libraries(fake_cuda PRIVATE runq::headers Threads::Threads)
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
 
 add_library(fake_profiler SHARED profiler.c)

@@ -4,11 +4,11 @@
 #include <stdio.h>
 
 static char contexts[FAKE_DEVICES];
-static int stack[8];
+static _Thread_local int stack[8], depth;
 
 int current_device(void)
 {
-    return fake_cuda.context_depth > 0 ? stack[fake_cuda.context_depth - 1] : -1;
+    return depth > 0 ? stack[depth - 1] : -1;
 }
 
 CUcontext context_of(int device)
@@ -104,7 +104,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev)
 {
     BEGIN(ANYWHERE);
     *pctx = context_of(dev);
-    return CUDA_SUCCESS;
+    return fake_cuda.taken_devices >> dev & 1 ? CUDA_ERROR_DEVICE_UNAVAILABLE : CUDA_SUCCESS;
 }
 
 CUresult cuCtxGetCurrent(CUcontext *pctx)
@@ -117,24 +117,28 @@ CUresult cuCtxGetCurrent(CUcontext *pctx)
 CUresult cuCtxPushCurrent(CUcontext ctx)
 {
     BEGIN(ANYWHERE);
-    REQUIRE(ctx && fake_cuda.context_depth < 8);
-    stack[fake_cuda.context_depth++] = (int)((char *)ctx - contexts);
+    REQUIRE(ctx && depth < 8);
+    fake_cuda.context_depth++;
+    stack[depth++] = (int)((char *)ctx - contexts);
     return CUDA_SUCCESS;
 }
 
 CUresult cuCtxPopCurrent(CUcontext *pctx)
 {
+    TAKE_TURN;
     const CUresult result = begin_call(__func__, RELEASE);
-    REQUIRE(fake_cuda.context_depth > 0);
+    REQUIRE(depth > 0);
     *pctx = context_of(current_device());
     fake_cuda.context_depth--;
+    depth--;
     return result;
 }
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
     BEGIN(IN_CONTEXT);
-    REQUIRE(image);
+    REQUIRE(image && may_wait());
+    drain_device();
     CHECK((CUresult)fake_cuda.load_result);
     *module = (CUmodule)create_object(MODULE);
     return CUDA_SUCCESS;
@@ -143,6 +147,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
 CUresult count_functions(unsigned *count, CUmodule module) EXPORTED_AS("cuModuleGetFunctionCount");
 CUresult count_functions(unsigned *count, CUmodule module)
 {
+    TAKE_TURN;
     REQUIRE(is_live(module, MODULE));
     *count = fake_cuda.listed_kernels;
     return CUDA_SUCCESS;
@@ -152,6 +157,7 @@ CUresult list_functions(CUfunction *functions, unsigned count, CUmodule module)
     EXPORTED_AS("cuModuleEnumerateFunctions");
 CUresult list_functions(CUfunction *functions, unsigned count, CUmodule module)
 {
+    TAKE_TURN;
     REQUIRE(is_live(module, MODULE) && count == fake_cuda.listed_kernels);
     for (unsigned k = 0; k < count; k++) {
         functions[k] = (CUfunction)create_object(KERNEL);
@@ -162,7 +168,7 @@ CUresult list_functions(CUfunction *functions, unsigned count, CUmodule module)
 CUresult load_function(CUfunction function) EXPORTED_AS("cuFuncLoad");
 CUresult load_function(CUfunction function)
 {
-    CHECK(begin_call("cuFuncLoad", IN_CONTEXT));
+    BEGIN_AS("cuFuncLoad", IN_CONTEXT);
     REQUIRE(is_live(function, KERNEL));
     return CUDA_SUCCESS;
 }

@@ -1,6 +1,6 @@
 /*
  * A libcuda.so.1 for tests with no GPU. Its memory is the host's, its streams run as late as they may, and its kernels
- * only signal. It notes each breach of the driver's rules, and any one call can be made to fail. For one thread.
+ * only signal. It notes each breach of the driver's rules, and any one call can be made to fail. Calls take turns.
  */
 #ifndef RUNQ_TESTS_FAKE_H
 #define RUNQ_TESTS_FAKE_H
@@ -38,10 +38,11 @@ typedef struct fake_driver {
 
     /* How it behaves. Results are CUresults. */
     int start_result, load_result, rows_result;
-    int kernel_result;  /* The fault with which kernels end, and which then sticks. */
-    int busy_time;      /* Milliseconds for which a query finds new work unfinished. */
-    bool loses_signals; /* Kernels end without signalling. */
-    bool is_shut_down;  /* As after its exit handler. */
+    unsigned taken_devices; /* A bit for each that another process has to itself. */
+    int kernel_result;      /* The fault with which kernels end, and which then sticks. */
+    int busy_time;          /* Milliseconds for which a query finds new work unfinished. */
+    bool loses_signals;     /* Kernels end without signalling. */
+    bool is_shut_down;      /* As after its exit handler. */
     bool reads_arguments;
 
     /* The call that fails: after this many good ones, or none if it is negative. */
@@ -54,9 +55,10 @@ typedef struct fake_driver {
     /* What happened. */
     const char *breach; /* The first call that broke a rule, or NULL. */
     long calls;
-    int live_objects; /* Allocations, streams, events and graphs. */
-    int context_depth;
-    int last_priority, last_advice, last_place;
+    int live_objects;  /* Allocations, streams, events and graphs. */
+    int context_depth; /* Over all threads. */
+    long device_waits; /* Calls that waited for all of a device's streams. */
+    int last_priority, last_advice, last_place, last_capture_mode;
     fake_launch last_launch;
 
     /* How often a function was called, by its symbol. */

@@ -10,7 +10,7 @@ static char *pointer_of(CUdeviceptr address)
 
 static CUresult allocate(object_kind kind, size_t bytes, void *out)
 {
-    REQUIRE(bytes > 0 && !is_any_capturing());
+    REQUIRE(bytes > 0 && may_wait());
     if (bytes > FAKE_MEMORY) {
         return bytes >> 48 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_OUT_OF_MEMORY;
     }
@@ -47,10 +47,11 @@ CUresult cuMemAllocManaged(CUdeviceptr *dptr, size_t bytesize, unsigned flags)
 
 static CUresult deallocate(const char *symbol, void *pointer, bool is_pinned)
 {
+    TAKE_TURN;
     const CUresult result = begin_call(symbol, RELEASE);
     object *allocation = allocation_at(pointer);
     REQUIRE(allocation && allocation->bytes == pointer && (allocation->kind == PINNED_MEMORY) == is_pinned);
-    REQUIRE(allocation->device == current_device());
+    REQUIRE(allocation->device == current_device() && may_wait());
     drain_device();
     destroy_object(allocation);
     return result;
@@ -103,7 +104,7 @@ CUresult cuPointerGetAttributes(unsigned numAttributes, CUpointer_attribute *att
 CUresult advise(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUdevice device) EXPORTED_AS("cuMemAdvise");
 CUresult advise(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUdevice device)
 {
-    CHECK(begin_call("cuMemAdvise", IN_CONTEXT));
+    BEGIN_AS("cuMemAdvise", IN_CONTEXT);
     REQUIRE(bytes > 0 && is_kind(address, UNIFIED_MEMORY) && fake_cuda.concurrent_unified);
     fake_cuda.last_advice = (int)advice;
     fake_cuda.last_place = device;
@@ -114,8 +115,9 @@ CUresult prefetch(CUdeviceptr address, size_t bytes, CUdevice device, CUstream s
     EXPORTED_AS("cuMemPrefetchAsync");
 CUresult prefetch(CUdeviceptr address, size_t bytes, CUdevice device, CUstream stream)
 {
-    CHECK(begin_call("cuMemPrefetchAsync", IN_CONTEXT));
+    BEGIN_AS("cuMemPrefetchAsync", IN_CONTEXT);
     REQUIRE(bytes > 0 && is_kind(address, UNIFIED_MEMORY) && fake_cuda.concurrent_unified);
+    REQUIRE(is_live(stream, STREAM) && !((object *)stream)->capture);
     fake_cuda.last_place = device;
     return issue(stream, (command){0});
 }

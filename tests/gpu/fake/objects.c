@@ -1,6 +1,8 @@
 /* The fake driver's books: its objects, its calls, and the failure that is due. */
 #include "objects.h"
 
+#include <pthread.h>
+
 static long count_calls(const char *symbol);
 static bool fails(const char *symbol);
 
@@ -17,12 +19,26 @@ fake_driver fake_cuda = {
 
 CUresult faults[FAKE_DEVICES];
 
+_Thread_local CUstreamCaptureMode capture_mode;
+
+static pthread_mutex_t driver_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static object *objects;
 static const char *present_call;
 static struct {
     const char *symbol;
     long count;
 } tallies[128];
+
+bool begin_turn(void)
+{
+    return pthread_mutex_lock(&driver_lock) == 0;
+}
+
+void end_turn(const bool *turn)
+{
+    (void)turn;
+    pthread_mutex_unlock(&driver_lock);
+}
 
 static long *tally_of(const char *symbol)
 {
@@ -98,6 +114,12 @@ void destroy_object(object *which)
         link = &(*link)->next;
     }
     *link = which->next;
+    for (object **token = which->tokens; *token; token++) {
+        if (--(*token)->references == 0) {
+            (*token)->commands->function((*token)->commands->data);
+            destroy_object(*token);
+        }
+    }
     while (which->commands) {
         command *next = which->commands->next;
         free(which->commands);
@@ -128,18 +150,19 @@ object *allocation_at(const void *address)
     return NULL;
 }
 
-bool is_any_capturing(void)
+bool may_wait(void)
 {
-    for (const object *each = objects; each; each = each->next) {
-        if (each->capture) {
-            return true;
+    for (const object *each = objects; each && capture_mode != CU_STREAM_CAPTURE_MODE_RELAXED; each = each->next) {
+        if (each->capture && each->flags == CU_STREAM_CAPTURE_MODE_GLOBAL) {
+            return false;
         }
     }
-    return false;
+    return true;
 }
 
 void drain_device(void)
 {
+    fake_cuda.device_waits++;
     for (object *each = objects; each; each = each->next) {
         if (each->kind == STREAM && each->device == current_device()) {
             (void)drain(each);

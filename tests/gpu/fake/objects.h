@@ -23,6 +23,7 @@ typedef enum object_kind {
     EVENT,
     GRAPH,
     READY_GRAPH,
+    TOKEN,
     MODULE,
     KERNEL
 } object_kind;
@@ -47,10 +48,13 @@ typedef struct object {
     int device;
     char *bytes; /* Of memory. */
     size_t size;
-    command *commands;      /* Of a stream or a graph. */
-    struct object *capture; /* A stream's graph in the making. */
-    void *recorded_on;      /* An event's stream. */
-    double issued_at;       /* When a stream last got work. */
+    command *commands;        /* Of a stream or a graph. */
+    struct object *capture;   /* A stream's graph in the making. */
+    void *recorded_on;        /* An event's stream ... */
+    uint64_t number;          /* ... and the capture that it was in, if any. Of a graph, the capture that made it. */
+    struct object *tokens[4]; /* The user objects that a graph holds. A token's one command is its destructor. */
+    int references;           /* Of a token. */
+    double issued_at;         /* When a stream last got work. */
     unsigned flags;
     int allowed_shared_memory; /* Of a kernel. */
 } object;
@@ -73,7 +77,15 @@ CUresult begin_call(const char *symbol, call_kind kind);
         }                                \
     } while (0)
 
-#define BEGIN(kind) CHECK(begin_call(__func__, kind))
+/* Holds the driver's one lock to the end of the calling block. */
+#define TAKE_TURN __attribute__((cleanup(end_turn), unused)) const bool turn = begin_turn()
+bool begin_turn(void);
+void end_turn(const bool *turn);
+
+#define BEGIN_AS(symbol, kind) \
+    TAKE_TURN;                 \
+    CHECK(begin_call(symbol, kind))
+#define BEGIN(kind) BEGIN_AS(__func__, kind)
 
 /* Fails the present call as a breach of the driver's rules unless the condition holds. */
 #define REQUIRE(condition) CHECK((condition) ? CUDA_SUCCESS : (note_breach(), CUDA_ERROR_ILLEGAL_STATE))
@@ -96,8 +108,15 @@ bool is_live(const void *handle, object_kind kind);
 /* The allocation that holds an address, or NULL. */
 object *allocation_at(const void *address);
 
-/* Whether any stream is being captured. */
-bool is_any_capturing(void);
+/* Whether this thread may allocate or wait: it has asked to, or nobody is capturing in the default mode. */
+bool may_wait(void);
+extern _Thread_local CUstreamCaptureMode capture_mode;
+
+/* Destroys an object for the call of that symbol. */
+CUresult release(const char *symbol, void *handle, object_kind kind);
+
+/* Adds work to the end of an object's. */
+void append(object *list, command work);
 
 /* Adds work to a stream, or to the graph that it is captured into. */
 CUresult issue(CUstream stream, command work);

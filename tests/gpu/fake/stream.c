@@ -1,4 +1,4 @@
-/* The fake driver's streams, graphs and events. Work runs only when something waits for it or asks after it. */
+/* The fake driver's streams and events. Work runs only when something waits for it or asks after it. */
 #include "objects.h"
 
 #include <time.h>
@@ -10,7 +10,7 @@ static double milliseconds(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
-static void append(object *list, command work)
+void append(object *list, command work)
 {
     command **end = &list->commands;
     while (*end) {
@@ -39,7 +39,7 @@ static CUresult run_kernel(const command *work)
     REQUIRE(!ticket || (ticket[RQ_GPU_FINISHED_WORD] == 0 && ticket[RQ_GPU_BARRIER_WORD] == 0));
     CHECK((CUresult)fake_cuda.kernel_result);
     if (work->signal && !fake_cuda.loses_signals) {
-        *work->signal = work->sequence;
+        __atomic_store_n(work->signal, work->sequence, __ATOMIC_RELEASE);
     }
     return CUDA_SUCCESS;
 }
@@ -68,8 +68,9 @@ CUresult drain(object *stream)
     return *fault;
 }
 
-static CUresult release(const char *symbol, void *handle, object_kind kind)
+CUresult release(const char *symbol, void *handle, object_kind kind)
 {
+    TAKE_TURN;
     const CUresult result = begin_call(symbol, RELEASE);
     REQUIRE(is_live(handle, kind));
     object *which = handle;
@@ -107,7 +108,7 @@ CUresult cuStreamGetCtx(CUstream hStream, CUcontext *pctx)
 CUresult cuStreamSynchronize(CUstream hStream)
 {
     BEGIN(IN_CONTEXT);
-    REQUIRE(is_live(hStream, STREAM) && !((object *)hStream)->capture);
+    REQUIRE(is_live(hStream, STREAM) && !((object *)hStream)->capture && may_wait());
     return drain((object *)hStream);
 }
 
@@ -120,7 +121,7 @@ static CUresult query(object *stream)
 CUresult cuStreamQuery(CUstream hStream)
 {
     BEGIN(IN_CONTEXT);
-    REQUIRE(is_live(hStream, STREAM) && !((object *)hStream)->capture);
+    REQUIRE(is_live(hStream, STREAM) && !((object *)hStream)->capture && may_wait());
     return query((object *)hStream);
 }
 
@@ -128,60 +129,6 @@ CUresult cuLaunchHostFunc(CUstream hStream, CUhostFn fn, void *userData)
 {
     BEGIN(IN_CONTEXT);
     return issue(hStream, (command){.function = fn, .data = userData});
-}
-
-CUresult cuStreamBeginCapture(CUstream hStream, CUstreamCaptureMode mode)
-{
-    BEGIN(IN_CONTEXT);
-    REQUIRE(is_live(hStream, STREAM) && !((object *)hStream)->capture && mode != CU_STREAM_CAPTURE_MODE_GLOBAL);
-    ((object *)hStream)->capture = create_object(GRAPH);
-    return CUDA_SUCCESS;
-}
-
-CUresult cuStreamEndCapture(CUstream hStream, CUgraph *phGraph)
-{
-    const CUresult result = begin_call(__func__, IN_CONTEXT);
-    object *stream = (object *)hStream;
-    REQUIRE(is_live(hStream, STREAM) && stream->capture);
-    if (result == CUDA_SUCCESS) {
-        *phGraph = (CUgraph)stream->capture;
-    } else {
-        destroy_object(stream->capture);
-    }
-    stream->capture = NULL;
-    return result;
-}
-
-CUresult cuGraphInstantiateWithFlags(CUgraphExec *phGraphExec, CUgraph hGraph, unsigned long long flags)
-{
-    BEGIN(IN_CONTEXT);
-    REQUIRE(is_live(hGraph, GRAPH) && flags == 0);
-    object *ready = create_object(READY_GRAPH);
-    for (const command *work = ((object *)hGraph)->commands; work; work = work->next) {
-        append(ready, *work);
-    }
-    *phGraphExec = (CUgraphExec)ready;
-    return CUDA_SUCCESS;
-}
-
-CUresult cuGraphLaunch(CUgraphExec hGraphExec, CUstream hStream)
-{
-    BEGIN(IN_CONTEXT);
-    REQUIRE(is_live(hGraphExec, READY_GRAPH));
-    for (const command *work = ((object *)hGraphExec)->commands; work; work = work->next) {
-        CHECK(issue(hStream, *work));
-    }
-    return CUDA_SUCCESS;
-}
-
-CUresult cuGraphDestroy(CUgraph hGraph)
-{
-    return release(__func__, hGraph, GRAPH);
-}
-
-CUresult cuGraphExecDestroy(CUgraphExec hGraphExec)
-{
-    return release(__func__, hGraphExec, READY_GRAPH);
 }
 
 CUresult cuEventCreate(CUevent *phEvent, unsigned Flags)
@@ -197,7 +144,9 @@ CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
 {
     BEGIN(IN_CONTEXT);
     REQUIRE(is_live(hEvent, EVENT) && is_live(hStream, STREAM));
+    const object *capture = ((object *)hStream)->capture;
     ((object *)hEvent)->recorded_on = hStream;
+    ((object *)hEvent)->number = capture ? capture->number : 0;
     return CUDA_SUCCESS;
 }
 
@@ -207,18 +156,24 @@ static CUresult reach(CUevent event, CUresult (*how)(object *))
     REQUIRE(is_live(event, EVENT));
     object *stream = ((object *)event)->recorded_on;
     REQUIRE(!stream || is_live(stream, STREAM));
+    if (stream && ((object *)event)->number) {
+        REQUIRE(!stream->capture || stream->capture->number != ((object *)event)->number);
+        return CUDA_ERROR_INVALID_VALUE;
+    }
     return stream ? how(stream) : CUDA_SUCCESS;
 }
 
 CUresult cuEventSynchronize(CUevent hEvent)
 {
     BEGIN(IN_CONTEXT);
+    REQUIRE(may_wait());
     return reach(hEvent, drain);
 }
 
 CUresult cuEventQuery(CUevent hEvent)
 {
     BEGIN(IN_CONTEXT);
+    REQUIRE(may_wait());
     return reach(hEvent, query);
 }
 
@@ -232,7 +187,7 @@ CUresult cuStreamWaitEvent(CUstream hStream, CUevent hEvent, unsigned Flags)
 CUresult elapsed(float *time, CUevent start, CUevent end) EXPORTED_AS("cuEventElapsedTime");
 CUresult elapsed(float *time, CUevent start, CUevent end)
 {
-    CHECK(begin_call("cuEventElapsedTime", IN_CONTEXT));
+    BEGIN_AS("cuEventElapsedTime", IN_CONTEXT);
     REQUIRE(is_live(start, EVENT) && is_live(end, EVENT));
     REQUIRE(!((((object *)start)->flags | ((object *)end)->flags) & CU_EVENT_DISABLE_TIMING));
     *time = 250;

@@ -152,6 +152,10 @@ hipError_t hipDeviceGetAttribute(int *pi, hipDeviceAttribute_t attr, int deviceI
         *pi = SHIM_SHARED_MEMORY;
         return ASK(deviceId, 0);
     }
+    if (attr == hipDeviceAttributeHostNativeAtomicSupported && shim_major >= 6) {
+        *pi = !getenv("SHIM_LACKS_HOST_ATOMICS");
+        return ASK(deviceId, 0);
+    }
     for (size_t k = 0; k < COUNT_OF(pairs); k++) {
         if (pairs[k].hip == attr) {
             return ASK(deviceId, driver.cuDeviceGetAttribute(pi, pairs[k].cuda, deviceId));
@@ -166,6 +170,9 @@ hipError_t shim_name_target(char name[256], int device)
     hipError_t result = hipDeviceGetAttribute(&major, hipDeviceAttributeComputeCapabilityMajor, device);
     result = result ? result : hipDeviceGetAttribute(&minor, hipDeviceAttributeComputeCapabilityMinor, device);
     snprintf(name, 256, "gfx0%03d:sramecc+:xnack-", 10 * major + minor);
+    if (getenv("SHIM_TARGET")) {
+        snprintf(name, 256, "%s", getenv("SHIM_TARGET"));
+    }
     return result;
 }
 

@@ -3,6 +3,7 @@
  * NVIDIA GPU. They follow HIP's headers, and keep HIP's limits where CUDA's are wider.
  *
  * An sm_90 device has the target gfx0090, which no real image has, so every kernel goes through the plugin's compiler.
+ * SHIM_TARGET names another target, and with SHIM_LACKS_HOST_ATOMICS set the link to the host has no atomics.
  */
 #ifndef RUNQ_TESTS_SHIM_H
 #define RUNQ_TESTS_SHIM_H

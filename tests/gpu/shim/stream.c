@@ -36,6 +36,20 @@ hipError_t hipStreamEndCapture(hipStream_t stream, hipGraph_t *pGraph)
     return FORWARD(driver.cuStreamEndCapture((CUstream)stream, (CUgraph *)pGraph));
 }
 
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode)
+{
+    return (hipError_t)driver.cuThreadExchangeStreamCaptureMode((CUstreamCaptureMode *)mode);
+}
+
+hipError_t hipStreamGetCaptureInfo_v2(hipStream_t stream, hipStreamCaptureStatus *captureStatus_out,
+                                      unsigned long long *id_out, hipGraph_t *graph_out,
+                                      const hipGraphNode_t **dependencies_out, size_t *numDependencies_out)
+{
+    return FORWARD(driver.describe_capture((CUstream)stream, (CUstreamCaptureStatus *)captureStatus_out,
+                                           (cuuint64_t *)id_out, (CUgraph *)graph_out,
+                                           (const CUgraphNode **)dependencies_out, numDependencies_out));
+}
+
 hipError_t hipGraphInstantiate(hipGraphExec_t *pGraphExec, hipGraph_t graph, hipGraphNode_t *pErrorNode,
                                char *pLogBuffer, size_t bufferSize)
 {

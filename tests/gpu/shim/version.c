@@ -60,6 +60,20 @@ hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t fn, void *userData)
     return FORWARD(driver.cuLaunchHostFunc((CUstream)stream, fn, userData));
 }
 
+hipError_t create_token(CUuserObject *token, void *data, CUhostFn function, unsigned references, unsigned flags)
+    EXPORTED_AS("hipUserObjectCreate");
+hipError_t create_token(CUuserObject *token, void *data, CUhostFn function, unsigned references, unsigned flags)
+{
+    return FORWARD(driver.cuUserObjectCreate(token, data, function, references, flags));
+}
+
+hipError_t retain_token(CUgraph graph, CUuserObject token, unsigned count, unsigned flags)
+    EXPORTED_AS("hipGraphRetainUserObject");
+hipError_t retain_token(CUgraph graph, CUuserObject token, unsigned count, unsigned flags)
+{
+    return FORWARD(driver.cuGraphRetainUserObject(graph, token, count, flags));
+}
+
 hipError_t launch_cooperative(CUfunction function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z,
                               unsigned threads_x, unsigned threads_y, unsigned threads_z, unsigned shared,
                               CUstream stream, void **parameters) EXPORTED_AS("hipModuleLaunchCooperativeKernel");

@@ -1,0 +1,105 @@
+#include "graph_memory.h"
+
+#include "support/errors.h"
+
+static void push_kept(struct kept_allocation **list, struct kept_allocation *kept)
+{
+    kept->next = *list;
+    *list = kept;
+}
+
+static struct kept_allocation *unlink_kept(struct kept_allocation **link)
+{
+    struct kept_allocation *kept = *link;
+    *link = kept->next;
+    return kept;
+}
+
+static void let_go_of(const struct graph_memory *memory, struct kept_allocation **link)
+{
+    struct kept_allocation *kept = unlink_kept(link);
+    pool_let_go(memory->pool, kept->allocation);
+    free(kept);
+}
+
+static rq_status start_keeping(const struct graph_memory *memory, void *pointer, struct kept_allocation **list,
+                               rq_error *error)
+{
+    struct kept_allocation *kept = calloc(1, sizeof *kept);
+    if (!kept) {
+        return out_of_memory(error, "a graph's record of an allocation");
+    }
+    const rq_status status = pool_keep(memory->pool, pointer, &kept->allocation, error);
+    if (status != RQ_OK) {
+        free(kept);
+        return status;
+    }
+    push_kept(list, kept);
+    return RQ_OK;
+}
+
+void *graph_memory_take(struct graph_memory *memory, size_t bytes)
+{
+    const bool must_match = memory->pool->device->runtime->flags & RQ_RUNTIME_EXACT_SIZES;
+    struct kept_allocation **best = NULL;
+    for (struct kept_allocation **link = &memory->scratch; *link; link = &(*link)->next) {
+        const size_t capacity = (*link)->allocation->capacity;
+        const bool fits = must_match ? capacity == bytes : capacity >= bytes;
+        if (fits && (!best || capacity < (*best)->allocation->capacity)) {
+            best = link;
+        }
+    }
+    if (!best) {
+        return NULL;
+    }
+    struct kept_allocation *kept = unlink_kept(best);
+    kept->reused_after = memory->command_count;
+    push_kept(&memory->in_use, kept);
+    pool_reuse(memory->pool, kept->allocation, bytes);
+    return kept->allocation->start;
+}
+
+rq_status graph_memory_adopt(struct graph_memory *memory, void *pointer, rq_error *error)
+{
+    RQ_TRY(start_keeping(memory, pointer, &memory->in_use, error));
+    memory->in_use->allocation->is_used_outside = false;
+    return RQ_OK;
+}
+
+rq_status graph_memory_give(struct graph_memory *memory, void *pointer, rq_error *error)
+{
+    struct kept_allocation **link = &memory->in_use;
+    while (*link && (*link)->allocation->start != pointer) {
+        link = &(*link)->next;
+    }
+    if (!*link) {
+        RQ_TRY(start_keeping(memory, pointer, &memory->held, error));
+        return pool_give(memory->pool, memory->strand, pointer, error);
+    }
+    RQ_TRY(pool_give(memory->pool, memory->strand, pointer, error));
+    struct kept_allocation *kept = unlink_kept(link);
+    push_kept(kept->allocation->is_used_outside ? &memory->held : &memory->scratch, kept);
+    return RQ_OK;
+}
+
+void graph_memory_finish(struct graph_memory *memory)
+{
+    while (memory->in_use) {
+        if (memory->in_use->reused_after > 0) {
+            push_kept(&memory->held, unlink_kept(&memory->in_use));
+        } else {
+            let_go_of(memory, &memory->in_use);
+        }
+    }
+}
+
+void graph_memory_release(struct graph_memory *memory)
+{
+    struct kept_allocation **lists[] = {&memory->in_use, &memory->scratch, &memory->held};
+    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) {
+        while (*lists[k]) {
+            let_go_of(memory, lists[k]);
+        }
+    }
+    pool_shed_without_waiting(memory->pool);
+}
