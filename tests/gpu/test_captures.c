@@ -235,7 +235,8 @@ static void no_call_on_another_thread_spoils_a_capture(void)
         assert_ok(rq_free_async(wrapped, rq_alloc_async(wrapped, RQ_MEMORY_DEVICE, 4096)));
         begin_capture(stream);
         count_and_add_up(wrapped);
-        for (const int seen = rounds; replays < 2 && rounds < seen + 2;) { /* Whole rounds within one capture. */
+        const int awaited = replays < 2 ? rounds + 2 : 0; /* The first captures each last for a whole round. */
+        while (atomic_load(&rounds) < awaited) {
             usleep(100);
         }
         replay_and_destroy(end_capture(stream), 1);
