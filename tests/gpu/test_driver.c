@@ -212,6 +212,9 @@ static void a_modules_kernels_are_loaded_together(void)
     fake->listed_kernels = 3;
     find_kernel(open_device(0), &plain_blocks);
     assert_int_equal(fake->count("cuFuncLoad"), 3);
+    fake->listed_kernels = 1;
+    find_kernel(open_device(0), &plain_blocks);
+    assert_int_equal(fake->count("cuFuncLoad"), 4);
 }
 
 static void launches_and_regions_reach_the_profiler(void)

@@ -1,5 +1,6 @@
 /* Queues, threads and processes that share a GPU do not hold each other up. */
 #include "counter.rq.h"
+#include "lone.rq.h"
 #include "program.h"
 #include "series.rq.h"
 
@@ -40,10 +41,11 @@ static void a_first_launch_from_another_file_does_not_wait(void)
     rq_exact exact;
     hold_other_queue();
     assert_ok(add_one_launch(queue, rq_range1(MEBIBYTE), counts));
+    assert_ok(alone_in_its_file_launch(queue, rq_range1(MEBIBYTE), counts));
     assert_ok(add_up_launch(queue, rq_range1(MEBIBYTE), counts, &total));
     assert_ok(count_exactly_launch(queue, rq_range1(MEBIBYTE), counts, &exact));
     release_other_queue();
-    assert_computed(total, MEBIBYTE);
+    assert_computed(total, 2 * MEBIBYTE);
     end_program();
 }
 
