@@ -1,6 +1,7 @@
 /* What was built or written for release 0.1 works with today's runq. */
 #include "support.h"
 
+#include <glob.h>
 #include <string.h>
 
 /* Twice the sum of the numbers below 1000, and twice the first of the last eight of them. */
@@ -69,6 +70,35 @@ static void an_old_settings_file_is_read_without_complaint(void **state)
     assert_contains(run_old_program(setting).out, "check: " RESULTS);
 }
 
+/* The files are saved or spelled in different ways, and release 0.1 read these values from each of them. */
+static void old_settings_files_give_the_values_that_they_gave(void **state)
+{
+    (void)state;
+    static const char *const values[] = {"backend = check, cpu",
+                                         "plugin_path = /opt/site/runq:/opt/more",
+                                         "threads = 3",
+                                         "isa = baseline",
+                                         "jit = force",
+                                         u8"cache_dir = /scratch/Zo\u00eb \U0001f600#1",
+                                         "cache_size = 1610612736",
+                                         "sync = on",
+                                         "log = debug",
+                                         "profile = off"};
+    glob_t files;
+    assert_int_equal(glob(source_path("tests/abi/release-0.1/settings/*.conf"), 0, NULL, &files), 0);
+    assert_int_equal(files.gl_pathc, 16);
+    for (size_t k = 0; k < files.gl_pathc; k++) {
+        const char *file = files.gl_pathv[k];
+        const outcome result = run("-i", text("RUNQ_CONFIG=%s", file), build_path("tests/bin/plugins_probe"));
+        assert_succeeds(result);
+        assert_string_equal(result.out, "check: 4000 from host code\n");
+        for (size_t which = 0; which < sizeof values / sizeof *values; which++) {
+            assert_contains(result.err, text("runq: %s, from %s:", values[which], file));
+        }
+    }
+    globfree(&files);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -78,6 +108,7 @@ int main(void)
         cmocka_unit_test(an_old_plugin_runs_an_old_program),
         cmocka_unit_test(an_old_plugin_runs_a_new_program),
         cmocka_unit_test(an_old_settings_file_is_read_without_complaint),
+        cmocka_unit_test(old_settings_files_give_the_values_that_they_gave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
