@@ -6,7 +6,7 @@ foreach(folder support loader module runtime)
   add_subdirectory(${folder})
 endforeach()
 target_include_directories(runq PRIVATE .)
-target_link_libraries(runq PUBLIC runq::headers PRIVATE runq_format Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(runq PUBLIC runq::headers PRIVATE runq_format runq_support Threads::Threads ${CMAKE_DL_LIBS})
 runq_strict(runq)
 
 file(RELATIVE_PATH library_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_PREFIX}")

@@ -3,42 +3,32 @@
 #include "support/errors.h"
 #include "support/text.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define LONGEST_UTF16_CHARACTER 4
 
-static char *put_utf8(char *to, uint32_t point)
-{
-    static const uint8_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
-    const int trailing = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    *to++ = (char)(leads[trailing] | point >> (6 * trailing));
-    for (int k = trailing - 1; k >= 0; k--) {
-        *to++ = (char)(0x80 | (point >> (6 * k) & 0x3f));
-    }
-    return to;
-}
-
-static uint32_t utf16_unit(const unsigned char *bytes, size_t at)
-{
-    const bool big_endian = bytes[0] == 0xfe;
-    return (uint32_t)bytes[at + !big_endian] << 8 | bytes[at + big_endian];
-}
-
-/* Copies the file as UTF-8, which takes at most twice its size, and returns the end. PowerShell writes UTF-16. */
-static char *decode(const unsigned char *bytes, size_t size, char *to)
+/* Copies the file as UTF-8, which takes at most twice its size, and moves `*to` past it. PowerShell writes UTF-16. */
+static rq_status copy_as_utf8(const char *path, char *bytes, size_t size, char **to, rq_error *error)
 {
     if (size < 2 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0)) {
-        return mempcpy(to, bytes, size);
+        *to = mempcpy(*to, bytes, size);
+        return RQ_OK;
     }
-    for (size_t at = 2; at + 2 <= size; at += 2) {
-        uint32_t point = utf16_unit(bytes, at);
-        if (point >> 10 == 0x36 && at + 4 <= size && utf16_unit(bytes, at + 2) >> 10 == 0x37) {
-            at += 2;
-            point = 0x10000 + ((point & 0x3ff) << 10 | (utf16_unit(bytes, at) & 0x3ff));
-        }
-        to = put_utf8(to, point);
+    iconv_t converter = iconv_open("UTF-8//IGNORE", "UTF-16"); /* It leaves out half a character. */
+    if ((intptr_t)converter == -1) {
+        return rq_fail(error, errno == ENOMEM ? RQ_ERROR_OUT_OF_MEMORY : RQ_ERROR_UNSUPPORTED,
+                       "cannot convert %s from UTF-16 (%s): save it as UTF-8", path, strerror(errno));
     }
-    return to;
+    size_t room = 2 * size;
+    iconv(converter, &bytes, &size, to, &room);
+    iconv_close(converter);
+    if (size >= LONGEST_UTF16_CHARACTER) {
+        return invalid_argument(error, "%s is not valid UTF-16: save it as UTF-8", path);
+    }
+    return RQ_OK;
 }
 
 static bool is_comment_or_blank(const char *text)
@@ -104,20 +94,20 @@ static rq_status parse_lines(const char *path, char *line, settings_visitor visi
     return RQ_OK;
 }
 
-rq_status settings_file_parse(const char *path, const char *bytes, size_t size, settings_visitor visit, void *context,
+rq_status settings_file_parse(const char *path, char *bytes, size_t size, settings_visitor visit, void *context,
                               rq_error *error)
 {
-    char *text = malloc(2 * size + 1);
+    char *text = calloc(2 * size + 1, 1);
     if (!text) {
         return out_of_memory(error, "the settings");
     }
-    char *end = decode((const unsigned char *)bytes, size, text);
-    *end = '\0';
-    rq_status status = RQ_ERROR_INVALID_ARGUMENT;
-    if (text + strlen(text) == end) {
+    char *end = text;
+    rq_status status = copy_as_utf8(path, bytes, size, &end, error);
+    if (status == RQ_OK && text + strlen(text) != end) {
+        status = invalid_argument(error, "%s holds a zero byte: save it as plain UTF-8 text", path);
+    }
+    if (status == RQ_OK) {
         status = parse_lines(path, text, visit, context, error);
-    } else {
-        rq_describe(error, "%s holds a zero byte: save it as plain UTF-8 text", path);
     }
     free(text);
     return status;

@@ -11,7 +11,7 @@
 typedef rq_status (*settings_visitor)(void *context, size_t line, char *key, char *value, rq_error *error);
 
 /* Visits each setting in a file's bytes, up to the first failure, whose message starts with `path` and the line. */
-rq_status settings_file_parse(const char *path, const char *bytes, size_t size, settings_visitor visit, void *context,
+rq_status settings_file_parse(const char *path, char *bytes, size_t size, settings_visitor visit, void *context,
                               rq_error *error);
 
 #endif

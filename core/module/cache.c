@@ -59,7 +59,7 @@ static const char *prepare_folder(const char *folder)
         return "there is no home folder";
     }
     struct stat status;
-    const int failure = folder_create(folder);
+    const int failure = folder_create(folder, S_IRWXU);
     if (failure || stat(folder, &status) != 0) {
         return strerror(failure ? failure : errno);
     }

@@ -2,6 +2,7 @@
 
 #include "support/errors.h"
 #include "support/files.h"
+#include "support/json_quote.h"
 #include "support/log.h"
 #include "support/text.h"
 
@@ -43,39 +44,16 @@ __attribute__((format(printf, 2, 3))) static void put(struct trace *trace, const
     trace->used += strlen(trace->buffer + trace->used);
 }
 
-/* The bytes of the UTF-8 character at `text`, or 0 if it is not a valid one. */
-static int character_size(const unsigned char *text)
+static void put_piece(void *trace, const char *bytes, size_t size)
 {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0x80) {
-        return 1;
+    for (size_t k = 0; k < size; k++) {
+        put(trace, "%c", bytes[k]);
     }
-    const int size = text[0] >= 0xf0 ? 4 : 2 + (text[0] >= 0xe0);
-    uint32_t point = text[0] & (0x7fU >> size);
-    for (int k = 1; k < size; k++) {
-        if (text[k] >> 6 != 2) {
-            return 0;
-        }
-        point = point << 6 | (text[k] & 0x3fU);
-    }
-    const bool is_surrogate = point >> 11 == 0x1b;
-    return text[0] >= 0xc0 && text[0] < 0xf8 && point >= least[size] && point <= 0x10ffff && !is_surrogate ? size : 0;
 }
 
 static void put_string(struct trace *trace, const char *text)
 {
-    put(trace, "\"");
-    while (*text) {
-        const unsigned char byte = (unsigned char)*text;
-        const int size = character_size((const unsigned char *)text);
-        if (size == 0 || byte < ' ') {
-            put(trace, "\\u%04x", size ? byte : 0xfffdU);
-        } else {
-            put(trace, "%s%.*s", byte == '"' || byte == '\\' ? "\\" : "", size, text);
-        }
-        text += size ? size : 1;
-    }
-    put(trace, "\"");
+    json_quote(text, put_piece, trace);
 }
 
 static void put_microseconds(struct trace *trace, const char *key, int64_t nanoseconds)

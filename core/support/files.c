@@ -1,11 +1,10 @@
 #include "files.h"
 
 #include "clock.h"
-#include "text.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,22 +67,27 @@ int file_write(int file, const void *bytes, size_t size)
     return 0;
 }
 
+/* The draft has as much of the file's name as leaves room for the tag. Tells whether the path fits. */
+static bool name_draft(const char *path, struct file_draft *draft)
+{
+    char tag[64];
+    const int tag_size = snprintf(tag, sizeof tag, FILE_DRAFT_SUFFIX "%x-%llx", (unsigned)getpid(),
+                                  (unsigned long long)clock_nanoseconds());
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    const char *end = name + strnlen(name, (size_t)(NAME_MAX - tag_size));
+    return snprintf(draft->path, sizeof draft->path, "%.*s%s", (int)(end - path), path, tag) < (int)sizeof draft->path;
+}
+
 int file_draft_open(const char *path, unsigned mode, struct file_draft *out)
 {
     int failure = EEXIST; /* Nodes that share a folder can have equal process numbers, and by chance equal clocks. */
     for (int attempt = 0; attempt < 8 && failure == EEXIST; attempt++) {
-        char *draft = text_format("%s" FILE_DRAFT_SUFFIX "%x-%llx", path, (unsigned)getpid(),
-                                  (unsigned long long)clock_nanoseconds());
-        if (!draft) {
-            return ENOMEM;
+        if (!name_draft(path, out)) {
+            return ENAMETOOLONG;
         }
-        const int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (file >= 0) {
-            *out = (struct file_draft){file, draft};
-            return 0;
-        }
-        failure = errno;
-        free(draft);
+        out->file = open(out->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        failure = out->file < 0 ? errno : 0;
     }
     return failure;
 }
@@ -99,12 +103,21 @@ int file_draft_finish(struct file_draft *draft, const char *path, int failure)
     if (failure) {
         unlink(draft->path);
     }
-    free(draft->path);
-    *draft = (struct file_draft){-1, NULL};
+    draft->file = -1;
     return failure;
 }
 
-int folder_create(const char *path)
+int file_replace(const char *path, const void *bytes, size_t size)
+{
+    struct file_draft draft;
+    const int failure = file_draft_open(path, DEFFILEMODE, &draft);
+    if (failure) {
+        return failure;
+    }
+    return file_draft_finish(&draft, path, file_write(draft.file, bytes, size));
+}
+
+int folder_create(const char *path, unsigned mode)
 {
     char part[PATH_MAX];
     const size_t length = strlen(path);
@@ -115,7 +128,7 @@ int folder_create(const char *path)
         if (path[end] == '/' || end == length) {
             memcpy(part, path, end);
             part[end] = '\0';
-            if (access(part, F_OK) != 0 && mkdir(part, S_IRWXU) != 0 && errno != EEXIST) {
+            if (access(part, F_OK) != 0 && mkdir(part, mode) != 0 && errno != EEXIST) {
                 return errno;
             }
         }

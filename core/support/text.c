@@ -2,6 +2,7 @@
 
 #include "lock.h"
 
+#include <errno.h>
 #include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,16 +11,6 @@
 
 #define BLANKS " \t\r\n\v\f"
 #define NO_BREAK_SPACE "\xc2\xa0"
-
-char *text_format(const char *format, ...)
-{
-    char *text = NULL;
-    va_list values;
-    va_start(values, format);
-    const int length = vasprintf(&text, format, values);
-    va_end(values);
-    return length < 0 ? NULL : text;
-}
 
 void text_append(char *buffer, size_t size, const char *format, ...)
 {
@@ -127,17 +118,16 @@ bool text_ends_with(const char *text, const char *part)
 
 bool text_take_number(const char **text, uint64_t most, uint64_t *out)
 {
-    const char *next = *text;
-    uint64_t number = 0;
-    for (; *next >= '0' && *next <= '9'; next++) {
-        if (__builtin_mul_overflow(number, 10, &number) || __builtin_add_overflow(number, *next - '0', &number)) {
-            return false;
-        }
-    }
-    if (next == *text || number > most) {
+    if (**text < '0' || **text > '9') { /* strtoull would take blanks and a minus sign. */
         return false;
     }
-    *text = next;
+    char *end = NULL;
+    errno = 0;
+    const uint64_t number = strtoull(*text, &end, 10);
+    if (errno == ERANGE || number > most) {
+        return false;
+    }
+    *text = end;
     *out = number;
     return true;
 }

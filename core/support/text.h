@@ -6,9 +6,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Formats into memory from malloc, or returns NULL if there is none. */
-__attribute__((format(printf, 1, 2))) char *text_format(const char *format, ...);
-
 /* Formats onto the end of the string in a buffer of `size` bytes, cutting what does not fit. */
 __attribute__((format(printf, 3, 4))) void text_append(char *buffer, size_t size, const char *format, ...);
 

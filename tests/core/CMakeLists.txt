@@ -2,7 +2,7 @@
 runq_add_test(test_core main.c fixture.c roles.c cache.c failures.c format.c graphs.c launches.c memory.c process.c
   profile.c settings.c $<TARGET_OBJECTS:runq>)
 add_dependencies(test_core runq)
-target_link_libraries(test_core PRIVATE runq_format)
+target_link_libraries(test_core PRIVATE runq_format runq_support)
 target_compile_options(test_core PRIVATE -O1 -Wno-unused-parameter)
 set_tests_properties(test_core PROPERTIES LABELS threads)
 foreach(function malloc calloc realloc aligned_alloc strdup tsearch open read write rename mkdir opendir)

@@ -17,6 +17,7 @@ function(add_fuzzer name)
   file(GLOB sources CONFIGURE_DEPENDS ${fuzzer_SOURCES})
   set(folders ${sources})
   list(TRANSFORM folders REPLACE "/[^/]*$" "")
+  list(FILTER folders EXCLUDE REGEX "/core/support$") # The tools have headers of the same names.
 
   add_executable(fuzz_${name} ${name}.c fuzz.c ${sources})
   target_include_directories(fuzz_${name} PRIVATE ${folders} "${PROJECT_SOURCE_DIR}/core")
@@ -30,12 +31,13 @@ function(add_fuzzer name)
   set_tests_properties(fuzz_${name} PROPERTIES LABELS slow TIMEOUT 600)
 endfunction()
 
+set(support core/support/files.c core/support/json_quote.c core/support/utf8.c)
 add_fuzzer(reader RUNS 5000 WRAP relative_path
-  SOURCES frontend/*.c tools/runq-cc/files.c tools/runq-cc/fortran.c
+  SOURCES ${support} frontend/*.c tools/runq-cc/files.c tools/runq-cc/fortran.c
           tools/runq-cc/header.c tools/runq-cc/source.c)
 add_fuzzer(module RUNS 20000
   SOURCES core/module/format/*.c tools/runq/extract.c tools/runq/inspect.c tools/runq/json.c tools/runq/scan.c
-          tools/runq/text.c tests/support/json_check.c)
+          tools/runq/text.c tests/support/json_check.c ${support})
 
 set(core_basics core/support/files.c core/support/lock.c core/support/log.c core/support/text.c
                 core/module/format/sha256.c)

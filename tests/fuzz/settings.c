@@ -160,7 +160,9 @@ static void check_values(const struct settings *settings)
 
     const char *lines[SETTING_COUNT + 1] = {NULL};
     for (size_t k = 0; k < SETTING_COUNT; k++) {
-        lines[k] = text_format("%s=\"%s\"", variables[k], settings->values[k] ? settings->values[k] : "");
+        char *line = NULL;
+        REQUIRE(asprintf(&line, "%s=\"%s\"", variables[k], settings->values[k] ? settings->values[k] : "") > 0);
+        lines[k] = line;
     }
     struct settings again;
     REQUIRE(load("", 0, lines, &again) == RQ_OK);

@@ -1,13 +1,12 @@
 #include "extract.h"
 
+#include "support/files.h"
+
 #include <ctype.h>
 #include <elf.h>
-#include <errno.h>
-#include <limits.h>
 #include <search.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* Two parts of this size, a number and an extension stay under NAME_MAX. */
 #define PART_SIZE 100
@@ -29,23 +28,22 @@ static const char *extension_of(const rq_image *image)
     Elf64_Ehdr header;
     if (image->size >= sizeof header && memcmp(image->data, ELFMAG, SELFMAG) == 0) {
         memcpy(&header, image->data, sizeof header);
-        return header.e_machine == EM_CUDA ? "cubin" : header.e_machine == EM_AMDGPU ? "hsaco" : "elf";
+        if (header.e_machine == EM_CUDA) {
+            return "cubin";
+        }
+        return header.e_machine == EM_AMDGPU ? "hsaco" : "elf";
     }
     return memmem(image->data, image->size, "\n.target sm_", strlen("\n.target sm_")) ? "ptx" : "bin";
 }
 
 static rq_status make_folder(const char *folder, rq_error *error)
 {
-    char path[PATH_MAX];
-    if (!folder[0] || (size_t)snprintf(path, sizeof path, "%s/", folder) >= sizeof path) {
-        return rq_fail(error, RQ_ERROR_INVALID_ARGUMENT, "--extract needs the name of a folder, not '%s'", folder);
+    if (!folder[0]) {
+        return rq_fail(error, RQ_ERROR_INVALID_ARGUMENT, "--extract needs the name of a folder, not ''");
     }
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST) {
-            return rq_fail(error, RQ_ERROR_UNAVAILABLE, "cannot make the folder %s: %s", path, strerror(errno));
-        }
-        *slash = '/';
+    const int failure = folder_create(folder, ACCESSPERMS);
+    if (failure) {
+        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "cannot make the folder %.1000s: %s", folder, strerror(failure));
     }
     return RQ_OK;
 }
@@ -78,24 +76,6 @@ static const char *claim_path(extractor *output, const char *module, const rq_im
     }
 }
 
-/* Renaming into place leaves no half-written file, and replaces a link instead of writing through it. */
-static rq_status write_whole(const char *path, const rq_image *image, rq_error *error)
-{
-    char temporary[PATH_MAX + NAME_MAX];
-    snprintf(temporary, sizeof temporary, "%s.%ld.part", path, (long)getpid());
-    FILE *file = fopen(temporary, "wbx");
-    if (!file) {
-        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "cannot write %s: %s", path, strerror(errno));
-    }
-    const bool written = fwrite(image->data, 1, image->size, file) == image->size;
-    if (fclose(file) != 0 || !written || rename(temporary, path) != 0) {
-        rq_describe(error, "cannot write %s: %s", path, strerror(errno));
-        remove(temporary);
-        return RQ_ERROR_UNAVAILABLE;
-    }
-    return RQ_OK;
-}
-
 rq_status extract_image(extractor *output, const char *module, const rq_image *image, const char **path,
                         rq_error *error)
 {
@@ -104,7 +84,10 @@ rq_status extract_image(extractor *output, const char *module, const rq_image *i
     if (!claimed) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "out of memory");
     }
-    RQ_TRY(write_whole(claimed, image, error));
+    const int failure = file_replace(claimed, image->data, image->size);
+    if (failure) {
+        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "cannot write %s: %s", claimed, strerror(failure));
+    }
     *path = claimed;
     return RQ_OK;
 }

@@ -1,8 +1,9 @@
 #include "json.h"
 
-#include "text.h"
+#include "support/json_quote.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static void begin_value(json *out, const char *key)
 {
@@ -33,20 +34,14 @@ void json_close(json *out, char bracket)
     out->needs_comma = true;
 }
 
+static void print_piece(void *stream, const char *bytes, size_t size)
+{
+    fwrite(bytes, 1, size, stream);
+}
+
 void json_print_string(const char *value)
 {
-    putchar('"');
-    while (*value) {
-        const size_t length = character_length(value);
-        const unsigned char byte = (unsigned char)*value;
-        if (length == 0 || byte < ' ') {
-            printf("\\u%04x", length == 0 ? 0xfffd : byte);
-        } else {
-            printf("%s%.*s", byte == '"' || byte == '\\' ? "\\" : "", (int)length, value);
-        }
-        value += length ? length : 1;
-    }
-    putchar('"');
+    json_quote(value, print_piece, stdout);
 }
 
 void json_string(json *out, const char *key, const char *value)

@@ -4,9 +4,6 @@
 
 #include <stdio.h>
 
-/* The length of the UTF-8 character at the start of `text`, or 0 if it is malformed. */
-size_t character_length(const char *text);
-
 /* As fprintf, with any byte that could steer a terminal shown as \xNN. Long texts are cut short. */
 __attribute__((format(printf, 2, 3))) void print_safely(FILE *stream, const char *format, ...);
 
