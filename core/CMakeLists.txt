@@ -16,6 +16,8 @@ set_source_files_properties(support/installation.c PROPERTIES
 # nodelete: plugins keep pointers into the core for good, so dlclose must never unmap it.
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 target_link_options(runq PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,nodelete")
+# support/signals.c takes the compiler's unwinder into the library, which then needs no other but the C library.
+target_link_options(runq PRIVATE -static-libgcc)
 set_target_properties(runq PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS "${exports}" INSTALL_RPATH "")
 

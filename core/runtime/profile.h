@@ -7,19 +7,11 @@
 #define RUNQ_CORE_PROFILE_H
 
 #include "loader/settings.h"
+#include "totals.h"
 
-enum activity {
-    ACTIVITY_KERNEL,
-    ACTIVITY_COMMAND, /* A copy, a fill, a prefetch or a host function. */
-    ACTIVITY_REGION,
-    ACTIVITY_COUNT
-};
-
-/* Something that took time. Its strings are from text_intern, and so outlive the library that held them. */
+/* One time that something ran. */
 struct interval {
-    enum activity activity;
-    const char *name;
-    const char *place; /* The backend, and for a kernel its module. */
+    struct total *total; /* NULL for want of memory, and then the interval stays missing. */
     uint32_t track;
     int64_t start, duration; /* Nanoseconds, by clock_nanoseconds. */
 };
@@ -33,10 +25,10 @@ bool profile_is_on(void);
 /* Adds a track to the timeline, named by its description and its number. Returns the number, from 1. */
 uint32_t profile_add_track(const char *description);
 
-/* Accounts for an interval. One that lacks a string, for want of memory, is counted as lost. */
-void profile_add(const struct interval *interval);
+/* Counts an interval as missing until it is added, so that the report can say whether it is complete. */
+void profile_expect_interval(void);
 
-/* Counts intervals that could not be measured, so that the report can say that it is incomplete. */
-void profile_count_lost(uint64_t count);
+/* Accounts for an interval that was expected. */
+void profile_add(const struct interval *interval);
 
 #endif

@@ -95,6 +95,9 @@ void rq_queue_set_synchronous(rq_queue *queue, bool synchronous)
 static rq_status wait_for_queue(rq_queue *queue, rq_error *error)
 {
     const rq_status status = strand_barrier(&queue->runner->strands, &queue->strand, error);
+    if (queue->timer) {
+        timer_catch_up(queue->timer);
+    }
     pool_shed_without_waiting(&queue->runner->pool);
     return status;
 }
@@ -176,6 +179,9 @@ rq_status queue_run(rq_queue *queue, struct command *command, rq_error *error)
     if (command_has_host_results(command)) {
         RQ_TRY(command_collect_results(&queue->strand.stream, &command->kernel, error));
         strand_note_done(&queue->strand, tick);
+        if (queue->timer) {
+            timer_catch_up(queue->timer);
+        }
     }
     return command->waits ? wait_for_queue(queue, error) : queue_synchronize(queue, error);
 }

@@ -2,7 +2,6 @@
 #include "profile.h"
 #include "runner.h"
 #include "support/clock.h"
-#include "support/text.h"
 
 /* Regions that nest deeper reach only the vendor's profiler. */
 #define MOST_TIMED 64
@@ -11,11 +10,31 @@
 static _Thread_local struct {
     size_t depth;
     uint32_t track;
-    struct {
-        const char *name;
+    struct open_region {
+        struct total *total;
         int64_t start; /* 0 if it is not timed. */
     } open[MOST_TIMED];
 } regions;
+
+static struct open_region start_region(const rq_runner *runner, const char *name)
+{
+    struct open_region region = {0};
+    if (runner->profiled) {
+        region.total = totals_find(ACTIVITY_REGION, name, runner->device->backend);
+        region.start = clock_nanoseconds();
+    }
+    return region;
+}
+
+static void add_region(struct open_region region)
+{
+    const int64_t end = clock_nanoseconds();
+    if (!regions.track) {
+        regions.track = profile_add_track("thread");
+    }
+    profile_expect_interval();
+    profile_add(&(struct interval){region.total, regions.track, region.start, end - region.start});
+}
 
 void rq_region_begin(rq_runner *runner, const char *name)
 {
@@ -28,10 +47,9 @@ void rq_region_begin(rq_runner *runner, const char *name)
         runner->device->runtime->push_range(name);
     }
     if (regions.depth < MOST_TIMED) {
-        regions.open[regions.depth].name = runner->profiled ? text_intern(name) : NULL;
-        regions.open[regions.depth].start = runner->profiled ? clock_nanoseconds() : 0;
+        regions.open[regions.depth] = start_region(runner, name);
     } else if (runner->profiled) {
-        profile_count_lost(1);
+        profile_expect_interval();
     }
     regions.depth++;
 }
@@ -51,9 +69,6 @@ void rq_region_end(rq_runner *runner)
         runner->device->runtime->pop_range();
     }
     if (regions.depth < MOST_TIMED && regions.open[regions.depth].start) {
-        const int64_t start = regions.open[regions.depth].start, end = clock_nanoseconds();
-        regions.track = regions.track ? regions.track : profile_add_track("thread");
-        profile_add(&(struct interval){ACTIVITY_REGION, regions.open[regions.depth].name, runner->device->backend,
-                                       regions.track, start, end - start});
+        add_region(regions.open[regions.depth]);
     }
 }

@@ -3,6 +3,7 @@
 #include "capture.h"
 #include "profile.h"
 #include "support/log.h"
+#include "timer.h"
 
 static rq_status create_runner(const char *backend, int32_t local_rank, rq_runner **out, rq_error *error)
 {
@@ -94,6 +95,9 @@ rq_status rq_runner_barrier(rq_runner *runner)
     rq_error error;
     RQ_TRY(API_ENTER(runner, &error));
     const rq_status status = strands_barrier(&runner->strands, &error);
+    if (runner->profiled) {
+        timers_catch_up(runner->device);
+    }
     captures_collect(&runner->pool);
     pool_shed(&runner->pool);
     return runner_report(runner, status, &error);

@@ -1,5 +1,5 @@
 target_sources(runq PRIVATE
-  errors.c installation.c lock.c log.c text.c version.c)
+  errors.c installation.c lock.c log.c signals.c text.c version.c)
 
 # What the tools share with the core. They include it as "support/NAME.h".
 add_library(runq_support STATIC files.c json_quote.c utf8.c)

@@ -40,6 +40,7 @@ static int launch_many(const char *region)
     atexit(launch_at_exit);
     open_fixture(NULL);
     int64_t *total = rq_alloc(the.runner, RQ_MEMORY_DEVICE, sizeof *total);
+    the.mock->busy = true; /* So that the ring of pending commands fills. */
     rq_region_begin(the.runner, region);
     for (int k = 0; k < 2000; k++) {
         RQ_CHECK(launch_count(the.queue, the.module, 1, total));
@@ -53,6 +54,7 @@ static int launch_many(const char *region)
     RQ_CHECK(rq_graph_launch(graph, the.queue));
     RQ_CHECK(rq_graph_launch(graph, the.queue));
     rq_graph_destroy(graph);
+    the.mock->busy = getenv("MOCK_STUCK") != NULL;
 
     if (fork() == 0) {
         exit(0);
@@ -62,7 +64,23 @@ static int launch_many(const char *region)
     return 0;
 }
 
+/* Enters each of 5000 regions twice, inside one more. */
+static int nest_regions(void)
+{
+    open_fixture(NULL);
+    rq_region_begin(the.runner, "outer");
+    for (int k = 0; k < 10000; k++) {
+        rq_region_begin(the.runner, text("inner %04d", k % 5000));
+        rq_region_end(the.runner);
+    }
+    rq_region_end(the.runner);
+    return 0;
+}
+
 int play_role(char **words)
 {
-    return strcmp(words[0], "compile") == 0 ? compile_and_launch(words[1]) : launch_many(words[1]);
+    if (strcmp(words[0], "compile") == 0) {
+        return compile_and_launch(words[1]);
+    }
+    return strcmp(words[0], "launch") == 0 ? launch_many(words[1]) : nest_regions();
 }

@@ -137,7 +137,6 @@ REPLACE(FAULT_ALLOCATION, int, __register_atfork,
 REPLACE(FAULT_THREAD, pid_t, fork, (void), (), -1)
 REPLACE(FAULT_FILE, ssize_t, read, (int file, void *to, size_t size), (file, to, size), -1)
 REPLACE(FAULT_FILE, ssize_t, pread, (int file, void *to, size_t size, off_t at), (file, to, size, at), -1)
-REPLACE(FAULT_FILE, ssize_t, write, (int file, const void *from, size_t size), (file, from, size), -1)
 REPLACE(FAULT_FILE, int, rename, (const char *from, const char *to), (from, to), -1)
 REPLACE(FAULT_FILE, int, mkdir, (const char *path, mode_t mode), (path, mode), -1)
 REPLACE(FAULT_FILE, char *, mkdtemp, (char *path), (path), NULL)
@@ -159,6 +158,11 @@ int open(const char *path, int flags, ...)
     const mode_t mode = flags & O_CREAT ? va_arg(values, mode_t) : 0;
     va_end(values);
     return fails(FAULT_FILE, __func__) ? -1 : REAL(open)(path, flags, mode);
+}
+
+ssize_t write(int file, const void *from, size_t size)
+{
+    return file > STDERR_FILENO && fails(FAULT_FILE, __func__) ? -1 : REAL(write)(file, from, size);
 }
 
 /* As on a network file system, the file is closed although the call fails. */

@@ -53,8 +53,7 @@ static void judge_timeline(const trial *attempt)
 static void judge_table(const trial *attempt)
 {
     judge_steps(attempt);
-    assert_trial(attempt, attempt->result.status == SCENARIO_STUCK || said(attempt, "\ndescend ") ||
-                              said(attempt, "out of memory while printing the profile"));
+    assert_trial(attempt, attempt->result.status == SCENARIO_STUCK || said(attempt, "\ndescend "));
 }
 
 /* Every module has its entry, or one that has none is warned about, and no draft is left. */
