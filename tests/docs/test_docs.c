@@ -8,6 +8,8 @@
  *     console             Each line that starts with "$ " is run, and the other lines are what they must print.
  *     ini                 It must be a valid runq.conf.
  *     sh                  It needs a checkout, a GPU or a cluster, so only its syntax is checked.
+ *
+ * Every kernel file also goes through NVRTC and hipRTC, for one target each.
  */
 #include "page.h"
 #include "support.h"
@@ -71,6 +73,7 @@ static void check_source(const block *code, const char *rest)
     const char *name = file_named_by(code);
     if (!name) {
         assert_contains(code->first_line, "Fragment");
+        assert_null(strstr(code->body, "RQ_KERNEL void")); /* No compiler would see it. */
         return;
     }
     write_file(name, code->body);
@@ -125,6 +128,64 @@ static void the_code_on_each_page_builds_and_prints_what_the_page_says(void **st
     }
 }
 
+/* Skips the test unless the target's plugin is built and finds its vendor's compiler. */
+static void need_compiler_for(const char *target)
+{
+    const char *heading = text("\n%.*s: ", (int)strcspn(target, ":"), target);
+    const char *start = strstr(run(program_path("runq"), "info").out, heading);
+    const char *end = start ? strstr(start, "\n\n") : NULL;
+    const char *plugin = end ? text("%.*s", (int)(end - start), start) : " its plugin is not built";
+    if (!strstr(plugin, "compiles for: ")) {
+        print_message("skipped: there is no compiler for %s:%s\n", target, plugin);
+        skip();
+    }
+}
+
+/* Returns how many kernel files the page has. */
+static int compile_page_for(const char *target, const char *page)
+{
+    int count = 0;
+    for (block code; next_block(&page, &code);) {
+        const char *name = file_named_by(&code);
+        if (name) {
+            write_file(name, code.body);
+        }
+        if (name && strstr(name, ".rq.c")) {
+            const outcome result =
+                run(program_path("runq-cc"), text("--target=%s", target), "-O0", "-c", name, "-o", "kernels.o");
+            assert_succeeds(result);
+            assert_string_equal(result.err, "");
+            assert_contains(run(program_path("runq"), "inspect", "kernels.o").out, target);
+            count++;
+        }
+    }
+    return count;
+}
+
+static void compile_manual_for(const char *target)
+{
+    need_compiler_for(target);
+    int count = 0;
+    for (size_t k = 0; k < pages.gl_pathc; k++) {
+        enter_folder_with_the_readmes_files();
+        count += compile_page_for(target, read_file(pages.gl_pathv[k], NULL));
+    }
+    print_message("%d kernel files compile for %s\n", count, target);
+    assert_true(count > 0);
+}
+
+static void each_kernel_compiles_with_nvrtc(void **state)
+{
+    (void)state;
+    compile_manual_for("cuda:sm_90");
+}
+
+static void each_kernel_compiles_with_hiprtc(void **state)
+{
+    (void)state;
+    compile_manual_for("hip:gfx90a");
+}
+
 static void check_link(const char *page, const char *link)
 {
     const int length = (int)strcspn(link, "#"), folder_length = (int)(strrchr(page, '/') - page);
@@ -161,6 +222,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(the_code_on_each_page_builds_and_prints_what_the_page_says, install),
+        cmocka_unit_test(each_kernel_compiles_with_nvrtc),
+        cmocka_unit_test(each_kernel_compiles_with_hiprtc),
         cmocka_unit_test(each_link_leads_somewhere),
         cmocka_unit_test(the_readme_lists_each_page),
     };
