@@ -8,8 +8,7 @@
 /* Runs the algorithms' conformance tests whose names hold `only`, on the host with a stand-in for a vendor. */
 static outcome conform_with_stand_in(const char *mode, const char *only)
 {
-    return run(text("RUNQ_PLUGIN_PATH=%s", build_path("tests/tuned")),
-               text("TUNED_BASE=%s", library_path("runq/librunq_host.so")), text("TUNED_MODE=%s", mode),
+    return run(text("RUNQ_PLUGIN_PATH=%s", build_path("tests/plugins/tuned")), text("TUNED_MODE=%s", mode),
                program_path("runq-conformance"), "--quick", "--area", "algorithms", "--only", only, "tuned");
 }
 

@@ -15,10 +15,6 @@ foreach(area files refusals outputs targets cmake)
 endforeach()
 target_compile_definitions(test_cc_cmake PRIVATE CMAKE="${CMAKE_COMMAND}")
 
-set(example "${PROJECT_SOURCE_DIR}/examples/plugin/plugin.c")
-set_source_files_properties("${example}" PROPERTIES COMPILE_DEFINITIONS rq_plugin_create=create_example)
-runq_add_plugin(mock mock_compiler.c "${example}")
-set_target_properties(runq_mock PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/cc/plugins")
 add_dependencies(test_cc_targets runq_mock)
 target_link_libraries(test_cc_targets PRIVATE runq_format runq::runq)
 

@@ -11,7 +11,7 @@ endforeach()
 
 foreach(name mock bare)
   add_library(core_test_${name} MODULE mock.c)
-  target_link_libraries(core_test_${name} PRIVATE runq::headers)
+  target_link_libraries(core_test_${name} PRIVATE fake_compiler)
   target_compile_definitions(core_test_${name} PRIVATE MOCK_NAME="${name}")
   set_target_properties(core_test_${name} PROPERTIES
     OUTPUT_NAME runq_${name} LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/plugins")

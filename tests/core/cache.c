@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MISS "compiled 1, loaded a for m1 with flags 4\n"
-#define HIT "compiled 0, loaded a for m1 with flags 4\n"
+#define MISS "compiled 1, loaded m1:4 from a\n"
+#define HIT "compiled 0, loaded m1:4 from a\n"
 
 static const char *folder;
 
@@ -50,9 +50,9 @@ static void whatever_changes_the_code_is_a_miss(void **unused)
 {
     assert_string_equal(launch(NULL, "a"), MISS);
     assert_string_equal(launch(NULL, "a"), HIT);
-    assert_contains(launch(NULL, "b"), "compiled 1, loaded b");
-    assert_string_equal(launch("MOCK_STRICT=1", "a"), "compiled 1, loaded a for m1 with flags 5\n");
-    assert_string_equal(launch("MOCK_TARGET=m2", "a"), "compiled 1, loaded a for m2 with flags 4\n");
+    assert_contains(launch(NULL, "b"), "compiled 1, loaded m1:4 from b");
+    assert_string_equal(launch("MOCK_STRICT=1", "a"), "compiled 1, loaded m1:5 from a\n");
+    assert_string_equal(launch("MOCK_TARGET=m2", "a"), "compiled 1, loaded m2:4 from a\n");
     assert_string_equal(launch("MOCK_COMPILER=2", "a"), MISS);
     assert_string_equal(launch("RUNQ_BACKEND=mock:2", "a"), HIT);
 }
@@ -101,7 +101,7 @@ static void sixty_four_processes_share_a_cold_cache(void **unused)
 {
     const outcome result = run("sh", "-c", "for k in $(seq 64); do \"$0\" compile a | cat & done; wait", SELF);
     size_t finished = 0;
-    for (const char *line = result.out; (line = strstr(line + 1, "loaded a for m1 with flags 4\n"));) {
+    for (const char *line = result.out; (line = strstr(line + 1, "loaded m1:4 from a\n"));) {
         finished++;
     }
     assert_int_equal(finished, 64);
@@ -186,7 +186,7 @@ static void the_jit_setting_forbids_or_forces_the_compiler(void **unused)
     assert_int_equal(refused.status, 1);
     assert_contains(refused.err, "needs mock:m1, and no embedded image fits (it has host:baseline)");
     assert_string_equal(launch("RUNQ_JIT=off", "embedded"), "compiled 0, loaded embedded\n");
-    assert_contains(launch("RUNQ_JIT=force", "embedded"), "compiled 1, loaded source");
+    assert_contains(launch("RUNQ_JIT=force", "embedded"), "compiled 1, loaded m1:4 from source");
 }
 
 int test_cache(void)

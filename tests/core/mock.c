@@ -1,5 +1,6 @@
 #include "mock.h"
 
+#include <fake_compiler.h>
 #include <string.h>
 
 RQ_API mock mock_state;
@@ -266,20 +267,13 @@ static rq_status compile(const rq_compile_request *request, rq_compile_result *r
 {
     RQ_TRY(may_fail(error));
     mock_state.compilations++;
-    if (strcmp(request->source, "broken") == 0) {
-        result->log = strdup("k.rq.c:3: no such thing");
-        return rq_fail(error, RQ_ERROR_COMPILE, "it does not compile");
-    }
-    char image[256];
-    snprintf(image, sizeof image, "%s for %s with flags %u", request->source, request->target, request->flags);
-    *result = (rq_compile_result){.data = strdup(image), .size = strlen(image), .layout_version = 1};
-    return RQ_OK;
+    return fake_compile(request, result, error);
 }
 
 static rq_status compiler_identity(rq_text *out, rq_error *error)
 {
-    snprintf(out->text, sizeof out->text, "%s", variable_or("MOCK_COMPILER", "1"));
-    return may_fail(error);
+    RQ_TRY(may_fail(error));
+    return fake_compiler_identity(out, error);
 }
 
 static void push_range(const char *name)

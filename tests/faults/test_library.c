@@ -77,7 +77,7 @@ static void run_scenario(const char *name, const char *settings, const char *var
 
 static const char *jit_settings(void)
 {
-    return text("backend = jit\nplugin_path = %s\n", build_path("tests/faults"));
+    return text("backend = mock\nplugin_path = %s\n", build_path("tests/cc/plugins"));
 }
 
 static void the_host_backend_survives_with_a_timeline(void **unused)

@@ -55,7 +55,7 @@ static const char *kernel_file(void)
 
 static const char *plugin_path(void)
 {
-    return text("RUNQ_PLUGIN_PATH=%s", build_path("tests/faults"));
+    return text("RUNQ_PLUGIN_PATH=%s", build_path("tests/cc/plugins"));
 }
 
 static void runq_cc_writes_all_of_its_outputs_or_none(void **unused)
@@ -65,7 +65,7 @@ static void runq_cc_writes_all_of_its_outputs_or_none(void **unused)
     const char *const words[] = {plugin_path(),
                                  text("TMPDIR=%s", temporary_folder),
                                  program_path("runq-cc"),
-                                 "--target=jit:one",
+                                 "--target=mock:good1",
                                  "-O0",
                                  "-c",
                                  kernel_file(),
@@ -80,8 +80,8 @@ static void extraction_leaves_only_whole_images(void **unused)
 {
     (void)unused;
     const char *object = text("%s/k.o", scratch_folder());
-    assert_succeeds(
-        run(plugin_path(), program_path("runq-cc"), "--target=jit:one,jit:two", "-c", kernel_file(), "-o", object));
+    assert_succeeds(run(plugin_path(), program_path("runq-cc"), "--target=mock:good1,mock:good2", "-c", kernel_file(),
+                        "-o", object));
     const char *const words[] = {program_path("runq"), "inspect", object, "--extract", ".", NULL};
     run_campaign(&(campaign){"runq inspect", words, judge_files, 0});
 }

@@ -9,7 +9,7 @@ set(example "${PROJECT_SOURCE_DIR}/examples/plugin/plugin.c")
 add_test_plugin(example "${example}")
 runq_strict(runq_example)
 
-# The example with its factory under another name: a library with no factory, and the base of the compiler plugin.
+# The example with its factory under another name: a library with no factory, and the base of other plugins.
 add_library(renamed_example OBJECT "${example}")
 target_link_libraries(renamed_example PRIVATE runq::headers)
 target_compile_definitions(renamed_example PRIVATE rq_plugin_create=example_plugin_create)
@@ -17,8 +17,21 @@ add_test_plugin(nofactory $<TARGET_OBJECTS:renamed_example>)
 
 add_test_plugin(unresolved unresolved.c)
 
-add_test_plugin(planted planted.c)
-target_compile_definitions(runq_planted PRIVATE CHECK_PLUGIN="$<TARGET_FILE:runq_check>")
+add_library(fake_compiler STATIC fake_compiler.c)
+target_include_directories(fake_compiler PUBLIC .)
+target_link_libraries(fake_compiler PUBLIC runq::headers)
+
+# One plugin under three names. The tests copy it to others.
+add_library(planted OBJECT planted/algorithms.c planted/plugin.c)
+target_include_directories(planted PRIVATE "${PROJECT_SOURCE_DIR}/algorithms/include")
+target_link_libraries(planted PUBLIC fake_compiler)
+target_compile_definitions(planted PRIVATE
+  CHECK_PLUGIN="$<TARGET_FILE:runq_check>" HOST_PLUGIN="$<TARGET_FILE:runq_host>")
+foreach(name planted mock tuned)
+  add_test_plugin(${name} $<TARGET_OBJECTS:renamed_example>)
+  target_link_libraries(runq_${name} PRIVATE planted)
+endforeach()
+set_target_properties(runq_mock PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/cc/plugins")
 
 set(includes "${PROJECT_SOURCE_DIR}/core/include")
 file(GLOB_RECURSE device_headers serial/*.h "${includes}/*.h")

@@ -13,7 +13,7 @@ const char *plugin_file(const char *folder, const char *name);
 /* Copies a file, with its permissions. */
 void copy_file(const char *from, const char *to);
 
-/* Puts the plugin of planted.c into a folder, as the backend `name`. Returns the folder. */
+/* Puts the plugin of planted/ into a folder, as the backend `name`. Returns the folder. */
 const char *plant(const char *folder, const char *name);
 
 /* The program of probe.c. */

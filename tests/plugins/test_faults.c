@@ -1,4 +1,4 @@
-/* runq-conformance can fail: it catches each fault of planted.c, and passes the same plugin without one. */
+/* runq-conformance can fail: it catches each fault of planted/, and passes the same plugin without one. */
 #include "common.h"
 
 #include <string.h>

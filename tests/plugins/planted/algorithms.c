@@ -1,11 +1,5 @@
-/*
- * The host plugin, from the path in TUNED_BASE, with a stand-in for a vendor's library. Like the real ones it needs its
- * scratch and cannot sort in place. TUNED_MODE makes it `decline` each call, `fail` it, or be `greedy` for more scratch
- * than there is.
- */
-#include <runq/algorithms_plugin.h>
+#include "algorithms.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 typedef struct pair {
@@ -19,23 +13,23 @@ static bool is_mode(const char *wanted)
     return mode && strcmp(mode, wanted) == 0;
 }
 
-static uint64_t load(const rq_algorithm_call *call, rq_index i)
+static uint64_t load_item(const rq_algorithm_call *call, rq_index i)
 {
     return call->item_size == 4 ? ((const uint32_t *)call->in)[i] : ((const uint64_t *)call->in)[i];
 }
 
-static void store(const rq_algorithm_call *call, rq_index i, uint64_t item)
+static void store_item(const rq_algorithm_call *call, rq_index i, uint64_t item)
 {
     memcpy((char *)call->out + i * call->item_size, &item, call->item_size);
 }
 
-static void sum(const rq_algorithm_call *call)
+static void sum_items(const rq_algorithm_call *call)
 {
     uint64_t running = 0;
     for (rq_index i = 0; i < call->count; i++) {
         const uint64_t before = running;
-        running += load(call, i);
-        store(call, i, call->algorithm == RQ_ALGORITHM_EXCLUSIVE_SUM ? before : running);
+        running += load_item(call, i);
+        store_item(call, i, call->algorithm == RQ_ALGORITHM_EXCLUSIVE_SUM ? before : running);
     }
 }
 
@@ -44,7 +38,7 @@ static void select_flagged(const rq_algorithm_call *call)
     *call->selected = 0;
     for (rq_index i = 0; i < call->count; i++) {
         if (call->flags[i]) {
-            store(call, (*call->selected)++, load(call, i));
+            store_item(call, (*call->selected)++, load_item(call, i));
         }
     }
 }
@@ -55,34 +49,34 @@ static int compare_pairs(const void *left, const void *right)
     return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (a->origin > b->origin) - (a->origin < b->origin);
 }
 
-static void sort(const rq_algorithm_call *call)
+static void sort_items(const rq_algorithm_call *call)
 {
     pair *pairs = call->scratch;
     for (rq_index i = 0; i < call->count; i++) {
-        pairs[i] = (pair){load(call, i), i};
+        pairs[i] = (pair){load_item(call, i), i};
     }
     qsort(pairs, (size_t)call->count, sizeof *pairs, compare_pairs);
     for (rq_index i = 0; i < call->count; i++) {
-        store(call, i, load(call, pairs[i].origin));
+        store_item(call, i, load_item(call, pairs[i].origin));
         if (call->algorithm == RQ_ALGORITHM_SORT_PAIRS) {
             call->values_out[i] = call->values_in[pairs[i].origin];
         }
     }
 }
 
-static const char *library(rq_device *device)
+static const char *name_library(rq_device *device)
 {
     (void)device;
     return is_mode("decline") ? NULL : "stand-in 1.0";
 }
 
-static bool plan(rq_device *device, const rq_algorithm_call *call, size_t *scratch_bytes)
+static bool plan_call(rq_device *device, const rq_algorithm_call *call, size_t *scratch_bytes)
 {
     *scratch_bytes = is_mode("greedy") ? (size_t)1 << 60 : (size_t)call->count * sizeof(pair);
-    return library(device) != NULL;
+    return name_library(device) != NULL;
 }
 
-static rq_status run(rq_stream *stream, const rq_algorithm_call *call, rq_error *error)
+static rq_status run_call(rq_stream *stream, const rq_algorithm_call *call, rq_error *error)
 {
     (void)stream;
     if (is_mode("fail") || is_mode("decline")) {
@@ -96,26 +90,11 @@ static rq_status run(rq_stream *stream, const rq_algorithm_call *call, rq_error 
     if (call->algorithm == RQ_ALGORITHM_SELECT) {
         select_flagged(call);
     } else if (call->algorithm == RQ_ALGORITHM_SORT || call->algorithm == RQ_ALGORITHM_SORT_PAIRS) {
-        sort(call);
+        sort_items(call);
     } else {
-        sum(call);
+        sum_items(call);
     }
     return RQ_OK;
 }
 
-const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
-{
-    static const IAlgorithms algorithms = {sizeof algorithms, library, plan, run};
-    static IRunnerRuntime runtime;
-    const char *path = getenv("TUNED_BASE");
-    void *base = path ? dlopen(path, RTLD_NOW) : NULL;
-    __typeof__(rq_plugin_create) *create = base ? (__typeof__(create))dlsym(base, "rq_plugin_create") : NULL;
-    if (!create) {
-        return NULL;
-    }
-    runtime = *create(core);
-    runtime.name = "tuned";
-    runtime.score = 0;
-    runtime.algorithms = &algorithms;
-    return &runtime;
-}
+const IAlgorithms stand_in_algorithms = {sizeof stand_in_algorithms, name_library, plan_call, run_call};

@@ -1,13 +1,20 @@
 /*
- * The check backend with one fault planted in it. The name of the file says which: a copy of this plugin named
- * librunq_hang.so hangs. Under a name that is not listed here, it has no fault.
+ * A sound backend with one thing planted in it. The name of the file says what:
+ *
+ *     mock        The example plugin with the fake compiler. It takes no embedded image, so the core compiles, caches,
+ *                 and stands in for every optional entry.
+ *     tuned       The host backend with a stand-in for a vendor's algorithms.
+ *     any other   The check backend with the fault of that name, if one is listed here: librunq_hang.so hangs.
  */
-#include <runq/plugin.h>
+#include "algorithms.h"
+#include "fake_compiler.h"
 
 #include <dlfcn.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
+
+const IRunnerRuntime *example_plugin_create(const rq_core_services *core);
 
 static const IRunnerRuntime *sound;
 
@@ -138,14 +145,69 @@ static void plant_in_behaviour(void)
     }
 }
 
+/* ---- What the sound backend lacks ---- */
+
+/* A fake image cannot run, so loading one takes the host code that was ranked just before. */
+static rq_image host_code;
+
+static int32_t rank_no_image(rq_device *device, const rq_image *image)
+{
+    if (sound->rank_image(device, image) > 0) {
+        host_code = *image;
+    }
+    return 0;
+}
+
+static rq_status load_fake_image(rq_device *device, const rq_image *image, rq_device_module **out, rq_error *error)
+{
+    if (image->size == 0 || strlen(image->data) != image->size) {
+        abort();
+    }
+    return sound->load_module(device, &host_code, out, error);
+}
+
+static void plant_additions(void)
+{
+    if (is("mock")) {
+        tables.runtime.targets = fake_compiler_targets;
+        tables.runtime.compile = fake_compile;
+        tables.runtime.compiler_identity = fake_compiler_identity;
+        tables.runtime.rank_image = rank_no_image;
+        tables.runtime.load_module = load_fake_image;
+    } else if (is("tuned")) {
+        tables.runtime.score = 0;
+        tables.runtime.algorithms = &stand_in_algorithms;
+    }
+}
+
 /* ---- The factory ---- */
 
 static bool open_sound_plugin(const rq_core_services *core)
 {
-    void *library = dlopen(CHECK_PLUGIN, RTLD_NOW | RTLD_LOCAL);
-    __typeof__(rq_plugin_create) *create = library ? dlsym(library, "rq_plugin_create") : NULL;
+    __typeof__(rq_plugin_create) *create = example_plugin_create;
+    if (!is("mock")) {
+        void *library = dlopen(is("tuned") ? HOST_PLUGIN : CHECK_PLUGIN, RTLD_NOW | RTLD_LOCAL);
+        create = library ? dlsym(library, "rq_plugin_create") : NULL;
+    }
     sound = create ? create(core) : NULL;
     return sound != NULL;
+}
+
+static void copy_tables(void)
+{
+    memset(&tables, 0xee, sizeof tables);
+    tables.runtime = *sound;
+    tables.runtime.name = name;
+    tables.stream = *sound->stream;
+    tables.runtime.stream = &tables.stream;
+    if (sound->event) {
+        tables.event = *sound->event;
+        tables.runtime.event = &tables.event;
+    }
+    if (sound->reduce_memory) {
+        tables.reduce_memory = *sound->reduce_memory;
+        tables.runtime.reduce_memory = &tables.reduce_memory;
+    }
 }
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
@@ -155,15 +217,8 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
         !open_sound_plugin(core)) {
         return NULL;
     }
-    memset(&tables, 0xee, sizeof tables);
-    tables.runtime = *sound;
-    tables.stream = *sound->stream;
-    tables.event = *sound->event;
-    tables.reduce_memory = *sound->reduce_memory;
-    tables.runtime.name = name;
-    tables.runtime.stream = &tables.stream;
-    tables.runtime.event = &tables.event;
-    tables.runtime.reduce_memory = &tables.reduce_memory;
+    copy_tables();
+    plant_additions();
     plant_in_tables();
     plant_in_behaviour();
     return &tables.runtime;
