@@ -1,13 +1,10 @@
-# The core's own objects are linked in, so that each of its calls of the C library can be made to fail.
+# The core's own objects are linked in, so that it finds no plugins but the mocks.
 runq_add_test(test_core main.c fixture.c roles.c cache.c failures.c format.c graphs.c launches.c memory.c process.c
   profile.c settings.c $<TARGET_OBJECTS:runq>)
 add_dependencies(test_core runq)
-target_link_libraries(test_core PRIVATE runq_format runq_support)
+target_link_libraries(test_core PRIVATE runq_format runq_support linked_injector)
 target_compile_options(test_core PRIVATE -O1 -Wno-unused-parameter)
 set_tests_properties(test_core PROPERTIES LABELS threads)
-foreach(function malloc calloc realloc aligned_alloc strdup tsearch open read write rename mkdir opendir)
-  target_link_options(test_core PRIVATE "LINKER:--wrap=${function}")
-endforeach()
 
 foreach(name mock bare)
   add_library(core_test_${name} MODULE mock.c)

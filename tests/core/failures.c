@@ -1,40 +1,15 @@
 /* Fails, one at a time, each allocation, file operation and plugin call of a program that uses every kind of object. */
 #include "fixture.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <search.h>
-#include <sys/types.h>
+#include <injector.h>
 
-/* If positive, that many of the wrapped calls later one fails. */
-static _Thread_local int calls_to_failure;
+/* If positive, that many of the C library's calls later one fails. */
+static int calls_to_failure;
 
-static bool fails(int cause)
+static bool is_the_call_due(fault_kind kind, const char *function, const void *caller)
 {
-    const bool now = calls_to_failure > 0 && --calls_to_failure == 0;
-    errno = now ? cause : errno;
-    return now;
+    return calls_to_failure > 0 && --calls_to_failure == 0;
 }
-
-#define WRAP(type, name, parameters, arguments, cause, failure)    \
-    type __real_##name parameters;                                 \
-    type __wrap_##name parameters                                  \
-    {                                                              \
-        return fails(cause) ? (failure) : __real_##name arguments; \
-    }
-
-WRAP(void *, malloc, (size_t size), (size), ENOMEM, NULL)
-WRAP(void *, calloc, (size_t count, size_t size), (count, size), ENOMEM, NULL)
-WRAP(void *, realloc, (void *old, size_t size), (old, size), ENOMEM, NULL)
-WRAP(void *, aligned_alloc, (size_t alignment, size_t size), (alignment, size), ENOMEM, NULL)
-WRAP(char *, strdup, (const char *string), (string), ENOMEM, NULL)
-WRAP(void *, tsearch, (const void *key, void **root, __compar_fn_t compare), (key, root, compare), ENOMEM, NULL)
-WRAP(int, open, (const char *path, int flags, mode_t mode), (path, flags, mode), EMFILE, -1)
-WRAP(ssize_t, read, (int file, void *bytes, size_t size), (file, bytes, size), EIO, -1)
-WRAP(ssize_t, write, (int file, const void *bytes, size_t size), (file, bytes, size), ENOSPC, -1)
-WRAP(int, rename, (const char *from, const char *to), (from, to), EROFS, -1)
-WRAP(int, mkdir, (const char *path, mode_t mode), (path, mode), EROFS, -1)
-WRAP(DIR *, opendir, (const char *path), (path), EMFILE, NULL)
 
 struct program {
     rq_module *module;
@@ -51,11 +26,17 @@ static void do_nothing(void *data)
 
 static rq_status create_objects(struct program *program, const char *backend)
 {
-    RQ_TRY(program->runner ? RQ_OK : rq_runner_create(backend, &program->runner));
-    for (size_t k = 0; k < 2; k++) {
-        RQ_TRY(program->queues[k] ? RQ_OK : rq_queue_create(program->runner, 0, &program->queues[k]));
+    if (!program->runner) {
+        RQ_TRY(rq_runner_create(backend, &program->runner));
     }
-    RQ_TRY(program->event ? RQ_OK : rq_event_create(program->runner, &program->event));
+    for (size_t k = 0; k < 2; k++) {
+        if (!program->queues[k]) {
+            RQ_TRY(rq_queue_create(program->runner, 0, &program->queues[k]));
+        }
+    }
+    if (!program->event) {
+        RQ_TRY(rq_event_create(program->runner, &program->event));
+    }
     program->result = rq_alloc_async(program->queues[0], RQ_MEMORY_PINNED, sizeof *program->result);
     return program->result ? RQ_OK : rq_last_status();
 }
@@ -130,8 +111,10 @@ static void fail_in_turn(const char *backend, int *countdown)
 
 static void each_call_of_the_c_library_may_fail(void **unused)
 {
+    injector_ask(is_the_call_due);
     fail_in_turn("mock", &calls_to_failure);
     fail_in_turn("bare", &calls_to_failure);
+    injector_ask(NULL);
 }
 
 static void each_call_of_the_plugin_may_fail(void **unused)

@@ -1,13 +1,18 @@
-# The injector replaces malloc, as the sanitizers do. tests/core fails the core's own calls under those.
+# For a test to link. It runs before a sanitizer has started, and so must not be instrumented.
+add_library(linked_injector OBJECT injector.c)
+target_include_directories(linked_injector PUBLIC .)
+target_link_libraries(linked_injector PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(linked_injector PRIVATE -fno-builtin -U_FORTIFY_SOURCE -fno-sanitize=all)
+
+# A sanitizer must be the first library of a process. tests/core and tests/gpu, which link the injector, run under one.
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
-  add_test(NAME test_faults COMMAND sh -c "echo 'skipped: faults cannot be injected under a sanitizer'; exit 77")
+  add_test(NAME test_faults COMMAND sh -c "echo 'skipped: the injector cannot be preloaded under a sanitizer'; exit 77")
   set_tests_properties(test_faults PROPERTIES SKIP_RETURN_CODE 77)
   return()
 endif()
 
-add_library(fault_injector MODULE injector.c)
-target_link_libraries(fault_injector PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-target_compile_options(fault_injector PRIVATE -fno-builtin -U_FORTIFY_SOURCE)
+add_library(fault_injector MODULE)
+target_link_libraries(fault_injector PRIVATE linked_injector)
 
 add_executable(fault_scenario scenario.c)
 runq_add_kernels(fault_scenario scenario.rq.c TARGETS none)

@@ -1,4 +1,4 @@
-/* Preloaded into a program, it fails one call of the C library, and counts what the program leaves behind. */
+/* It replaces functions of the C library by their names. Preloaded, it also counts what the program leaves behind. */
 #include "injector.h"
 
 #include <dirent.h>
@@ -11,31 +11,75 @@
 #include <stdio.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The C library's own definition of a function that this file replaces. */
-#define REAL(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
+/* The definition that a function of this file replaces. */
+#define REAL(name) ((__typeof__(name) *)find_real(#name, "__interceptor_" #name))
 
-#define MOST_BLOCKS (1 << 16)
+/* The same for the allocator, which dlsym itself calls. */
+#define REAL_ALLOCATOR(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
+
+/* Whether this call of the enclosing function fails. */
+#define FAILS(kind) fails(kind, __func__, __builtin_return_address(0))
+
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec"))) /* Another model may allocate. */
+
+#define MOST_ALLOCATIONS (1 << 16)
 #define MOST_FILES 64
 
 static injection *order;
 static atomic_bool is_paused;
 
 /* The loader and the thread library keep what they allocate, and may abort without it. They fail as a whole instead. */
-static _Thread_local bool is_exempt __attribute__((tls_model("initial-exec")));
+static THREAD_LOCAL bool is_exempt;
 
-static bool fails(fault_kind kind, const char *function)
+static THREAD_LOCAL fault_chooser choose;
+
+/* A sanitizer's definitions, if there is one, stand in for the C library's. */
+void *__libc_malloc(size_t size), *__interceptor_malloc(size_t size) __attribute__((weak));
+void *__libc_calloc(size_t count, size_t size), *__interceptor_calloc(size_t count, size_t size) __attribute__((weak));
+void *__libc_realloc(void *old, size_t size), *__interceptor_realloc(void *old, size_t size) __attribute__((weak));
+void *__libc_memalign(size_t unit, size_t size),
+    *__interceptor_memalign(size_t unit, size_t size) __attribute__((weak));
+void __libc_free(void *memory), __interceptor_free(void *memory) __attribute__((weak));
+
+static void *find_real(const char *name, const char *sanitizers_name)
 {
-    static const int causes[FAULT_KINDS] = {ENOMEM, EAGAIN, EIO};
-    if (!order || is_paused || is_exempt || kind != order->kind || ++order->calls != order->number) {
+    const bool was_exempt = is_exempt;
+    is_exempt = true;
+    void *function = __interceptor_malloc ? dlsym(RTLD_DEFAULT, sanitizers_name) : NULL;
+    if (!function) {
+        function = dlsym(RTLD_NEXT, name);
+    }
+    is_exempt = was_exempt;
+    return function;
+}
+
+static bool is_ordered_to_fail(fault_kind kind, const char *function)
+{
+    if (!order || is_paused || kind != order->kind || ++order->calls != order->number) {
         return false;
     }
     snprintf(order->function, sizeof order->function, "%s", function);
+    return true;
+}
+
+static bool fails(fault_kind kind, const char *function, const void *caller)
+{
+    static const int causes[FAULT_KINDS] = {ENOMEM, EAGAIN, EIO};
+    if (is_exempt || !(choose ? choose(kind, function, caller) : is_ordered_to_fail(kind, function))) {
+        return false;
+    }
     errno = causes[kind];
     return true;
+}
+
+void injector_ask(fault_chooser chooser)
+{
+    choose = chooser;
 }
 
 void injector_pause(bool paused)
@@ -45,36 +89,36 @@ void injector_pause(bool paused)
 
 /* ---- Memory ---- */
 
-void *__libc_malloc(size_t size);
-void *__libc_calloc(size_t count, size_t size);
-void *__libc_realloc(void *block, size_t size);
-void *__libc_memalign(size_t alignment, size_t size);
-void __libc_free(void *block);
+static pthread_mutex_t allocations_lock = PTHREAD_MUTEX_INITIALIZER;
+static void *allocations[MOST_ALLOCATIONS];
+static int allocation_count;
 
-static pthread_mutex_t blocks_lock = PTHREAD_MUTEX_INITIALIZER;
-static void *blocks[MOST_BLOCKS];
-static int block_count;
-
-static void *remember(void *block)
+static void *remember(void *memory)
 {
-    pthread_mutex_lock(&blocks_lock);
-    if (block && order && !is_exempt && block_count < MOST_BLOCKS) {
-        blocks[block_count++] = block;
+    if (!order || !memory || is_exempt) {
+        return memory;
     }
-    pthread_mutex_unlock(&blocks_lock);
-    return block;
+    pthread_mutex_lock(&allocations_lock);
+    if (allocation_count < MOST_ALLOCATIONS) {
+        allocations[allocation_count++] = memory;
+    }
+    pthread_mutex_unlock(&allocations_lock);
+    return memory;
 }
 
-static void forget(const void *block)
+static void forget(const void *memory)
 {
-    pthread_mutex_lock(&blocks_lock);
-    for (int k = block_count - 1; block && k >= 0; k--) {
-        if (blocks[k] == block) {
-            blocks[k] = blocks[--block_count];
+    if (!order || !memory) {
+        return;
+    }
+    pthread_mutex_lock(&allocations_lock);
+    for (int k = allocation_count - 1; k >= 0; k--) {
+        if (allocations[k] == memory) {
+            allocations[k] = allocations[--allocation_count];
             break;
         }
     }
-    pthread_mutex_unlock(&blocks_lock);
+    pthread_mutex_unlock(&allocations_lock);
 }
 
 /* ---- Replacements. Their parameters cannot have the reserved names that the C library's headers give them. ---- */
@@ -84,46 +128,57 @@ static void forget(const void *block)
 
 void *malloc(size_t size)
 {
-    return fails(FAULT_ALLOCATION, __func__) ? NULL : remember(__libc_malloc(size));
+    return FAILS(FAULT_ALLOCATION) ? NULL : remember(REAL_ALLOCATOR(malloc)(size));
 }
 
 void *calloc(size_t count, size_t size)
 {
-    return fails(FAULT_ALLOCATION, __func__) ? NULL : remember(__libc_calloc(count, size));
+    return FAILS(FAULT_ALLOCATION) ? NULL : remember(REAL_ALLOCATOR(calloc)(count, size));
 }
 
-void *realloc(void *block, size_t size)
+void *realloc(void *memory, size_t size)
 {
-    if (fails(FAULT_ALLOCATION, __func__)) {
+    if (FAILS(FAULT_ALLOCATION)) {
         return NULL;
     }
-    forget(block);
-    return remember(__libc_realloc(block, size));
+    forget(memory);
+    return remember(REAL_ALLOCATOR(realloc)(memory, size));
 }
 
 void *aligned_alloc(size_t alignment, size_t size)
 {
-    return fails(FAULT_ALLOCATION, __func__) ? NULL : remember(__libc_memalign(alignment, size));
+    return FAILS(FAULT_ALLOCATION) ? NULL : remember(REAL_ALLOCATOR(memalign)(alignment, size));
 }
 
 int posix_memalign(void **out, size_t alignment, size_t size)
 {
-    void *block = aligned_alloc(alignment, size);
-    *out = block ? block : *out;
-    return block ? 0 : ENOMEM;
+    void *memory = FAILS(FAULT_ALLOCATION) ? NULL : remember(REAL_ALLOCATOR(memalign)(alignment, size));
+    if (!memory) {
+        return ENOMEM;
+    }
+    *out = memory;
+    return 0;
 }
 
-void free(void *block)
+/* A sanitizer's would go round malloc. */
+char *strdup(const char *string)
 {
-    forget(block);
-    __libc_free(block);
+    const size_t size = strlen(string) + 1;
+    char *copy = FAILS(FAULT_ALLOCATION) ? NULL : remember(REAL_ALLOCATOR(malloc)(size));
+    return copy ? memcpy(copy, string, size) : NULL;
 }
 
-#define REPLACE(kind, type, name, parameters, arguments, failure)   \
-    type name parameters;                                           \
-    type name parameters                                            \
-    {                                                               \
-        return fails(kind, #name) ? failure : REAL(name) arguments; \
+void free(void *memory)
+{
+    forget(memory);
+    REAL_ALLOCATOR(free)(memory);
+}
+
+#define REPLACE(kind, type, name, parameters, arguments, failure) \
+    type name parameters;                                         \
+    type name parameters                                          \
+    {                                                             \
+        return FAILS(kind) ? failure : REAL(name) arguments;      \
     }
 
 /* NOLINTBEGIN(readability-redundant-declaration) */
@@ -157,31 +212,31 @@ int open(const char *path, int flags, ...)
     va_start(values, flags);
     const mode_t mode = flags & O_CREAT ? va_arg(values, mode_t) : 0;
     va_end(values);
-    return fails(FAULT_FILE, __func__) ? -1 : REAL(open)(path, flags, mode);
+    return FAILS(FAULT_FILE) ? -1 : REAL(open)(path, flags, mode);
 }
 
 ssize_t write(int file, const void *from, size_t size)
 {
-    return file > STDERR_FILENO && fails(FAULT_FILE, __func__) ? -1 : REAL(write)(file, from, size);
+    return file > STDERR_FILENO && FAILS(FAULT_FILE) ? -1 : REAL(write)(file, from, size);
 }
 
 /* As on a network file system, the file is closed although the call fails. */
 int close(int file)
 {
     const int result = REAL(close)(file);
-    return fails(FAULT_FILE, __func__) ? -1 : result;
+    return FAILS(FAULT_FILE) ? -1 : result;
 }
 
 int fclose(FILE *stream)
 {
     const bool is_written_file = fileno(stream) > STDERR_FILENO && __fwritable(stream);
     const int result = REAL(fclose)(stream);
-    return is_written_file && fails(FAULT_FILE, __func__) ? EOF : result;
+    return is_written_file && FAILS(FAULT_FILE) ? EOF : result;
 }
 
 size_t fwrite(const void *from, size_t size, size_t count, FILE *stream)
 {
-    if (fileno(stream) > STDERR_FILENO && fails(FAULT_FILE, __func__)) {
+    if (fileno(stream) > STDERR_FILENO && FAILS(FAULT_FILE)) {
         const int full = REAL(open)("/dev/full", O_WRONLY);
         dup2(full, fileno(stream));
         REAL(close)(full);
@@ -191,7 +246,7 @@ size_t fwrite(const void *from, size_t size, size_t count, FILE *stream)
 
 void *dlopen(const char *path, int flags)
 {
-    path = fails(FAULT_FILE, __func__) ? "/dev/null" : path; /* So that dlerror has something to say. */
+    path = FAILS(FAULT_FILE) ? "/dev/null" : path; /* So that dlerror has something to say. */
     is_exempt = true;
     void *library = REAL(dlopen)(path, flags);
     is_exempt = false;
@@ -200,7 +255,7 @@ void *dlopen(const char *path, int flags)
 
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*function)(void *), void *data)
 {
-    if (fails(FAULT_THREAD, __func__)) {
+    if (FAILS(FAULT_THREAD)) {
         return EAGAIN;
     }
     is_exempt = true;
@@ -215,7 +270,10 @@ int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*
 __attribute__((constructor)) static void take_order(void)
 {
     const char *path = getenv(INJECTION_VARIABLE);
-    const int file = path ? open(path, O_RDWR) : -1;
+    if (!path) {
+        return;
+    }
+    const int file = open(path, O_RDWR);
     injection *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (shared == MAP_FAILED) {
         abort();
@@ -225,9 +283,12 @@ __attribute__((constructor)) static void take_order(void)
     order = shared;
 }
 
-__attribute__((destructor)) static void report(void)
+__attribute__((destructor)) static void report_what_is_left(void)
 {
-    order->blocks = block_count;
+    if (!order) {
+        return;
+    }
+    order->allocations = allocation_count;
     for (int file = 0; file < MOST_FILES; file++) {
         order->files += fcntl(file, F_GETFD) >= 0;
     }

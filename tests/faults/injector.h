@@ -1,4 +1,7 @@
-/* What a test and the injector, which is preloaded into the program under test, tell each other through a file. */
+/*
+ * The injector makes calls of the C library fail. It is preloaded into a program under test, and told what to fail
+ * through a file. Or a test links it and decides call by call, which works under the sanitizers too.
+ */
 #ifndef RUNQ_TESTS_FAULTS_INJECTOR_H
 #define RUNQ_TESTS_FAULTS_INJECTOR_H
 
@@ -21,12 +24,18 @@ typedef struct injection {
     int number;
 
     /* The injector's report. */
-    atomic_int calls;  /* Of that kind. */
-    char function[32]; /* The one that failed, or empty if the program never came so far. */
-    int blocks, files; /* Still allocated and open at exit. */
+    atomic_int calls;       /* Of that kind. */
+    char function[32];      /* The one that failed, or empty if the program never came so far. */
+    int allocations, files; /* Still allocated and open at exit. */
 } injection;
 
 /* For the program: while paused, no call is numbered or failed. */
 __attribute__((visibility("default"))) void injector_pause(bool paused);
+
+/* Tells whether a call fails. `caller` is an address in the code that makes it. It must not allocate. */
+typedef bool (*fault_chooser)(fault_kind kind, const char *function, const void *caller);
+
+/* For a test that links the injector: has it ask about each of this thread's calls, or about none for NULL. */
+void injector_ask(fault_chooser chooser);
 
 #endif

@@ -27,12 +27,12 @@ static void judge_steps(const trial *attempt)
     }
     assert_trial(attempt, !has_failed || names_the_cause(attempt));
     if (attempt->result.status == SCENARIO_STUCK && may_be_final(attempt)) {
-        assert_trial(attempt, attempt->fault.blocks <= attempt->clean->fault.blocks);
+        assert_trial(attempt, attempt->fault.allocations <= attempt->clean->fault.allocations);
         return;
     }
     assert_trial(attempt, attempt->result.status == 0);
     assert_trial(attempt, attempt->fault.kind != FAULT_ALLOCATION || !said(attempt, SCENARIO_FAILURE));
-    assert_trial(attempt, attempt->fault.blocks == attempt->clean->fault.blocks);
+    assert_trial(attempt, attempt->fault.allocations == attempt->clean->fault.allocations);
     assert_trial(attempt, attempt->fault.files == attempt->clean->fault.files);
 }
 

@@ -4,6 +4,9 @@
  */
 #include "harness.h"
 
+#include <dlfcn.h>
+#include <injector.h>
+
 enum {
     OUT_OF_MEMORY = 2,
     UNKNOWN = 999,
@@ -165,14 +168,22 @@ static void check_report(rq_status status, int failure)
     }
 }
 
+/* The plugin's own allocations take their turn with the driver's calls. */
+static bool is_the_plugins_allocation_due(fault_kind kind, const char *function, const void *caller)
+{
+    Dl_info code, plugin;
+    return kind == FAULT_ALLOCATION && dladdr(caller, &code) && dladdr(runtime, &plugin) &&
+           code.dli_fbase == plugin.dli_fbase && fake->fails(function);
+}
+
 static void fail_each_call(int failure)
 {
     open_fake_driver();
+    open_plugin();
     if (under_test->rocm) {
         fake->contexts_never_fail = true; /* Those calls are the shim's own business. */
-        open_plugin();
     } else {
-        open_plugin_at(build_path("tests/fake/starved_cuda.so"));
+        injector_ask(is_the_plugins_allocation_due);
     }
     device = open_device(1);
     long turn = 0;

@@ -1,6 +1,7 @@
 /* Usage: profiled_program ENDING MICROSECONDS. It waits for five fills, and then ends in the way that is named. */
 #include <runq/runq.h>
 
+#include <injector.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -15,9 +16,20 @@ static void *memory;
 static useconds_t delay;
 static bool is_signalled_while_exiting;
 
+/* The interrupted thread may hold the allocator's lock. */
+static bool forbid_allocation(fault_kind kind, const char *function, const void *caller)
+{
+    (void)function, (void)caller;
+    if (kind == FAULT_ALLOCATION) {
+        abort();
+    }
+    return false;
+}
+
 static void exit_from_handler(int signal_number)
 {
     (void)signal_number;
+    injector_ask(forbid_allocation);
     exit(0); /* NOLINT(bugprone-signal-handler): programs do. */
 }
 

@@ -8,10 +8,3 @@ set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
 add_library(fake_profiler SHARED profiler.c)
 target_include_directories(fake_profiler SYSTEM PRIVATE "${RUNQ_CUDA_INCLUDE_DIR}")
 set_target_properties(fake_profiler PROPERTIES OUTPUT_NAME roctx64 SUFFIX .so.4)
-
-# The cuda plugin's own objects, with allocations that can fail.
-add_library(starved_cuda MODULE starve.c $<TARGET_OBJECTS:runq_cuda>)
-get_target_property(libraries runq_cuda LINK_LIBRARIES)
-target_link_libraries(starved_cuda PRIVATE ${libraries})
-target_link_options(starved_cuda PRIVATE -Wl,--wrap=malloc,--wrap=calloc)
-set_target_properties(starved_cuda PROPERTIES PREFIX "")
