@@ -51,7 +51,7 @@ static int32_t count_slurm_ranks(const char *size)
     return 0;
 }
 
-/* An MPI launcher inside a Slurm job inherits Slurm's variables, which are then wrong for its ranks. */
+/* mpirun inside a Slurm job inherits Slurm's variables, which are then wrong for its ranks. */
 static const struct job_starter starters[] = {
     {"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE", count_as_given},
     {"MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_LOCAL_SIZE", count_as_given},
@@ -70,13 +70,15 @@ rq_status ranks_place_on_node(int32_t *rank, const char **variable, rq_error *er
     *variable = NULL;
     for (size_t k = 0; k < STARTER_COUNT; k++) {
         const char *value = variable_value(starters[k].local_rank);
-        if (value) {
-            *variable = starters[k].local_rank;
-            *rank = number_or(value, -1);
-            return *rank >= 0 ? RQ_OK
-                              : invalid_argument(error, "%s: \"%s\" is not a rank: use a whole number from 0",
-                                                 *variable, value);
+        if (!value) {
+            continue;
         }
+        *variable = starters[k].local_rank;
+        *rank = number_or(value, -1);
+        if (*rank < 0) {
+            return invalid_argument(error, "%s: \"%s\" is not a rank: use a whole number from 0", *variable, value);
+        }
+        break;
     }
     return RQ_OK;
 }

@@ -4,13 +4,13 @@
 
 #include <runq/plugin.h>
 
-/* This process's rank on its node, and the variable that says so: 0 and NULL with no launcher. */
+/* This process's rank on its node, and the variable that says so: 0 and NULL outside a job. */
 rq_status ranks_place_on_node(int32_t *rank, const char **variable, rq_error *error);
 
 /* How many of the job's ranks are on this node, or 1 if that is not known. */
 int32_t ranks_on_node(void);
 
-/* This process's rank in the whole job, or -1 with no launcher. */
+/* This process's rank in the whole job, or -1 outside a job. */
 int32_t ranks_place_in_job(void);
 
 #endif

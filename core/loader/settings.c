@@ -1,3 +1,7 @@
+/*
+ * The environment is read first, and the file then fills in what that left unset. The process lock guards the settings
+ * that were read last, which are the ones that plugins are told.
+ */
 #include "settings.h"
 
 #include "settings_file.h"
@@ -32,7 +36,6 @@ static const struct definition {
     [SETTING_PROFILE] = {"profile", "RUNQ_PROFILE", value_read_profile, true},
 };
 
-/* Guarded by the process lock. */
 static struct settings current;
 
 /* One reading of the settings. */
@@ -42,17 +45,24 @@ struct reading {
     char file[PATH_MAX], folder[PATH_MAX]; /* The folder is empty for a pipe. */
 };
 
-/* Checks a value and stores it. An empty one unsets the setting. */
-static rq_status assign(struct settings *settings, size_t which, struct typed_value value, const char *origin,
-                        rq_error *error)
+static rq_status read_value(const struct definition *definition, struct typed_value *value, rq_error *error)
 {
-    char typed[256] = "";
-    text_append(typed, sizeof typed, "%s", value.text);
-    const rq_status status = *value.text ? definitions[which].read(&value, error) : RQ_OK;
+    char typed[256] = ""; /* The reader may change the text. */
+    text_append(typed, sizeof typed, "%s", value->text);
+    const rq_status status = definition->read(value, error);
     if (status == RQ_ERROR_INVALID_ARGUMENT) {
-        error_prefix(error, "\"%s\" is not valid for %s", typed, definitions[which].key);
+        error_prefix(error, "\"%s\" is not valid for %s", typed, definition->key);
     }
-    RQ_TRY(status);
+    return status;
+}
+
+/* Checks a value and stores it. An empty one unsets the setting. */
+static rq_status assign_setting(struct settings *settings, size_t which, struct typed_value value, const char *origin,
+                                rq_error *error)
+{
+    if (*value.text) {
+        RQ_TRY(read_value(&definitions[which], &value, error));
+    }
     settings->values[which] = value.plain;
     settings->origins[which] = origin;
     return RQ_OK;
@@ -71,7 +81,7 @@ static rq_status read_variable(struct reading *reading, size_t which, rq_error *
     }
     const struct typed_value value = {.text = text_unquote(copy)};
     reading->in_environment[which] = *value.text != '\0';
-    const rq_status status = assign(reading->settings, which, value, definition->variable, error);
+    const rq_status status = assign_setting(reading->settings, which, value, definition->variable, error);
     free(copy);
     if (status != RQ_OK) {
         error_prefix(error, "%s", definition->variable);
@@ -113,7 +123,7 @@ static rq_status read_line(void *context, size_t line, char *key, char *text, rq
         return out_of_memory(error, "a setting");
     }
     const struct typed_value value = {.text = text, .folder = reading->folder[0] ? reading->folder : NULL};
-    return assign(reading->settings, which, value, origin, error);
+    return assign_setting(reading->settings, which, value, origin, error);
 }
 
 /* Returns 0 or an errno value. */
@@ -137,7 +147,9 @@ static int read_bytes(struct reading *reading, const char *path, char **bytes, s
     }
     text_append(reading->file, sizeof reading->file, "%s", path);
     int failure = find_folder(path, reading->folder);
-    failure = failure ? failure : file_read(file, SETTINGS_FILE_LIMIT, bytes, size);
+    if (!failure) {
+        failure = file_read(file, SETTINGS_FILE_LIMIT, bytes, size);
+    }
     close(file);
     return failure;
 }
@@ -147,9 +159,12 @@ static rq_status read_file(struct reading *reading, rq_error *error)
     const char *named = secure_getenv("RUNQ_CONFIG");
     const bool is_named = named && *named;
     const char *path = is_named ? named : installation_settings_file();
+    if (!path) {
+        return RQ_OK;
+    }
     char *bytes = NULL;
     size_t size = 0;
-    const int failure = path ? read_bytes(reading, path, &bytes, &size) : ENOENT;
+    const int failure = read_bytes(reading, path, &bytes, &size);
     if (!is_named && (failure == ENOENT || failure == ENOTDIR)) {
         return RQ_OK;
     }
@@ -163,7 +178,7 @@ static rq_status read_file(struct reading *reading, rq_error *error)
     return status;
 }
 
-static void publish(const struct settings *settings)
+static void publish_settings(const struct settings *settings)
 {
     process_lock();
     current = *settings;
@@ -188,14 +203,21 @@ rq_status settings_load(struct settings *out, rq_error *error)
 {
     *out = (struct settings){0};
     struct reading reading = {.settings = out};
-    rq_status first = RQ_OK;
+    rq_status status = RQ_OK;
     for (size_t which = 0; which < SETTING_COUNT; which++) {
-        const rq_status status = read_variable(&reading, which, first == RQ_OK ? error : NULL);
-        first = first == RQ_OK ? status : first;
+        if (status == RQ_OK) {
+            status = read_variable(&reading, which, error);
+        } else {
+            read_variable(&reading, which, NULL);
+        }
     }
-    const rq_status status = read_file(&reading, first == RQ_OK ? error : NULL);
-    publish(out);
-    return first == RQ_OK ? status : first;
+    if (status == RQ_OK) {
+        status = read_file(&reading, error);
+    } else {
+        read_file(&reading, NULL);
+    }
+    publish_settings(out);
+    return status;
 }
 
 bool settings_say(const struct settings *settings, enum setting which, const char *value)

@@ -12,17 +12,20 @@
 
 #define MAX_THREADS 4096
 
-static rq_status keep(struct typed_value *value, const char *plain, rq_error *error)
+static rq_status keep_plain(struct typed_value *value, const char *plain, rq_error *error)
 {
     value->plain = text_intern(plain);
-    return value->plain ? RQ_OK : out_of_memory(error, "a setting");
+    if (!value->plain) {
+        return out_of_memory(error, "a setting");
+    }
+    return RQ_OK;
 }
 
 static rq_status keep_number(struct typed_value *value, uint64_t number, rq_error *error)
 {
     char digits[24];
     snprintf(digits, sizeof digits, "%" PRIu64, number);
-    return keep(value, digits, error);
+    return keep_plain(value, digits, error);
 }
 
 /* Finds the value in a table of pairs, each a spelling and its meaning, that ends with NULL. */
@@ -46,18 +49,24 @@ static bool look_up_switch(struct typed_value *value)
 
 rq_status value_read_text(struct typed_value *value, rq_error *error)
 {
-    return keep(value, value->text, error);
+    return keep_plain(value, value->text, error);
 }
 
 rq_status value_read_switch(struct typed_value *value, rq_error *error)
 {
-    return look_up_switch(value) ? RQ_OK : invalid_argument(error, "use on or off (or 1 or 0)");
+    if (!look_up_switch(value)) {
+        return invalid_argument(error, "use on or off (or 1 or 0)");
+    }
+    return RQ_OK;
 }
 
 rq_status value_read_jit(struct typed_value *value, rq_error *error)
 {
     static const char *const force[] = {"force", "force", NULL};
-    return look_up_switch(value) || look_up(value, force) ? RQ_OK : invalid_argument(error, "use on, off or force");
+    if (!look_up_switch(value) && !look_up(value, force)) {
+        return invalid_argument(error, "use on, off or force");
+    }
+    return RQ_OK;
 }
 
 rq_status value_read_log(struct typed_value *value, rq_error *error)
@@ -68,14 +77,20 @@ rq_status value_read_log(struct typed_value *value, rq_error *error)
         value->plain = strcmp(value->plain, "on") == 0 ? "info" : "off";
         return RQ_OK;
     }
-    return look_up(value, levels) ? RQ_OK : invalid_argument(error, "use off, warning, info or debug");
+    if (!look_up(value, levels)) {
+        return invalid_argument(error, "use off, warning, info or debug");
+    }
+    return RQ_OK;
 }
 
 rq_status value_read_isa(struct typed_value *value, rq_error *error)
 {
     static const char *const sets[] = {"auto",   NULL,     "baseline", "baseline", "avx2", "avx2",
                                        "avx512", "avx512", "avx-512",  "avx512",   NULL};
-    return look_up(value, sets) ? RQ_OK : invalid_argument(error, "use auto, baseline, avx2 or avx512");
+    if (!look_up(value, sets)) {
+        return invalid_argument(error, "use auto, baseline, avx2 or avx512");
+    }
+    return RQ_OK;
 }
 
 rq_status value_read_threads(struct typed_value *value, rq_error *error)
@@ -152,7 +167,7 @@ rq_status value_read_path(struct typed_value *value, rq_error *error)
 {
     char path[PATH_MAX] = "";
     RQ_TRY(append_absolute(path, value->text, value->folder, error));
-    return keep(value, path, error);
+    return keep_plain(value, path, error);
 }
 
 static bool names_working_directory(const char *path)
@@ -176,7 +191,10 @@ rq_status value_read_path_list(struct typed_value *value, rq_error *error)
             }
         }
     }
-    return list[0] ? keep(value, list, error) : RQ_OK;
+    if (!list[0]) {
+        return RQ_OK;
+    }
+    return keep_plain(value, list, error);
 }
 
 rq_status value_read_profile(struct typed_value *value, rq_error *error)
@@ -185,5 +203,8 @@ rq_status value_read_profile(struct typed_value *value, rq_error *error)
         value->folder = NULL; /* Output goes where the program runs, whoever asked for it. */
         return value_read_path(value, error);
     }
-    return look_up_switch(value) ? RQ_OK : invalid_argument(error, "use 1 for a table, FILE.json for a timeline, or 0");
+    if (!look_up_switch(value)) {
+        return invalid_argument(error, "use 1 for a table, FILE.json for a timeline, or 0");
+    }
+    return RQ_OK;
 }

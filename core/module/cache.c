@@ -1,3 +1,7 @@
+/*
+ * Each entry is a file that is named by its key. Reading one sets its modification time, and each writer then removes
+ * the entries with the oldest times until the rest fit.
+ */
 #include "cache.h"
 
 #include "support/files.h"
@@ -162,11 +166,14 @@ static int compare_use(const void *one, const void *other)
 {
     const struct timespec left = ((const struct stored_file *)one)->used,
                           right = ((const struct stored_file *)other)->used;
-    return left.tv_sec != right.tv_sec ? (left.tv_sec > right.tv_sec ? 1 : -1) : (int)(left.tv_nsec - right.tv_nsec);
+    if (left.tv_sec != right.tv_sec) {
+        return left.tv_sec > right.tv_sec ? 1 : -1;
+    }
+    return (int)(left.tv_nsec - right.tv_nsec);
 }
 
 /* Never removes the entry at the path `newest`, whatever the clocks of the nodes say. */
-static void shrink(const struct cache *cache, const char *newest)
+static void shrink_cache(const struct cache *cache, const char *newest)
 {
     DIR *listing = opendir(cache->folder);
     if (!listing) {
@@ -189,6 +196,21 @@ static void shrink(const struct cache *cache, const char *newest)
     closedir(listing);
 }
 
+/* Returns 0 or an errno value. */
+static int write_entry(const char *path, const struct cache_header *header, const struct code *code)
+{
+    struct file_draft draft;
+    int failure = file_draft_open(path, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH, &draft);
+    if (failure) {
+        return failure;
+    }
+    failure = file_write(draft.file, header, sizeof *header);
+    if (!failure) {
+        failure = file_write(draft.file, code->data, code->size);
+    }
+    return file_draft_finish(&draft, path, failure);
+}
+
 void cache_write(const struct cache *cache, const uint8_t key[SHA256_SIZE], const struct code *code)
 {
     const struct cache_header header = cache_entry_header(key, code);
@@ -198,14 +220,9 @@ void cache_write(const struct cache *cache, const uint8_t key[SHA256_SIZE], cons
     }
     char path[ENTRY_PATH_SIZE];
     name_entry(cache, key, path);
-    struct file_draft draft;
-    int failure = file_draft_open(path, S_IRUSR | S_IWUSR | S_IRGRP | S_IROTH, &draft);
-    if (!failure) {
-        failure = file_write(draft.file, &header, sizeof header);
-        failure = file_draft_finish(&draft, path, failure ? failure : file_write(draft.file, code->data, code->size));
-    }
+    const int failure = write_entry(path, &header, code);
     if (failure) {
         warn_once(cache->folder, strerror(failure));
     }
-    shrink(cache, path);
+    shrink_cache(cache, path);
 }

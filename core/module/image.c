@@ -1,3 +1,7 @@
+/*
+ * The embedded images are tried in the order that the plugin ranks them. If none loads, the module's source is looked
+ * for in the cache, under a digest of all that decides the result, and else compiled.
+ */
 #include "image.h"
 
 #include "cache.h"
@@ -76,8 +80,8 @@ static rq_status load_code(const struct loading *loading, struct code code, rq_e
     return status;
 }
 
-static rq_status compile(const struct device *device, const rq_compile_request *request, struct code *out,
-                         rq_error *error)
+static rq_status compile_source(const struct device *device, const rq_compile_request *request, struct code *out,
+                                rq_error *error)
 {
     const int64_t start = clock_nanoseconds();
     rq_compile_result result = {0};
@@ -138,7 +142,7 @@ static rq_status load_from_source(const struct loading *loading, rq_error *error
                     cache.folder);
         return RQ_OK;
     }
-    RQ_TRY(compile(device, &request, &code, error));
+    RQ_TRY(compile_source(device, &request, &code, error));
     if (cached) {
         cache_write(&cache, key, &code);
     }

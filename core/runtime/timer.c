@@ -206,7 +206,10 @@ static rq_status enlist_timer(struct timer *timer, rq_error *error)
         LIST_INSERT_HEAD(&timers, timer, link);
     }
     call_lock_release(&timers_lock);
-    return is_watched ? RQ_OK : out_of_memory(error, "the profile");
+    if (!is_watched) {
+        return out_of_memory(error, "the profile");
+    }
+    return RQ_OK;
 }
 
 static rq_status record_timed_event(const struct stream *stream, rq_stream_event **event, rq_error *error)

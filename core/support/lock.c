@@ -1,3 +1,4 @@
+/* The process lock also guards the list of the other brief locks, all of which fork takes after it. */
 #include "lock.h"
 
 #include "log.h"

@@ -61,8 +61,11 @@ char *text_trim(char *text)
     char *end = text;
     for (char *next = text; *next;) {
         const size_t blank = blank_size(next);
-        next += blank ? blank : 1;
-        end = blank ? end : next;
+        if (blank) {
+            next += blank;
+        } else {
+            end = ++next;
+        }
     }
     *end = '\0';
     return text;

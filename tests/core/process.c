@@ -14,17 +14,17 @@ static rq_graph *shared_graph;
 static rq_event *shared_event;
 
 /* A little of everything, on a shared queue and a new one. */
-static bool work(int64_t n)
+static bool work_once(int64_t n)
 {
     rq_queue *own = NULL;
     int64_t total = 0;
     bool right = rq_queue_create(the.runner, 0, &own) == RQ_OK;
-    int64_t *block = rq_alloc_async(own, RQ_MEMORY_PINNED, sizeof *block);
-    right = right && block && launch_count(own, the.module, n, block) == RQ_OK;
+    int64_t *result = rq_alloc_async(own, RQ_MEMORY_PINNED, sizeof *result);
+    right = right && result && launch_count(own, the.module, n, result) == RQ_OK;
     right = right && launch_count(the.queue, the.module, n + 1, &total) == RQ_OK && total == n + 1;
     right = right && rq_graph_launch(shared_graph, own) == RQ_OK && rq_event_record(shared_event, own) == RQ_OK;
     right = right && rq_queue_wait(the.queue, shared_event) == RQ_OK && rq_runner_barrier(the.runner) == RQ_OK;
-    right = right && *block == n && rq_free_async(own, block) == RQ_OK;
+    right = right && *result == n && rq_free_async(own, result) == RQ_OK;
     rq_queue_destroy(own);
     return right;
 }
@@ -32,7 +32,7 @@ static bool work(int64_t n)
 static void *work_until_stopped(void *first)
 {
     for (int64_t n = *(const int64_t *)first, round = 0; round < 200 || !stop; n += THREADS, round++) {
-        mistakes += !work(n);
+        mistakes += !work_once(n);
     }
     return NULL;
 }
@@ -79,7 +79,7 @@ static void fork_and_work(void)
         const pid_t child = fork();
         if (child == 0) {
             alarm(60);
-            const bool right = work(k);
+            const bool right = work_once(k);
             rq_queue_destroy(the.queue);
             _exit(right ? 0 : 1);
         }

@@ -212,7 +212,7 @@ static void the_device_is_the_local_rank_modulo_the_devices(void **unused)
     rq_runner_destroy(runner);
 }
 
-static void the_ranks_on_a_node_come_from_the_launcher(void **unused)
+static void the_ranks_on_a_node_come_from_the_jobs_starter(void **unused)
 {
     int32_t (*const count)(void) = the.mock->core->local_rank_count;
     assert_int_equal(count(), 1);
@@ -242,7 +242,7 @@ int test_settings(void)
         FIXTURE_TEST(a_pipes_paths_start_from_the_working_directory),
         FIXTURE_TEST(the_default_file_sets_nothing_and_its_examples_are_valid),
         FIXTURE_TEST(the_device_is_the_local_rank_modulo_the_devices),
-        FIXTURE_TEST(the_ranks_on_a_node_come_from_the_launcher),
+        FIXTURE_TEST(the_ranks_on_a_node_come_from_the_jobs_starter),
     };
     return cmocka_run_group_tests_name("settings", tests, NULL, NULL);
 }

@@ -23,7 +23,7 @@
 #define REAL_ALLOCATOR(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
 
 /* Whether this call of the enclosing function fails. */
-#define FAILS(kind) fails(kind, __func__, __builtin_return_address(0))
+#define FAILS(kind) call_fails(kind, __func__, __builtin_return_address(0))
 
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec"))) /* Another model may allocate. */
 
@@ -67,7 +67,7 @@ static bool is_ordered_to_fail(fault_kind kind, const char *function)
     return true;
 }
 
-static bool fails(fault_kind kind, const char *function, const void *caller)
+static bool call_fails(fault_kind kind, const char *function, const void *caller)
 {
     static const int causes[FAULT_KINDS] = {ENOMEM, EAGAIN, EIO};
     if (is_exempt || !(choose ? choose(kind, function, caller) : is_ordered_to_fail(kind, function))) {
@@ -93,7 +93,7 @@ static pthread_mutex_t allocations_lock = PTHREAD_MUTEX_INITIALIZER;
 static void *allocations[MOST_ALLOCATIONS];
 static int allocation_count;
 
-static void *remember(void *memory)
+static void *remember_allocation(void *memory)
 {
     if (!order || !memory || is_exempt) {
         return memory;
@@ -106,7 +106,7 @@ static void *remember(void *memory)
     return memory;
 }
 
-static void forget(const void *memory)
+static void forget_allocation(const void *memory)
 {
     if (!order || !memory) {
         return;
@@ -128,12 +128,12 @@ static void forget(const void *memory)
 
 void *malloc(size_t size)
 {
-    return FAILS(FAULT_ALLOCATION) ? NULL : remember(REAL_ALLOCATOR(malloc)(size));
+    return FAILS(FAULT_ALLOCATION) ? NULL : remember_allocation(REAL_ALLOCATOR(malloc)(size));
 }
 
 void *calloc(size_t count, size_t size)
 {
-    return FAILS(FAULT_ALLOCATION) ? NULL : remember(REAL_ALLOCATOR(calloc)(count, size));
+    return FAILS(FAULT_ALLOCATION) ? NULL : remember_allocation(REAL_ALLOCATOR(calloc)(count, size));
 }
 
 void *realloc(void *memory, size_t size)
@@ -141,18 +141,18 @@ void *realloc(void *memory, size_t size)
     if (FAILS(FAULT_ALLOCATION)) {
         return NULL;
     }
-    forget(memory);
-    return remember(REAL_ALLOCATOR(realloc)(memory, size));
+    forget_allocation(memory);
+    return remember_allocation(REAL_ALLOCATOR(realloc)(memory, size));
 }
 
 void *aligned_alloc(size_t alignment, size_t size)
 {
-    return FAILS(FAULT_ALLOCATION) ? NULL : remember(REAL_ALLOCATOR(memalign)(alignment, size));
+    return FAILS(FAULT_ALLOCATION) ? NULL : remember_allocation(REAL_ALLOCATOR(memalign)(alignment, size));
 }
 
 int posix_memalign(void **out, size_t alignment, size_t size)
 {
-    void *memory = FAILS(FAULT_ALLOCATION) ? NULL : remember(REAL_ALLOCATOR(memalign)(alignment, size));
+    void *memory = FAILS(FAULT_ALLOCATION) ? NULL : remember_allocation(REAL_ALLOCATOR(memalign)(alignment, size));
     if (!memory) {
         return ENOMEM;
     }
@@ -164,13 +164,13 @@ int posix_memalign(void **out, size_t alignment, size_t size)
 char *strdup(const char *string)
 {
     const size_t size = strlen(string) + 1;
-    char *copy = FAILS(FAULT_ALLOCATION) ? NULL : remember(REAL_ALLOCATOR(malloc)(size));
+    char *copy = FAILS(FAULT_ALLOCATION) ? NULL : remember_allocation(REAL_ALLOCATOR(malloc)(size));
     return copy ? memcpy(copy, string, size) : NULL;
 }
 
 void free(void *memory)
 {
-    forget(memory);
+    forget_allocation(memory);
     REAL_ALLOCATOR(free)(memory);
 }
 

@@ -49,11 +49,21 @@ static rq_status status_of(const void *allocation)
 
 static rq_status create_objects(void)
 {
-    RQ_TRY(the.runner ? RQ_OK : rq_runner_create(NULL, &the.runner));
-    RQ_TRY(the.queue ? RQ_OK : rq_queue_create(the.runner, RQ_PRIORITY_DEFAULT, &the.queue));
-    RQ_TRY(the.other ? RQ_OK : rq_queue_create(the.runner, RQ_PRIORITY_HIGH, &the.other));
-    RQ_TRY(the.start ? RQ_OK : rq_event_create(the.runner, &the.start));
-    RQ_TRY(the.end ? RQ_OK : rq_event_create(the.runner, &the.end));
+    if (!the.runner) {
+        RQ_TRY(rq_runner_create(NULL, &the.runner));
+    }
+    if (!the.queue) {
+        RQ_TRY(rq_queue_create(the.runner, RQ_PRIORITY_DEFAULT, &the.queue));
+    }
+    if (!the.other) {
+        RQ_TRY(rq_queue_create(the.runner, RQ_PRIORITY_HIGH, &the.other));
+    }
+    if (!the.start) {
+        RQ_TRY(rq_event_create(the.runner, &the.start));
+    }
+    if (!the.end) {
+        RQ_TRY(rq_event_create(the.runner, &the.end));
+    }
     RQ_TRY(status_of(the.x = rq_alloc(the.runner, RQ_MEMORY_UNIFIED, BYTES)));
     return status_of(the.result = rq_alloc(the.runner, RQ_MEMORY_PINNED, sizeof *the.result));
 }

@@ -1,6 +1,6 @@
 /*
- * Fuzzes the settings, the list of backends and the launchers' variables. The input is tried as runq.conf, and then as
- * the environment, with a variable on each line.
+ * Fuzzes the settings, the list of backends and the variables of a job's starter. The input is tried as runq.conf, and
+ * then as the environment, with a variable on each line.
  */
 #include "fuzz.h"
 #include "loader/choice.h"
@@ -93,7 +93,7 @@ rq_status plugin_open(const char *name, const char *path, struct plugin **out, r
 /* ---- The checks ---- */
 
 /* Loads the settings from this file and these variables, which then stay the environment. */
-static rq_status load(const void *file, size_t size, const char *const *lines, struct settings *out)
+static rq_status load_settings(const void *file, size_t size, const char *const *lines, struct settings *out)
 {
     static char file_variable[64], *environment[MAX_VARIABLES + 3];
     snprintf(file_variable, sizeof file_variable, "RUNQ_CONFIG=%s", file_holding(file, size));
@@ -165,7 +165,7 @@ static void check_values(const struct settings *settings)
         lines[k] = line;
     }
     struct settings again;
-    REQUIRE(load("", 0, lines, &again) == RQ_OK);
+    REQUIRE(load_settings("", 0, lines, &again) == RQ_OK);
     check_equal(settings, &again);
     for (size_t k = 0; k < SETTING_COUNT; k++) {
         free((char *)lines[k]);
@@ -187,7 +187,7 @@ static void check_other_encoding(const uint8_t *input, size_t size, rq_status st
     }
     if (at == size) {
         struct settings again;
-        REQUIRE(load(wide, (size_t)(end - wide) * sizeof *wide, NULL, &again) == status);
+        REQUIRE(load_settings(wide, (size_t)(end - wide) * sizeof *wide, NULL, &again) == status);
         check_equal(settings, &again);
     }
     free(wide);
@@ -196,7 +196,7 @@ static void check_other_encoding(const uint8_t *input, size_t size, rq_status st
 static void try_as_file(const uint8_t *input, size_t size)
 {
     struct settings settings;
-    const rq_status status = load(input, size, NULL, &settings);
+    const rq_status status = load_settings(input, size, NULL, &settings);
     check_choice(&settings);
     check_other_encoding(input, size, status, &settings);
     check_values(&settings);
@@ -213,7 +213,7 @@ static void try_as_environment(const uint8_t *input, size_t size)
         }
     }
     struct settings settings;
-    load("", 0, lines, &settings);
+    load_settings("", 0, lines, &settings);
     check_choice(&settings);
     check_ranks();
     check_values(&settings);

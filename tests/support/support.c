@@ -18,7 +18,7 @@ typedef struct kept_string {
 
 static _Atomic(kept_string *) kept_strings;
 
-static char *keep(size_t size)
+static char *keep_string(size_t size)
 {
     kept_string *string = calloc(1, sizeof *string + size + 1);
     if (!string) {
@@ -36,7 +36,7 @@ const char *text(const char *format, ...)
     const size_t size = (size_t)vsnprintf(NULL, 0, format, values);
     va_end(values);
 
-    char *bytes = keep(size);
+    char *bytes = keep_string(size);
     va_start(values, format);
     vsnprintf(bytes, size + 1, format, values);
     va_end(values);
@@ -53,7 +53,7 @@ void check_contains(const char *whole, const char *part, const char *file, int l
 
 const char *build_path(const char *relative)
 {
-    char *root = keep(PATH_MAX);
+    char *root = keep_string(PATH_MAX);
     assert_non_null(realpath("/proc/self/exe", root));
     for (int level = 0; level < 3; level++) { /* ROOT/tests/bin/PROGRAM */
         *strrchr(root, '/') = '\0';
@@ -102,7 +102,7 @@ const char *scratch_folder(void)
         scratch_owner = getpid();
         atexit(remove_scratch);
     }
-    char *path = keep(PATH_MAX + 8);
+    char *path = keep_string(PATH_MAX + 8);
     snprintf(path, PATH_MAX + 8, "%s/XXXXXX", scratch_root);
     assert_non_null(mkdtemp(path));
     return path;
@@ -127,7 +127,7 @@ const char *read_file(const char *path, size_t *size)
     if (stat(path, &status) != 0) {
         fail_msg("there is no file %s", path);
     }
-    char *bytes = keep((size_t)status.st_size);
+    char *bytes = keep_string((size_t)status.st_size);
     FILE *file = fopen(path, "rb");
     assert_non_null(file);
     assert_int_equal(fread(bytes, 1, (size_t)status.st_size, file), status.st_size);

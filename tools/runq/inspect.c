@@ -19,7 +19,7 @@ typedef struct inspection {
     bool failed;
 } inspection;
 
-static void complain(inspection *run, const char *message)
+static void report_problem(inspection *run, const char *message)
 {
     fflush(stdout);
     print_safely(stderr, "runq: %s: %s\n", run->path, message);
@@ -27,12 +27,12 @@ static void complain(inspection *run, const char *message)
 }
 
 /* Extracts the image if that was asked for, and gives its file or NULL. The first failure ends extraction. */
-static const char *extract(inspection *run, const module_contents *module, const rq_image *image)
+static const char *extract_if_asked(inspection *run, const module_contents *module, const rq_image *image)
 {
     const char *path = NULL;
     rq_error error;
     if (run->output.folder && image->size && extract_image(&run->output, module->name, image, &path, &error) != RQ_OK) {
-        complain(run, error.message);
+        report_problem(run, error.message);
         run->output.folder = NULL;
     }
     return path;
@@ -71,7 +71,7 @@ static void print_module(inspection *run, const module_contents *module)
     puts("  targets:");
     for (uint32_t k = 0; k < module->image_count; k++) {
         const rq_image *image = &module->images[k];
-        const char *file = extract(run, module, image);
+        const char *file = extract_if_asked(run, module, image);
         print_safely(stdout, "    %s:%s", image->backend, image->target);
         if (image->size) {
             print_safely(stdout, ", %zu bytes%s%s", image->size, file ? ", written to " : "", file ? file : "");
@@ -119,7 +119,7 @@ static void write_contents(inspection *run, const module_contents *module)
         json_string(out, "backend", image->backend);
         json_string(out, "target", image->target);
         json_integer(out, "size", (int64_t)image->size);
-        json_string(out, "file", extract(run, module, image));
+        json_string(out, "file", extract_if_asked(run, module, image));
         json_close(out, '}');
     }
     json_close(out, ']');
@@ -130,7 +130,7 @@ static void show_module(inspection *run, const found_module *module)
     if (!module->readable) {
         rq_error message;
         rq_describe(&message, "at byte %zu: %.1900s", module->offset, module->problem.message);
-        complain(run, message.message);
+        report_problem(run, message.message);
     }
     if (run->out) {
         json_open(run->out, NULL, '{');
@@ -159,9 +159,9 @@ static void show_modules(inspection *run, const unsigned char *bytes, size_t siz
         }
     }
     if (!found_any) {
-        complain(run, "no runq module found; a program's kernels may be in one of its shared libraries");
+        report_problem(run, "no runq module found; a program's kernels may be in one of its shared libraries");
     } else if (scan.unreadable == SCAN_MAX_UNREADABLE) {
-        complain(run, "too many damaged modules: the rest of the file was not read");
+        report_problem(run, "too many damaged modules: the rest of the file was not read");
     }
 }
 
@@ -169,16 +169,16 @@ static void show_open_file(inspection *run, int file)
 {
     struct stat status;
     if (fstat(file, &status) != 0) {
-        complain(run, strerror(errno));
+        report_problem(run, strerror(errno));
     } else if (!S_ISREG(status.st_mode)) {
-        complain(run, "not a regular file; name an object, a library or a program");
+        report_problem(run, "not a regular file; name an object, a library or a program");
     } else if (status.st_size == 0) {
-        complain(run, "the file is empty");
+        report_problem(run, "the file is empty");
     } else {
         const size_t size = (size_t)status.st_size;
         unsigned char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
         if (bytes == MAP_FAILED) {
-            complain(run, strerror(errno));
+            report_problem(run, strerror(errno));
             return;
         }
         show_modules(run, bytes, size);
@@ -197,7 +197,7 @@ int command_inspect(const char *path, bool as_json, const char *folder)
     }
     const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC); /* Opening a pipe would wait for its writer. */
     if (file < 0) {
-        complain(&run, strerror(errno));
+        report_problem(&run, strerror(errno));
     } else {
         show_open_file(&run, file);
         close(file);

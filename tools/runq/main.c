@@ -21,13 +21,13 @@ static const char usage[] =
     "The exit status is 1 if no device can be chosen, or if FILE has no module or a damaged one.\n";
 
 /* Explains a mistake on the command line, and gives the exit status for it. */
-static int refuse(const char *mistake, const char *word)
+static int refuse_usage(const char *mistake, const char *word)
 {
     print_safely(stderr, "runq: %s '%s'\nTry 'runq --help'.\n", mistake, word);
     return 2;
 }
 
-static int dispatch(char **words, int count, bool as_json, const char *folder)
+static int dispatch_command(char **words, int count, bool as_json, const char *folder)
 {
     if (count == 0) {
         fputs(usage, stderr);
@@ -35,21 +35,23 @@ static int dispatch(char **words, int count, bool as_json, const char *folder)
     }
     if (strcmp(words[0], "info") == 0) {
         if (count > 1 || folder) {
-            return refuse("info does not take", folder ? "--extract" : words[1]);
+            return refuse_usage("info does not take", folder ? "--extract" : words[1]);
         }
         return command_info(as_json);
     }
     if (strcmp(words[0], "inspect") == 0) {
-        if (count != 2) {
-            return count < 2 ? refuse("a file must follow", "inspect")
-                             : refuse("inspect takes one file, not also", words[2]);
+        if (count < 2) {
+            return refuse_usage("a file must follow", "inspect");
+        }
+        if (count > 2) {
+            return refuse_usage("inspect takes one file, not also", words[2]);
         }
         return command_inspect(words[1], as_json, folder);
     }
-    return refuse("the commands are info and inspect, not", words[0]);
+    return refuse_usage("the commands are info and inspect, not", words[0]);
 }
 
-static int run(int argc, char **argv)
+static int run_command_line(int argc, char **argv)
 {
     static const struct option known[] = {
         {"json", no_argument, NULL, 'j'},
@@ -79,12 +81,12 @@ static int run(int argc, char **argv)
             return 2;
         }
     }
-    return dispatch(argv + optind, argc - optind, as_json, folder);
+    return dispatch_command(argv + optind, argc - optind, as_json, folder);
 }
 
 int main(int argc, char **argv)
 {
-    const int status = run(argc, argv);
+    const int status = run_command_line(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         perror("runq: cannot write the output");
         return 1;

@@ -10,7 +10,7 @@ typedef struct reader {
     rq_error *error;
 } reader;
 
-static rq_status damaged(const reader *from, const char *part)
+static rq_status fail_as_damaged(const reader *from, const char *part)
 {
     return rq_fail(from->error, RQ_ERROR_INVALID_ARGUMENT, "the module is damaged: %s is not valid", part);
 }
@@ -24,7 +24,7 @@ static rq_status read_bytes(const reader *from, module_bytes place, const char *
 {
     const uint64_t end = (uint64_t)place.offset + place.size;
     if (end >= from->size || from->bytes[end] != 0) {
-        return damaged(from, part);
+        return fail_as_damaged(from, part);
     }
     *out = (const char *)from->bytes + place.offset;
     return RQ_OK;
@@ -33,7 +33,10 @@ static rq_status read_bytes(const reader *from, module_bytes place, const char *
 static rq_status read_name(const reader *from, module_bytes place, const char *part, const char **out)
 {
     RQ_TRY(read_bytes(from, place, part, out));
-    return place.size <= MODULE_MAX_NAME_BYTES && strlen(*out) == place.size ? RQ_OK : damaged(from, part);
+    if (place.size > MODULE_MAX_NAME_BYTES || strlen(*out) != place.size) {
+        return fail_as_damaged(from, part);
+    }
+    return RQ_OK;
 }
 
 static bool table_fits(const reader *from, module_table table, size_t record_size)
@@ -41,7 +44,7 @@ static bool table_fits(const reader *from, module_table table, size_t record_siz
     return table.offset + (uint64_t)table.count * record_size <= from->size;
 }
 
-static bool claim(reader *from, size_t bytes)
+static bool claim_bytes(reader *from, size_t bytes)
 {
     return !__builtin_sub_overflow(from->unclaimed, bytes, &from->unclaimed);
 }
@@ -85,8 +88,8 @@ static bool parameter_is_valid(const module_parameter *parameter, const rq_kerne
 static rq_status read_parameters(reader *from, module_table table, rq_kernel_info *kernel)
 {
     if (!table_fits(from, table, sizeof(module_parameter)) || table.count > RQ_MAX_ARGUMENT_BYTES ||
-        !claim(from, table.count * sizeof(module_parameter))) {
-        return damaged(from, "a table of parameters");
+        !claim_bytes(from, table.count * sizeof(module_parameter))) {
+        return fail_as_damaged(from, "a table of parameters");
     }
     rq_parameter_info *parameters = calloc((size_t)table.count + 1, sizeof *parameters);
     if (!parameters) {
@@ -99,7 +102,7 @@ static rq_status read_parameters(reader *from, module_table table, rq_kernel_inf
         module_parameter record;
         read_record(from, table, k, &record, sizeof record);
         if (!parameter_is_valid(&record, kernel)) {
-            return damaged(from, "a parameter's description");
+            return fail_as_damaged(from, "a parameter's description");
         }
         parameters[k] = (rq_parameter_info){.kind = (rq_parameter_kind)record.kind,
                                             .offset = record.offset,
@@ -116,7 +119,7 @@ static rq_status read_parameters(reader *from, module_table table, rq_kernel_inf
 static rq_status read_kernels(reader *from, module_table table, module_contents *contents)
 {
     if (!table_fits(from, table, sizeof(module_kernel))) {
-        return damaged(from, "its table of kernels");
+        return fail_as_damaged(from, "its table of kernels");
     }
     contents->kernels = calloc((size_t)table.count + 1, sizeof *contents->kernels);
     if (!contents->kernels) {
@@ -129,7 +132,7 @@ static rq_status read_kernels(reader *from, module_table table, module_contents 
         read_record(from, table, k, &record, sizeof record);
         if (record.rank < 0 || record.rank > RQ_MAX_RANK || record.argument_size > RQ_MAX_ARGUMENT_BYTES ||
             record.value_size > MODULE_MAX_VALUE_BYTES) {
-            return damaged(from, "a kernel's description");
+            return fail_as_damaged(from, "a kernel's description");
         }
         rq_kernel_info *kernel = &contents->kernels[k];
         *kernel = (rq_kernel_info){.index = k,
@@ -146,7 +149,7 @@ static rq_status read_kernels(reader *from, module_table table, module_contents 
 static rq_status read_images(reader *from, module_table table, module_contents *contents)
 {
     if (!table_fits(from, table, sizeof(module_image)) || table.count > MODULE_MAX_IMAGES) {
-        return damaged(from, "its table of images");
+        return fail_as_damaged(from, "its table of images");
     }
     contents->images = calloc((size_t)table.count + 1, sizeof *contents->images);
     if (!contents->images) {
@@ -162,8 +165,8 @@ static rq_status read_images(reader *from, module_table table, module_contents *
         RQ_TRY(read_name(from, record.backend, "an image's backend", &image->backend));
         RQ_TRY(read_name(from, record.target, "an image's target", &image->target));
         RQ_TRY(read_bytes(from, record.data, "an image", &data));
-        if (!claim(from, record.data.size)) {
-            return damaged(from, "an image");
+        if (!claim_bytes(from, record.data.size)) {
+            return fail_as_damaged(from, "an image");
         }
         image->layout_version = record.layout_version;
         image->data = data;

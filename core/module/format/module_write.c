@@ -8,14 +8,14 @@ typedef struct writer {
     uint64_t size;
 } writer;
 
-static uint32_t reserve(writer *to, uint64_t size, uint64_t alignment)
+static uint32_t reserve_bytes(writer *to, uint64_t size, uint64_t alignment)
 {
     const uint64_t offset = (to->size + alignment - 1) / alignment * alignment;
     to->size = offset + size;
     return (uint32_t)offset;
 }
 
-static void store(const writer *to, size_t offset, const void *bytes, size_t size)
+static void store_bytes(const writer *to, size_t offset, const void *bytes, size_t size)
 {
     if (to->bytes && size > 0) {
         memcpy(to->bytes + offset, bytes, size);
@@ -24,8 +24,8 @@ static void store(const writer *to, size_t offset, const void *bytes, size_t siz
 
 static module_bytes write_bytes(writer *to, const void *bytes, size_t size, size_t alignment)
 {
-    const uint32_t offset = reserve(to, (uint64_t)size + 1, alignment);
-    store(to, offset, bytes, size);
+    const uint32_t offset = reserve_bytes(to, (uint64_t)size + 1, alignment);
+    store_bytes(to, offset, bytes, size);
     return (module_bytes){offset, (uint32_t)size};
 }
 
@@ -36,7 +36,7 @@ static module_bytes write_text(writer *to, const char *text)
 
 static module_table reserve_table(writer *to, uint32_t count, size_t record_size)
 {
-    return (module_table){reserve(to, (uint64_t)count * record_size, sizeof(uint32_t)), count};
+    return (module_table){reserve_bytes(to, (uint64_t)count * record_size, sizeof(uint32_t)), count};
 }
 
 static module_table write_parameters(writer *to, const rq_kernel_info *kernel)
@@ -52,7 +52,7 @@ static module_table write_parameters(writer *to, const rq_kernel_info *kernel)
                                          .item_size = parameter->item_size,
                                          .item_alignment = parameter->item_alignment,
                                          .value_offset = parameter->value_offset};
-        store(to, table.offset + k * sizeof record, &record, sizeof record);
+        store_bytes(to, table.offset + k * sizeof record, &record, sizeof record);
     }
     return table;
 }
@@ -68,7 +68,7 @@ static module_table write_kernels(writer *to, const module_contents *contents)
                                 .value_size = kernel->value_size};
         record.name = write_text(to, kernel->name);
         record.parameters = write_parameters(to, kernel);
-        store(to, table.offset + k * sizeof record, &record, sizeof record);
+        store_bytes(to, table.offset + k * sizeof record, &record, sizeof record);
     }
     return table;
 }
@@ -82,7 +82,7 @@ static module_table write_images(writer *to, const module_contents *contents)
         record.backend = write_text(to, image->backend);
         record.target = write_text(to, image->target);
         record.data = write_bytes(to, image->data, image->size, MODULE_ALIGNMENT);
-        store(to, table.offset + k * sizeof record, &record, sizeof record);
+        store_bytes(to, table.offset + k * sizeof record, &record, sizeof record);
     }
     return table;
 }
@@ -93,13 +93,13 @@ static void write_module(writer *to, const module_contents *contents)
                             .source_version = contents->source_version,
                             .compile_flags = contents->compile_flags};
     memcpy(header.magic, MODULE_MAGIC, sizeof header.magic);
-    reserve(to, sizeof header, MODULE_ALIGNMENT);
+    reserve_bytes(to, sizeof header, MODULE_ALIGNMENT);
     header.name = write_text(to, contents->name);
     header.kernels = write_kernels(to, contents);
     header.images = write_images(to, contents);
     header.source = write_text(to, contents->source);
     header.size = (uint32_t)to->size;
-    store(to, 0, &header, sizeof header);
+    store_bytes(to, 0, &header, sizeof header);
 }
 
 rq_status module_write(const module_contents *contents, unsigned char **bytes, size_t *size, rq_error *error)

@@ -1,3 +1,4 @@
+/* SHA-256 as FIPS 180-4 gives it: each chunk of 64 bytes is expanded to 64 words, and mixed into the state. */
 #include "sha256.h"
 
 #include <string.h>
@@ -17,35 +18,36 @@ static const uint32_t round_constants[64] = {
 static const uint32_t first_state[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
                                         0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
 
-static uint32_t rotate(uint32_t word, int bits)
+static uint32_t rotate_right(uint32_t word, int bits)
 {
     return word >> bits | word << (32 - bits);
 }
 
-static void expand(const uint8_t block[64], uint32_t schedule[64])
+static void expand_schedule(const uint8_t chunk[64], uint32_t schedule[64])
 {
     for (size_t k = 0; k < 16; k++) {
-        const uint8_t *word = block + 4 * k;
+        const uint8_t *word = chunk + 4 * k;
         schedule[k] = (uint32_t)word[0] << 24 | (uint32_t)word[1] << 16 | (uint32_t)word[2] << 8 | word[3];
     }
     for (size_t k = 16; k < 64; k++) {
         const uint32_t far = schedule[k - 15], near = schedule[k - 2];
-        schedule[k] = schedule[k - 16] + (rotate(far, 7) ^ rotate(far, 18) ^ far >> 3) + schedule[k - 7] +
-                      (rotate(near, 17) ^ rotate(near, 19) ^ near >> 10);
+        schedule[k] = schedule[k - 16] + (rotate_right(far, 7) ^ rotate_right(far, 18) ^ far >> 3) + schedule[k - 7] +
+                      (rotate_right(near, 17) ^ rotate_right(near, 19) ^ near >> 10);
     }
 }
 
-static void absorb(uint32_t state[8], const uint8_t block[64])
+static void absorb_chunk(uint32_t state[8], const uint8_t chunk[64])
 {
     uint32_t schedule[64];
-    expand(block, schedule);
+    expand_schedule(chunk, schedule);
 
     uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
     uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
     for (size_t k = 0; k < 64; k++) {
-        const uint32_t first = h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + ((e & f) ^ (~e & g)) +
-                               round_constants[k] + schedule[k];
-        const uint32_t second = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
+        const uint32_t first = h + (rotate_right(e, 6) ^ rotate_right(e, 11) ^ rotate_right(e, 25)) +
+                               ((e & f) ^ (~e & g)) + round_constants[k] + schedule[k];
+        const uint32_t second =
+            (rotate_right(a, 2) ^ rotate_right(a, 13) ^ rotate_right(a, 22)) + ((a & b) ^ (a & c) ^ (b & c));
         h = g, g = f, f = e, e = d + first;
         d = c, c = b, b = a, a = first + second;
     }
@@ -63,12 +65,12 @@ void sha256_add(sha256 *hash, const void *bytes, size_t size)
 {
     const uint8_t *next = bytes;
     while (size > 0) {
-        const size_t used = hash->length % sizeof hash->block;
-        const size_t room = sizeof hash->block - used;
+        const size_t used = hash->length % sizeof hash->chunk;
+        const size_t room = sizeof hash->chunk - used;
         const size_t taken = size < room ? size : room;
-        memcpy(hash->block + used, next, taken);
+        memcpy(hash->chunk + used, next, taken);
         if (taken == room) {
-            absorb(hash->state, hash->block);
+            absorb_chunk(hash->state, hash->chunk);
         }
         hash->length += taken;
         next += taken;

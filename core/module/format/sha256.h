@@ -11,7 +11,7 @@
 typedef struct sha256 {
     uint32_t state[8];
     uint64_t length; /* Bytes so far. */
-    uint8_t block[64];
+    uint8_t chunk[64];
 } sha256;
 
 void sha256_begin(sha256 *hash);

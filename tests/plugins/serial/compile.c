@@ -38,7 +38,7 @@ static void close_workshop(const workshop *files)
     rmdir(files->folder);
 }
 
-static bool save(const char *path, const char *contents)
+static bool save_file(const char *path, const char *contents)
 {
     FILE *file = fopen(path, "w");
     const bool written = file && fputs(contents, file) >= 0;
@@ -46,7 +46,7 @@ static bool save(const char *path, const char *contents)
 }
 
 /* A file's bytes and a zero, from malloc, or NULL. */
-static char *load(const char *path, size_t *size)
+static char *load_file(const char *path, size_t *size)
 {
     struct stat status;
     FILE *file = fopen(path, "rb");
@@ -92,12 +92,12 @@ rq_status serial_compile(const rq_compile_request *request, rq_compile_result *r
     }
     workshop files;
     RQ_TRY(open_workshop(&files, error));
-    if (save(files.source, request->source) && run_compiler(&files, request->flags)) {
-        result->data = load(files.image, &result->size);
+    if (save_file(files.source, request->source) && run_compiler(&files, request->flags)) {
+        result->data = load_file(files.image, &result->size);
         result->layout_version = RQ_SERIAL_LAYOUT_VERSION;
     }
     size_t log_size;
-    result->log = load(files.log, &log_size);
+    result->log = load_file(files.log, &log_size);
     close_workshop(&files);
     return result->data ? RQ_OK : rq_fail(error, RQ_ERROR_COMPILE, "%s did not compile %s", C_COMPILER, request->name);
 }
