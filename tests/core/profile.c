@@ -78,6 +78,13 @@ static void the_timeline_has_a_track_for_each_queue_and_escaped_names(void **unu
     assert_string_equal(trace + size - 5, "}\n]}\n");
 }
 
+static void a_timeline_may_have_the_longest_name_that_a_file_can(void **unused)
+{
+    const char *folder = scratch_folder(), *name = text("%0250d.json", 0);
+    assert_succeeds(run(text("RUNQ_PROFILE=%s/%s", folder, name), SELF, "nest"));
+    assert_string_equal(run("ls", "-A", folder).out, text("%s\n", name));
+}
+
 static void a_timeline_that_cannot_be_written_is_refused_at_the_start(void **unused)
 {
     rq_runner *runner = NULL;
@@ -106,6 +113,7 @@ int test_profile(void)
         FIXTURE_TEST(exit_gives_up_on_commands_that_never_finish),
         FIXTURE_TEST(the_table_puts_the_longest_first_however_many_there_are),
         FIXTURE_TEST(the_timeline_has_a_track_for_each_queue_and_escaped_names),
+        FIXTURE_TEST(a_timeline_may_have_the_longest_name_that_a_file_can),
         FIXTURE_TEST(a_timeline_that_cannot_be_written_is_refused_at_the_start),
         FIXTURE_TEST(regions_reach_the_vendors_profiler_in_pairs),
     };

@@ -2,7 +2,7 @@
 add_library(linked_injector OBJECT injector.c)
 target_include_directories(linked_injector PUBLIC .)
 target_link_libraries(linked_injector PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
-target_compile_options(linked_injector PRIVATE -fno-builtin -U_FORTIFY_SOURCE -fno-sanitize=all)
+target_compile_options(linked_injector PRIVATE -O2 -fno-builtin -U_FORTIFY_SOURCE -fno-sanitize=all)
 
 # A sanitizer must be the first library of a process. tests/core and tests/gpu, which link the injector, run under one.
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -16,11 +17,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A sanitizer's definition of a function if there is one, and else `otherwise`. */
+#define SANITIZERS_OR(name, otherwise)                                      \
+    __extension__({                                                         \
+        extern __typeof__(name) __interceptor_##name __attribute__((weak)); \
+        __interceptor_##name ? __interceptor_##name : (otherwise);          \
+    })
+
 /* The definition that a function of this file replaces. */
-#define REAL(name) ((__typeof__(name) *)find_real(#name, "__interceptor_" #name))
+#define REAL(name) SANITIZERS_OR(name, (__typeof__(name) *)dlsym(RTLD_NEXT, #name))
 
 /* The same for the allocator, which dlsym itself calls. */
-#define REAL_ALLOCATOR(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
+#define REAL_ALLOCATOR(name) SANITIZERS_OR(name, __libc_##name)
 
 /* Whether this call of the enclosing function fails. */
 #define FAILS(kind) call_fails(kind, __func__, __builtin_return_address(0))
@@ -37,26 +45,6 @@ static atomic_bool is_paused;
 static THREAD_LOCAL bool is_exempt;
 
 static THREAD_LOCAL fault_chooser choose;
-
-/* A sanitizer's definitions, if there is one, stand in for the C library's. */
-void *__libc_malloc(size_t size), *__interceptor_malloc(size_t size) __attribute__((weak));
-void *__libc_calloc(size_t count, size_t size), *__interceptor_calloc(size_t count, size_t size) __attribute__((weak));
-void *__libc_realloc(void *old, size_t size), *__interceptor_realloc(void *old, size_t size) __attribute__((weak));
-void *__libc_memalign(size_t unit, size_t size),
-    *__interceptor_memalign(size_t unit, size_t size) __attribute__((weak));
-void __libc_free(void *memory), __interceptor_free(void *memory) __attribute__((weak));
-
-static void *find_real(const char *name, const char *sanitizers_name)
-{
-    const bool was_exempt = is_exempt;
-    is_exempt = true;
-    void *function = __interceptor_malloc ? dlsym(RTLD_DEFAULT, sanitizers_name) : NULL;
-    if (!function) {
-        function = dlsym(RTLD_NEXT, name);
-    }
-    is_exempt = was_exempt;
-    return function;
-}
 
 static bool is_ordered_to_fail(fault_kind kind, const char *function)
 {
@@ -89,13 +77,19 @@ void injector_pause(bool paused)
 
 /* ---- Memory ---- */
 
+void *__libc_malloc(size_t size);
+void *__libc_calloc(size_t count, size_t size);
+void *__libc_realloc(void *memory, size_t size);
+void *__libc_memalign(size_t alignment, size_t size);
+void __libc_free(void *memory);
+
 static pthread_mutex_t allocations_lock = PTHREAD_MUTEX_INITIALIZER;
 static void *allocations[MOST_ALLOCATIONS];
 static int allocation_count;
 
 static void *remember_allocation(void *memory)
 {
-    if (!order || !memory || is_exempt) {
+    if (!memory || is_exempt) {
         return memory;
     }
     pthread_mutex_lock(&allocations_lock);
@@ -121,6 +115,13 @@ static void forget_allocation(const void *memory)
     pthread_mutex_unlock(&allocations_lock);
 }
 
+/*
+ * Makes an allocation, unless it is to fail. A linked injector ends in a tail call: LeakSanitizer excuses what the
+ * dynamic loader keeps only if the loader is its direct caller.
+ */
+#define ALLOCATE(call) (FAILS(FAULT_ALLOCATION) ? NULL : REMEMBERED(call))
+#define REMEMBERED(call) (order ? remember_allocation(call) : (call))
+
 /* ---- Replacements. Their parameters cannot have the reserved names that the C library's headers give them. ---- */
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
@@ -128,12 +129,12 @@ static void forget_allocation(const void *memory)
 
 void *malloc(size_t size)
 {
-    return FAILS(FAULT_ALLOCATION) ? NULL : remember_allocation(REAL_ALLOCATOR(malloc)(size));
+    return ALLOCATE(REAL_ALLOCATOR(malloc)(size));
 }
 
 void *calloc(size_t count, size_t size)
 {
-    return FAILS(FAULT_ALLOCATION) ? NULL : remember_allocation(REAL_ALLOCATOR(calloc)(count, size));
+    return ALLOCATE(REAL_ALLOCATOR(calloc)(count, size));
 }
 
 void *realloc(void *memory, size_t size)
@@ -142,17 +143,17 @@ void *realloc(void *memory, size_t size)
         return NULL;
     }
     forget_allocation(memory);
-    return remember_allocation(REAL_ALLOCATOR(realloc)(memory, size));
+    return REMEMBERED(REAL_ALLOCATOR(realloc)(memory, size));
 }
 
 void *aligned_alloc(size_t alignment, size_t size)
 {
-    return FAILS(FAULT_ALLOCATION) ? NULL : remember_allocation(REAL_ALLOCATOR(memalign)(alignment, size));
+    return ALLOCATE(REAL_ALLOCATOR(memalign)(alignment, size));
 }
 
 int posix_memalign(void **out, size_t alignment, size_t size)
 {
-    void *memory = FAILS(FAULT_ALLOCATION) ? NULL : remember_allocation(REAL_ALLOCATOR(memalign)(alignment, size));
+    void *memory = ALLOCATE(REAL_ALLOCATOR(memalign)(alignment, size));
     if (!memory) {
         return ENOMEM;
     }
@@ -164,7 +165,7 @@ int posix_memalign(void **out, size_t alignment, size_t size)
 char *strdup(const char *string)
 {
     const size_t size = strlen(string) + 1;
-    char *copy = FAILS(FAULT_ALLOCATION) ? NULL : remember_allocation(REAL_ALLOCATOR(malloc)(size));
+    char *copy = ALLOCATE(REAL_ALLOCATOR(malloc)(size));
     return copy ? memcpy(copy, string, size) : NULL;
 }
 
