@@ -60,9 +60,8 @@ static void the_table_puts_the_longest_first_however_many_there_are(void **unuse
 
 static void the_timeline_has_a_track_for_each_queue_and_escaped_names(void **unused)
 {
-    const char *folder = scratch_folder();
-    const outcome result = run(text("RUNQ_PROFILE=%s/run.json", folder), "SLURM_PROCID=7", SELF, "launch",
-                               "a\"b\\c\n\xff\xc3\xa9" MALFORMED);
+    const char *folder = scratch_folder(), *name = "a\"b\\c\n\xff\xc3\xa9" MALFORMED;
+    const outcome result = run(text("RUNQ_PROFILE=%s/run.json", folder), "SLURM_PROCID=7", SELF, "launch", name);
     assert_succeeds(result);
     assert_string_equal(result.err, "");
     assert_string_equal(run("ls", folder).out, "run.7.json\n");

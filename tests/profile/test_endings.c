@@ -98,6 +98,8 @@ static void the_last_thread_may_just_end(void **unused)
 int main(void)
 {
     setenv("LSAN_OPTIONS", "detect_leaks=0", 1); /* It takes what an ended thread leaves for leaks. */
+    const char *options = getenv("TSAN_OPTIONS");
+    setenv("TSAN_OPTIONS", text("%s:atexit_sleep_ms=0", options ? options : ""), 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_handler_may_exit_after_a_barrier),
         cmocka_unit_test(a_handler_may_exit_at_any_instant),
