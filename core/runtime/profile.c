@@ -16,7 +16,7 @@
 /* One more than the fork_generation of the process that keeps the profile, or 0. */
 static atomic_uint kept_in;
 
-static atomic_bool has_table;
+static atomic_bool has_table, report_has_begun;
 static _Atomic uint32_t track_count;
 static _Atomic int64_t missing_intervals;
 
@@ -73,6 +73,7 @@ void profile_add(const struct interval *interval)
 
 static void write_report(void)
 {
+    report_has_begun = true;
     trace_close();
     if (has_table) {
         totals_print(ranks_place_in_job());
@@ -96,19 +97,20 @@ __attribute__((destructor)) static void report_once(void)
     }
 }
 
-static void report_from_handler(int status, void *unused)
+static void report_at_second_exit(int status, void *unused)
 {
     (void)status, (void)unused;
-    if (profile_is_on() && signals_may_have_interrupted()) {
+    if (profile_is_on() && (report_has_begun || signals_may_have_interrupted())) {
         report_once();
     }
 }
 
 /*
- * A handler that calls exit while the destructors are running skips the rest of them. It still runs what was registered
- * before the program started. on_exit, unlike atexit, does not tie that to this library's destructors.
+ * An exit that is called while the destructors are running skips the rest of them, and ends the process under a report
+ * that another thread is making. It still runs what was registered before the program started. on_exit, unlike atexit,
+ * does not tie that to this library's destructors.
  */
 __attribute__((constructor)) static void watch_for_a_second_exit(void)
 {
-    on_exit(report_from_handler, NULL);
+    on_exit(report_at_second_exit, NULL);
 }
