@@ -263,7 +263,7 @@ rq_status rq_graph_launch(rq_graph *graph, rq_queue *queue)
 void rq_graph_destroy(rq_graph *graph)
 {
     rq_error error;
-    if (!graph || !api_proceeds(API_ENTER(graph, &error))) {
+    if (!graph || !api_proceeds(API_ENTER(graph, &error)) || runner_refuse_if_interrupted(graph->runner) != RQ_OK) {
         return;
     }
     struct strands *strands = &graph->runner->strands;

@@ -17,7 +17,7 @@ void *rq_alloc(rq_runner *runner, rq_memory_kind kind, size_t bytes)
 void rq_free(rq_runner *runner, void *pointer)
 {
     rq_error error;
-    if (pointer && api_proceeds(API_ENTER(runner, &error))) {
+    if (pointer && api_proceeds(API_ENTER(runner, &error)) && runner_refuse_if_interrupted(runner) == RQ_OK) {
         api_proceeds(runner_report(runner, pool_free(&runner->pool, pointer, &error), &error));
     }
 }
@@ -147,6 +147,7 @@ rq_status rq_pool_trim(rq_runner *runner)
 {
     rq_error error;
     RQ_TRY(API_ENTER(runner, &error));
+    RQ_TRY(runner_refuse_if_interrupted(runner));
     const rq_status status = strands_barrier(&runner->strands, &error);
     captures_collect(&runner->pool);
     pool_trim(&runner->pool);

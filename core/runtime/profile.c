@@ -100,7 +100,7 @@ __attribute__((destructor)) static void report_once(void)
 static void report_at_second_exit(int status, void *unused)
 {
     (void)status, (void)unused;
-    if (profile_is_on() && (report_has_begun || signals_may_have_interrupted())) {
+    if (profile_is_on() && (report_has_begun || signals_find_state() != SIGNAL_OUTSIDE_HANDLER)) {
         report_once();
     }
 }

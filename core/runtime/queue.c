@@ -6,6 +6,14 @@
 
 #include <string.h>
 
+static rq_status start_timing(rq_queue *queue, rq_error *error)
+{
+    struct timer *timer = NULL;
+    RQ_TRY(timer_open(&queue->strand.stream, &timer, error));
+    queue->timer = timer;
+    return RQ_OK;
+}
+
 /* Takes a queue whose stream has been opened with the outcome `status`. */
 static rq_status finish_creating(rq_runner *runner, rq_queue *queue, rq_status status, rq_queue **out, rq_error *error)
 {
@@ -18,7 +26,7 @@ static rq_status finish_creating(rq_runner *runner, rq_queue *queue, rq_status s
     strands_add(&runner->strands, &queue->strand);
     load_ahead_add_queue(runner);
     if (runner->profiled && !queue->strand.stream.may_be_captured) {
-        status = timer_open(&queue->strand.stream, &queue->timer, error);
+        status = start_timing(queue, error);
     }
     if (status != RQ_OK) {
         rq_queue_destroy(queue);
@@ -56,7 +64,7 @@ rq_status rq_queue_wrap(rq_runner *runner, void *native_stream, rq_queue **out)
 void rq_queue_destroy(rq_queue *queue)
 {
     rq_error error;
-    if (!queue || !api_proceeds(API_ENTER(queue, &error))) {
+    if (!queue || !api_proceeds(API_ENTER(queue, &error)) || runner_refuse_if_interrupted(queue->runner) != RQ_OK) {
         return;
     }
     rq_runner *runner = queue->runner;
@@ -113,7 +121,7 @@ rq_status queue_issue(rq_queue *queue, struct command *command, rq_error *error)
         return command_issue(&queue->strand.stream, command, error);
     }
     if (!queue->timer) { /* A wrapped stream may have been in a capture until now. */
-        RQ_TRY(timer_open(&queue->strand.stream, &queue->timer, error));
+        RQ_TRY(start_timing(queue, error));
     }
     return timer_issue(queue->timer, command, error);
 }
@@ -239,6 +247,9 @@ rq_status rq_queue_barrier(rq_queue *queue)
 {
     rq_error error;
     RQ_TRY(API_ENTER(queue, &error));
+    if (call_lock_is_held(&queue->strand.stream.lock)) {
+        RQ_TRY(runner_refuse_if_interrupted(queue->runner));
+    }
     RQ_TRY(queue_report(queue, refuse_barrier_inside_graph(queue, &error), &error));
     return runner_report(queue->runner, wait_for_queue(queue, &error), &error);
 }

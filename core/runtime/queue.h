@@ -9,7 +9,7 @@ struct rq_queue {
     rq_runner *runner;
     atomic_bool synchronous;
     _Atomic(struct recording *) recording; /* Changed, and followed, only under the stream's lock. */
-    struct timer *timer;                   /* NULL unless the runner is profiled. */
+    _Atomic(struct timer *) timer;         /* NULL unless the runner is profiled. */
     struct strand strand;
 };
 

@@ -3,6 +3,7 @@
 #include "capture.h"
 #include "profile.h"
 #include "support/log.h"
+#include "support/signals.h"
 #include "timer.h"
 
 static rq_status create_runner(const char *backend, int32_t local_rank, rq_runner **out, rq_error *error)
@@ -70,6 +71,15 @@ void runner_release(rq_runner *runner)
     }
 }
 
+rq_status runner_refuse_if_interrupted(rq_runner *runner)
+{
+    if (strands_are_in_use(&runner->strands) && signals_find_state() == SIGNAL_IN_HANDLER) {
+        return rq_set_last_error(RQ_ERROR_INVALID_ARGUMENT, "a signal's handler has interrupted another call on this "
+                                                            "runner, so nothing can be waited for or freed");
+    }
+    return RQ_OK;
+}
+
 const char *rq_runner_backend(const rq_runner *runner)
 {
     return API_REQUIRE(runner) == RQ_OK ? runner->device->backend : NULL;
@@ -94,6 +104,7 @@ rq_status rq_runner_barrier(rq_runner *runner)
 {
     rq_error error;
     RQ_TRY(API_ENTER(runner, &error));
+    RQ_TRY(runner_refuse_if_interrupted(runner));
     const rq_status status = strands_barrier(&runner->strands, &error);
     if (runner->profiled) {
         timers_catch_up(runner->device);
@@ -106,7 +117,7 @@ rq_status rq_runner_barrier(rq_runner *runner)
 void rq_runner_destroy(rq_runner *runner)
 {
     rq_error error;
-    if (runner && api_proceeds(API_ENTER(runner, &error))) {
+    if (runner && api_proceeds(API_ENTER(runner, &error)) && runner_refuse_if_interrupted(runner) == RQ_OK) {
         strands_settle(&runner->strands);
         runner_release(runner);
     }

@@ -21,6 +21,12 @@ rq_runner *runner_retain(rq_runner *runner);
 /* Drops a reference, and with the last one frees the runner and its memory. */
 void runner_release(rq_runner *runner);
 
+/*
+ * Fails, as a public function does, if a signal's handler has interrupted a call on the runner. Clean-up that exit runs
+ * from there would wait for that call for ever, or free what its kernel is using.
+ */
+rq_status runner_refuse_if_interrupted(rq_runner *runner);
+
 /* error_publish, for a call on this runner. */
 static inline rq_status runner_report(const rq_runner *runner, rq_status status, const rq_error *error)
 {

@@ -160,6 +160,19 @@ void strands_settle(struct strands *strands)
     }
 }
 
+bool strands_are_in_use(struct strands *strands)
+{
+    if (!brief_lock_try(&strands->lock)) {
+        return true;
+    }
+    struct strand *strand = LIST_FIRST(&strands->list);
+    while (strand && *borrowers(strand) == 0 && !call_lock_is_held(&strand->stream.lock)) {
+        strand = LIST_NEXT(strand, link);
+    }
+    brief_lock_release(&strands->lock);
+    return strand != NULL;
+}
+
 bool strands_have_passed(const struct strands *strands, struct mark mark, const struct strand *user)
 {
     if (user && user->number == mark.strand) {
@@ -216,8 +229,7 @@ static rq_status record_fence(struct strands *strands, struct strand *strand, rq
 /* A fence stays where it is until it is reached, or a busy strand's would run ahead for ever. */
 static rq_status advance_fence(struct strands *strands, struct strand *strand, uint64_t wanted, rq_error *error)
 {
-    uint64_t capture = 0;
-    if (stream_find_capture(&strand->stream, &capture, error) != RQ_OK || capture) {
+    if (!stream_is_outside_capture(&strand->stream)) {
         return RQ_OK;
     }
     RQ_TRY(check_fence(strand, error));

@@ -75,6 +75,9 @@ void strand_settle(struct strands *strands, struct strand *strand);
 rq_status strands_barrier(struct strands *strands, rq_error *error);
 void strands_settle(struct strands *strands);
 
+/* Whether some call, on any thread, holds what those would wait for. It never waits. */
+bool strands_are_in_use(struct strands *strands);
+
 /* Whether a mark's work is finished or, if `user` is not NULL, comes before its next command. Needs the lock. */
 bool strands_have_passed(const struct strands *strands, struct mark mark, const struct strand *user);
 

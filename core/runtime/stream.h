@@ -42,6 +42,13 @@ static inline rq_status stream_find_capture(const struct stream *stream, uint64_
     return stream->may_be_captured ? stream->table->find_capture(stream->handle, capture, error) : RQ_OK;
 }
 
+/* For what runq does on its own account, and had better leave undone than have captured. Needs the lock. */
+static inline bool stream_is_outside_capture(const struct stream *stream)
+{
+    uint64_t capture = 0;
+    return stream_find_capture(stream, &capture, NULL) == RQ_OK && !capture;
+}
+
 /* The plugin's barrier, which spoils no capture. Needs no lock. `error` may be NULL. */
 static inline rq_status stream_barrier(const struct stream *stream, rq_error *error)
 {

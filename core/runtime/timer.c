@@ -140,7 +140,9 @@ static void poll_timer_if_due(struct timer *timer)
 void timer_catch_up(struct timer *timer)
 {
     if (call_lock_try(&timer->stream->lock)) {
-        poll_timer(timer);
+        if (stream_is_outside_capture(timer->stream)) {
+            poll_timer(timer);
+        }
         call_lock_release(&timer->stream->lock);
     }
 }
@@ -173,7 +175,8 @@ static void poll_timer_until(struct timer *timer, int64_t *deadline)
 /* For queues that are never destroyed. It is registered after a driver's own handler, and so runs before it. */
 static void read_timers_at_exit(void)
 {
-    if (!profile_is_on() || signals_may_have_interrupted() || in_host_function || !call_lock_try(&timers_lock)) {
+    if (!profile_is_on() || signals_find_state() != SIGNAL_OUTSIDE_HANDLER || in_host_function ||
+        !call_lock_try(&timers_lock)) {
         return;
     }
     int64_t deadline = clock_nanoseconds() + EXIT_PATIENCE_NANOSECONDS;

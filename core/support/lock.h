@@ -37,6 +37,11 @@ static inline void brief_lock_acquire(struct brief_lock *lock)
     pthread_mutex_lock(&lock->mutex);
 }
 
+static inline bool brief_lock_try(struct brief_lock *lock)
+{
+    return pthread_mutex_trylock(&lock->mutex) == 0;
+}
+
 static inline void brief_lock_release(struct brief_lock *lock)
 {
     pthread_mutex_unlock(&lock->mutex);
@@ -73,6 +78,19 @@ static inline bool call_lock_try(struct call_lock *lock)
 static inline void call_lock_release(struct call_lock *lock)
 {
     pthread_mutex_unlock(&lock->mutex);
+}
+
+/* Whether any thread has it at this moment. It may be asked under a brief lock. */
+static inline bool call_lock_is_held(struct call_lock *lock)
+{
+    if (atomic_load_explicit(&lock->made_in, memory_order_acquire) != fork_generation + 1) {
+        return false;
+    }
+    if (!call_lock_try(lock)) {
+        return true;
+    }
+    call_lock_release(lock);
+    return false;
 }
 
 #endif

@@ -16,17 +16,22 @@ void signals_release(const sigset_t *before)
 }
 
 /* The outermost frame returns nowhere. The walk ends short of it at a signal, or at code with no unwinding tables. */
-static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *reached_the_end)
+static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *frame, void *data)
 {
+    enum signal_state *state = data;
     int was_interrupted = 0;
     const bool returns = _Unwind_GetIPInfo(frame, &was_interrupted) != 0;
-    *(bool *)reached_the_end = !returns && !was_interrupted;
-    return was_interrupted ? _URC_END_OF_STACK : _URC_NO_REASON;
+    if (was_interrupted) {
+        *state = SIGNAL_IN_HANDLER;
+        return _URC_END_OF_STACK;
+    }
+    *state = returns ? SIGNAL_UNKNOWN : SIGNAL_OUTSIDE_HANDLER;
+    return _URC_NO_REASON;
 }
 
-bool signals_may_have_interrupted(void)
+enum signal_state signals_find_state(void)
 {
-    bool reached_the_end = false;
-    _Unwind_Backtrace(visit_frame, &reached_the_end);
-    return !reached_the_end;
+    enum signal_state state = SIGNAL_UNKNOWN;
+    _Unwind_Backtrace(visit_frame, &state);
+    return state;
 }

@@ -9,7 +9,14 @@
 void signals_hold(sigset_t *before);
 void signals_release(const sigset_t *before);
 
-/* False only if this thread's whole stack shows that it is in no handler. Neither waits nor allocates. */
-bool signals_may_have_interrupted(void);
+/* What this thread's stack shows. */
+enum signal_state {
+    SIGNAL_OUTSIDE_HANDLER,
+    SIGNAL_IN_HANDLER,
+    SIGNAL_UNKNOWN /* Some of its code has no unwinding tables. */
+};
+
+/* Neither waits nor allocates. */
+enum signal_state signals_find_state(void);
 
 #endif

@@ -1,5 +1,5 @@
 /* Usage: profiled_program ENDING MICROSECONDS. It waits for five fills, and then ends in the way that is named. */
-#include <runq/runq.h>
+#include <runq/backend.h>
 
 #include <injector.h>
 #include <pthread.h>
@@ -87,6 +87,23 @@ __attribute__((destructor)) static void signal_while_exiting(void)
     }
 }
 
+static rq_status signal_inside_a_command(rq_stream *stream, const void *data, rq_error *error)
+{
+    (void)stream, (void)data, (void)error;
+    raise(SIGALRM);
+    return RQ_OK;
+}
+
+static void clean_up(void)
+{
+    if (rq_queue_barrier(queue) == RQ_OK || rq_runner_barrier(runner) == RQ_OK) {
+        abort();
+    }
+    rq_free(runner, memory);
+    rq_queue_destroy(queue);
+    rq_runner_destroy(runner);
+}
+
 static void end(const char *ending)
 {
     if (strcmp(ending, "signal") == 0) {
@@ -96,6 +113,9 @@ static void end(const char *ending)
         exit(0);
     } else if (strcmp(ending, "signal-while-busy") == 0) {
         end_by_a_signal_among_threads();
+    } else if (strcmp(ending, "signal-then-clean-up") == 0) {
+        atexit(clean_up);
+        RQ_CHECK(rq_queue_submit(queue, "signal", signal_inside_a_command, NULL, 0));
     } else if (strcmp(ending, "thread-while-busy") == 0) {
         start_thread(exit_from_thread, NULL);
         work_for_ever(queue);

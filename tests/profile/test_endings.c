@@ -72,6 +72,12 @@ static void a_handler_may_exit_while_the_program_is_exiting(void **unused)
     check_ending("signal-while-exiting", 1, 5);
 }
 
+static void clean_up_at_exit_does_not_wait_for_the_call_that_a_handler_interrupted(void **unused)
+{
+    (void)unused;
+    check_ending("signal-then-clean-up", 1, 5);
+}
+
 static void another_thread_may_exit_at_any_instant(void **unused)
 {
     (void)unused;
@@ -104,6 +110,7 @@ int main(void)
         cmocka_unit_test(a_handler_may_exit_after_a_barrier),
         cmocka_unit_test(a_handler_may_exit_at_any_instant),
         cmocka_unit_test(a_handler_may_exit_while_the_program_is_exiting),
+        cmocka_unit_test(clean_up_at_exit_does_not_wait_for_the_call_that_a_handler_interrupted),
         cmocka_unit_test(another_thread_may_exit_at_any_instant),
         cmocka_unit_test(a_host_function_may_exit),
         cmocka_unit_test(the_last_thread_may_just_end),

@@ -216,7 +216,8 @@ typedef struct IRunQueueStream {
      * reduce memory of another stream, which must keep the buffers that it outgrows until it is released.
      */
 
-    /* A number for the capture that is under way, which no other has, or 0. Fails if the stream cannot be used now. */
+    /* A number for the capture that is under way, which no other has, or 0. Fails if the stream cannot be used now, and
+     * `error` may be NULL. */
     rq_status (*find_capture)(rq_stream *stream, uint64_t *capture, rq_error *error);
 
     /* Calls `function`, on any thread, once that capture's graph is gone and its replays are done. */
