@@ -27,13 +27,10 @@ static rq_status begin_move(rq_queue *queue, const move_request *request, job_co
     if (fills && !request->in) {
         return rq_set_last_error(RQ_ERROR_INVALID_ARGUMENT, "`value` is NULL");
     }
+    const rq_index in_count = gathers ? request->limit : n;
     const job_buffer *buffers =
         JOB_BUFFERS({"indices", BUFFER_INPUT, request->indices, n, sizeof(rq_index), false},
-                    {"in", BUFFER_INPUT, request->in,
-                     gathers ? request->limit
-                     : fills ? 0
-                             : n,
-                     request->item_size, true},
+                    {"in", BUFFER_INPUT, request->in, fills ? 0 : in_count, request->item_size, true},
                     {"out", BUFFER_OUTPUT, request->out, gathers ? n : request->limit, request->item_size, true},
                     {"skipped", BUFFER_RESULT, request->skipped, request->skipped ? 1 : 0, sizeof(rq_index), false});
     RQ_TRY(job_begin(queue, buffers, job));
@@ -50,7 +47,7 @@ static rq_status move_items(const job_context *job, const move_request *request,
     const int32_t word_size = low_bits % 8 == 0 ? 8 : low_bits % 4 == 0 ? 4 : 1;
     const rq_index words = (rq_index)request->item_size / word_size;
     const move_plan plan = {request->limit, words, job->wide ? words : 1, word_size, (int32_t)request->kind};
-    return move_by_index_launch(job->queue, rq_range1(request->n * plan.lanes), in, request->indices, request->out,
+    return move_by_index_launch(job->queue, rq_range1(request->n * plan.iterations), in, request->indices, request->out,
                                 plan);
 }
 
@@ -73,12 +70,15 @@ static rq_status fill_items(const job_context *job, const move_request *request)
     return scratch_release(job, &scratch, fill_from(job, request, scratch.pieces[0]));
 }
 
-static rq_status move(rq_queue *queue, const move_request *request)
+static rq_status move_indexed(rq_queue *queue, const move_request *request)
 {
     job_context job = {0};
     RQ_TRY(begin_move(queue, request, &job));
-    if (request->n > 0 && request->limit > 0) {
-        RQ_TRY(request->kind == MOVE_FILL ? fill_items(&job, request) : move_items(&job, request, request->in));
+    const bool has_work = request->n > 0 && request->limit > 0;
+    if (has_work && request->kind == MOVE_FILL) {
+        RQ_TRY(fill_items(&job, request));
+    } else if (has_work) {
+        RQ_TRY(move_items(&job, request, request->in));
     }
     if (!request->skipped) {
         return RQ_OK;
@@ -90,19 +90,19 @@ rq_status rq_gather(rq_queue *queue, const void *in, rq_index in_count, const rq
                     size_t item_size, rq_index *skipped)
 {
     const move_request request = {MOVE_GATHER, in, indices, out, n, in_count, item_size, skipped};
-    return job_end(queue, __func__, move(queue, &request));
+    return job_end(queue, __func__, move_indexed(queue, &request));
 }
 
 rq_status rq_scatter(rq_queue *queue, const void *in, const rq_index *indices, void *out, rq_index out_count,
                      rq_index n, size_t item_size, rq_index *skipped)
 {
     const move_request request = {MOVE_SCATTER, in, indices, out, n, out_count, item_size, skipped};
-    return job_end(queue, __func__, move(queue, &request));
+    return job_end(queue, __func__, move_indexed(queue, &request));
 }
 
 rq_status rq_fill_indexed(rq_queue *queue, const void *value, const rq_index *indices, void *out, rq_index out_count,
                           rq_index n, size_t item_size, rq_index *skipped)
 {
     const move_request request = {MOVE_FILL, value, indices, out, n, out_count, item_size, skipped};
-    return job_end(queue, __func__, move(queue, &request));
+    return job_end(queue, __func__, move_indexed(queue, &request));
 }

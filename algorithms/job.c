@@ -160,8 +160,10 @@ rq_index job_wide_only(const job_context *job, rq_index count)
 
 rq_status job_deliver(const job_context *job, const void *value, int32_t size, void *result)
 {
-    return size == sizeof(uint32_t) ? deliver_result_32_launch(job->queue, rq_range1(1), value, result)
-                                    : deliver_result_64_launch(job->queue, rq_range1(1), value, result);
+    if (size == sizeof(uint32_t)) {
+        return deliver_result_32_launch(job->queue, rq_range1(1), value, result);
+    }
+    return deliver_result_64_launch(job->queue, rq_range1(1), value, result);
 }
 
 /* ---- Scratch ---- */

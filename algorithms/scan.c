@@ -7,12 +7,12 @@
 #include "scan.rq.h"
 #include "vendor.h"
 
-/* The items in a tile for one thread: far more work than it costs to hand out. */
+/* The items in a tile for one thread: far more work than it costs to hand out, and no more than it sums accurately. */
 #define SERIAL_TILE 16384
 
 /* The kernels for a type and an operation. */
 typedef struct scan_kernels {
-    rq_status (*fold)(rq_queue *, rq_launch_args, const void *in, void *totals, tiling, key_order);
+    rq_status (*fold)(rq_queue *, rq_launch_args, const void *in, void *totals, tiling, key_order, rq_index cells);
     rq_status (*scan)(rq_queue *, rq_launch_args, const void *in, void *out, const void *carries, tiling,
                       bool exclusive, key_order, rq_index local);
 } scan_kernels;
@@ -34,7 +34,10 @@ static scan_operation operation_of(item_type type, rq_op op)
     static const scan_kernels extremes[] = {{fold_extreme_32_launch, scan_extreme_32_launch},
                                             {fold_extreme_64_launch, scan_extreme_64_launch}};
     const bool rounds = op == RQ_OP_SUM && type.kind == ITEM_FLOAT;
-    const scan_kernels *by_size = rounds ? float_sums : op == RQ_OP_SUM ? integer_sums : extremes;
+    const scan_kernels *by_size = extremes;
+    if (op == RQ_OP_SUM) {
+        by_size = rounds ? float_sums : integer_sums;
+    }
     key_order order = rising_order(type);
     if (op == RQ_OP_MIN) {
         order.flip ^= greatest_key(order);
@@ -57,22 +60,29 @@ static tiling tiling_for(const job_context *job, const scan_operation *operation
     return job_tiling(job, n, one_tile && n > SERIAL_TILE ? n : SERIAL_TILE);
 }
 
+static rq_status fold_tiles(const job_context *job, const scan_operation *operation, tiling tiles, const void *in,
+                            void *totals)
+{
+    return operation->kernels.fold(job->queue, job_grid(job, tiles), in, totals, tiles, operation->order,
+                                   job_wide_only(job, WIDE_THREADS));
+}
+
 static rq_status fold_all(const job_context *job, const scan_operation *operation, const void *in, rq_index n,
                           void *result)
 {
     const tiling tiles = tiling_for(job, operation, n);
-    const rq_launch_args grid = job_grid(job, tiles);
-    const rq_index blocks = grid.blocks_per_grid;
+    const rq_index blocks = job_grid(job, tiles).blocks_per_grid;
     if (blocks == 1 && rq_result_is_queued(job->runner, result)) {
-        return operation->kernels.fold(job->queue, grid, in, result, tiles, operation->order);
+        return fold_tiles(job, operation, tiles, in, result);
     }
     job_scratch scratch = {.bytes = {(size_t)(blocks * operation->item_size)}};
     RQ_TRY(scratch_take(job, &scratch));
     void *totals = scratch.pieces[0];
-    rq_status status = operation->kernels.fold(job->queue, grid, in, totals, tiles, operation->order);
-    if (status == RQ_OK) {
-        status = blocks == 1 ? job_deliver(job, totals, operation->item_size, result)
-                             : fold_all(job, operation, totals, blocks, result);
+    rq_status status = fold_tiles(job, operation, tiles, in, totals);
+    if (status == RQ_OK && blocks == 1) {
+        status = job_deliver(job, totals, operation->item_size, result);
+    } else if (status == RQ_OK) {
+        status = fold_all(job, operation, totals, blocks, result);
     }
     return scratch_release(job, &scratch, status);
 }
@@ -96,10 +106,12 @@ static rq_status scan_portably(const job_context *job, const scan_operation *ope
     job_scratch scratch = {.bytes = {blocks > 1 ? (size_t)(blocks * operation->item_size) : 0}};
     RQ_TRY(scratch_take(job, &scratch));
     void *carries = scratch.pieces[0];
-    rq_status status =
-        carries ? operation->kernels.fold(job->queue, grid, in, carries, tiles, operation->order) : RQ_OK;
+    rq_status status = RQ_OK;
+    if (carries) {
+        status = fold_tiles(job, operation, tiles, in, carries);
+    }
     if (carries && status == RQ_OK) {
-        status = scan_portably(job, operation, true, carries, carries, blocks);
+        status = scan_portably(job, operation, false, carries, carries, blocks);
     }
     if (status == RQ_OK) {
         status = operation->kernels.scan(job->queue, grid, in, out, carries, tiles, exclusive, operation->order,
@@ -135,7 +147,10 @@ rq_status scan(rq_queue *queue, item_type type, rq_op op, bool exclusive, const 
     RQ_TRY(check_op(op));
     RQ_TRY(job_begin(
         queue, JOB_BUFFERS(BUFFER(BUFFER_INPUT, in, n, type.size), BUFFER(BUFFER_IN_PLACE, out, n, type.size)), &job));
-    return n > 0 ? scan_items(&job, type, op, exclusive, in, out, n) : RQ_OK;
+    if (n == 0) {
+        return RQ_OK;
+    }
+    return scan_items(&job, type, op, exclusive, in, out, n);
 }
 
 rq_status scan_counts(const job_context *job, rq_index *counts, rq_index n)

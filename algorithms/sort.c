@@ -138,7 +138,10 @@ static rq_status sort_items(rq_queue *queue, item_type type, const job_buffer *b
         return RQ_OK;
     }
     call.item_size = (uint32_t)type.size;
-    return vendor_accepts(&job, &call) ? sort_by_vendor(&job, type, &call) : sort_portably(&job, type, &call);
+    if (vendor_accepts(&job, &call)) {
+        return sort_by_vendor(&job, type, &call);
+    }
+    return sort_portably(&job, type, &call);
 }
 
 rq_status sort_keys(rq_queue *queue, item_type type, const void *in, void *out, rq_index n)

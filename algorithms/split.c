@@ -1,3 +1,4 @@
+/* Selects and partitions count each tile's items by part, scan the counts, and then move each tile to its places. */
 #include "split.h"
 
 #include "scan.h"
@@ -18,7 +19,10 @@ enum {
 static rq_status deliver_counts(const job_context *job, const split_request *request, const rq_index *counts)
 {
     RQ_TRY(job_deliver(job, &counts[0], sizeof *counts, request->counts[0]));
-    return request->kind == SPLIT_THREE_WAYS ? job_deliver(job, &counts[1], sizeof *counts, request->counts[1]) : RQ_OK;
+    if (request->kind == SPLIT_THREE_WAYS) {
+        RQ_TRY(job_deliver(job, &counts[1], sizeof *counts, request->counts[1]));
+    }
+    return RQ_OK;
 }
 
 /* The entries in the table of count_parts. */
@@ -60,7 +64,12 @@ rq_status split_items(const job_context *job, const split_request *request)
     RQ_TRY(scratch_take(job, &scratch));
     call.selected = scratch.pieces[COUNTS];
     call.scratch = scratch.pieces[WORK];
-    rq_status status = by_vendor ? vendor_submit(job, &call) : split_portably(job, request, tiles, &scratch);
+    rq_status status;
+    if (by_vendor) {
+        status = vendor_submit(job, &call);
+    } else {
+        status = split_portably(job, request, tiles, &scratch);
+    }
     if (status == RQ_OK) {
         status = deliver_counts(job, request, scratch.pieces[COUNTS]);
     }

@@ -21,7 +21,7 @@ bool vendor_accepts(const job_context *job, rq_algorithm_call *call)
            job->vendor->plan(rq_runner_plugin_device(job->runner), call, &call->scratch_bytes);
 }
 
-static rq_status issue(rq_stream *stream, const void *data, rq_error *error)
+static rq_status issue_vendor_command(rq_stream *stream, const void *data, rq_error *error)
 {
     const vendor_command *command = data;
     return command->table->run(stream, &command->call, error);
@@ -30,5 +30,5 @@ static rq_status issue(rq_stream *stream, const void *data, rq_error *error)
 rq_status vendor_submit(const job_context *job, const rq_algorithm_call *call)
 {
     const vendor_command command = {job->vendor, *call};
-    return rq_queue_submit(job->queue, command_names[call->algorithm], issue, &command, sizeof command);
+    return rq_queue_submit(job->queue, command_names[call->algorithm], issue_vendor_command, &command, sizeof command);
 }

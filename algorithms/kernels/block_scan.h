@@ -17,8 +17,8 @@ static inline ITEM NAME(scan_group)(ITEM *cell, int stride, ITEM running)
     return running;
 }
 
-/* Scans the values that the threads left at cells[cell_of(thread)], from `start`, and fills SCAN_TOTAL_CELL. */
-static inline void NAME(scan_cells)(rq_block block, ITEM *cells, ITEM identity, ITEM start)
+/* Scans the values that the threads left at cells[cell_of(thread)], and fills SCAN_TOTAL_CELL. */
+static inline void NAME(scan_cells)(rq_block block, ITEM *cells, ITEM identity)
 {
     RQ_EACH_THREAD(block, t) {
         if (t < SCAN_GROUP) {
@@ -27,11 +27,11 @@ static inline void NAME(scan_cells)(rq_block block, ITEM *cells, ITEM identity, 
         }
     }
     RQ_ONCE(block) {
-        cells[SCAN_TOTAL_CELL] = NAME(scan_group)(cells + SCAN_GROUP, SCAN_GROUP + 1, start);
+        cells[SCAN_TOTAL_CELL] = NAME(scan_group)(cells + SCAN_GROUP, SCAN_GROUP + 1, identity);
     }
 }
 
-/* After scan_cells: the start, combined with the values of all the threads before this one. */
+/* After scan_cells: the values of all the threads before this one, combined. */
 static inline ITEM NAME(before_thread)(const ITEM *cells, int thread)
 {
     const ITEM before_group = cells[cell_of(thread | (SCAN_GROUP - 1)) + 1];

@@ -18,19 +18,19 @@ static inline void move_word(const void *in, rq_index from, void *out, rq_index 
     }
 }
 
-/* Runs plan.lanes iterations for each index. */
+/* Runs plan.iterations iterations for each index. */
 RQ_KERNEL void move_by_index(rq_index i, const void *restrict in, const rq_index *restrict indices, void *restrict out,
                              move_plan plan)
 {
-    const rq_index item = plan.lanes == 1 ? i : i / plan.lanes;
+    const rq_index item = plan.iterations == 1 ? i : i / plan.iterations;
     const rq_index index = indices[item];
     if (is_outside(index, plan.limit)) {
         return;
     }
     const rq_index from = plan.kind == MOVE_GATHER ? index : plan.kind == MOVE_SCATTER ? item : 0;
     const rq_index to = plan.kind == MOVE_GATHER ? item : index;
-    if (plan.words == plan.lanes) {
-        const rq_index word = i - item * plan.lanes;
+    if (plan.words == plan.iterations) {
+        const rq_index word = i - item * plan.iterations;
         move_word(in, from * plan.words + word, out, to * plan.words + word, plan.word_size);
         return;
     }

@@ -13,11 +13,11 @@ typedef enum move_kind {
 
 /* How items move: in words, with either one iteration for each word of an item or one for all of them. */
 typedef struct move_plan {
-    rq_index limit;    /* The items on the indexed side. */
-    rq_index words;    /* In an item. */
-    rq_index lanes;    /* The iterations for each item: `words` or 1. */
-    int32_t word_size; /* 1, 4 or 8 bytes. */
-    int32_t kind;      /* A move_kind. */
+    rq_index limit;      /* The items on the indexed side. */
+    rq_index words;      /* In an item. */
+    rq_index iterations; /* For each item: `words` or 1. */
+    int32_t word_size;   /* 1, 4 or 8 bytes. */
+    int32_t kind;        /* A move_kind. */
 } move_plan;
 
 /* A piece of a value on its way to the device, as an argument, which a graph freezes. */

@@ -117,7 +117,7 @@ static inline void scan_counters(rq_block block, uint16_t *counters, uint32_t *c
         }
         cells[cell_of((int)t)] = total;
     }
-    scan_cells(block, cells, 0, 0);
+    scan_cells(block, cells, 0);
     RQ_EACH_THREAD(block, t) {
         uint32_t running = before_thread(cells, (int)t);
         for (int k = 0; k < HALF_DIGITS; k++) {

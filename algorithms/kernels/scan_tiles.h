@@ -2,37 +2,14 @@
  * The two kernels of a scan: one folds each tile to its total, and one scans each tile from the totals before it.
  *
  * This is a template. It takes what block_scan.h does, and uses up ITEM and NAME. Items combine as values, which
- * ENCODE(order, item) and DECODE(order, value) convert; IDENTITY(order) is a value, and BLOCK_FOLD is the block's
- * form of COMBINE.
+ * ENCODE(order, item) and DECODE(order, value) convert. IDENTITY(order) is the value that changes no other, and
+ * OF_NO_ITEMS(order) the item that an empty range gives. ROUNDS says whether COMBINE rounds; if so, a value is its
+ * item.
  */
 #ifdef ITEM
 
 #include "block_scan.h"
-
-/* Keeps a running value for each vector lane, so that the loop vectorises with no change to its order. */
-static inline ITEM NAME(fold_alone)(const ITEM *in, rq_index length, key_order order)
-{
-    ITEM lanes[FOLD_LANES];
-    for (int lane = 0; lane < FOLD_LANES; lane++) {
-        lanes[lane] = IDENTITY(order);
-    }
-    rq_index i = 0;
-    for (; i + FOLD_LANES <= length; i += FOLD_LANES) {
-        for (int lane = 0; lane < FOLD_LANES; lane++) {
-            const ITEM value = ENCODE(order, in[i + lane]);
-            lanes[lane] = COMBINE(lanes[lane], value);
-        }
-    }
-    ITEM total = IDENTITY(order);
-    for (int lane = 0; lane < FOLD_LANES; lane++) {
-        total = COMBINE(total, lanes[lane]);
-    }
-    for (; i < length; i++) {
-        const ITEM value = ENCODE(order, in[i]);
-        total = COMBINE(total, value);
-    }
-    return total;
-}
+#include "scan_serial.h"
 
 /* Reads one thread's share of a wide tile, padded with the identity. All the loads are in flight together. */
 static inline void NAME(load_share)(const ITEM *in, int length, int thread, key_order order, ITEM *share)
@@ -44,26 +21,22 @@ static inline void NAME(load_share)(const ITEM *in, int length, int thread, key_
     }
 }
 
-/* Combines WIDE_RUN items. */
-static inline ITEM NAME(fold_run)(const ITEM *run, key_order order)
+/* Leaves FOLD_LANES values that make up a wide tile's total. rq_block_sum would lose the sign of a zero. */
+static inline void NAME(fold_wide)(rq_block block, const ITEM *in, int length, key_order order, ITEM *cells)
 {
-    ITEM total = IDENTITY(order);
-    for (int k = 0; k < WIDE_RUN; k++) {
-        const ITEM value = ENCODE(order, run[k]);
-        total = COMBINE(total, value);
+    RQ_EACH_THREAD(block, t) {
+        ITEM share[WIDE_RUN];
+        NAME(load_share)(in, length, (int)t, order, share);
+        cells[t] = NAME(fold_run)(share, WIDE_RUN, 1, order);
     }
-    return total;
-}
-
-/* Scans consecutive items on one thread, from the value `running`. Works in place. */
-static inline void NAME(scan_run)(const ITEM *in, ITEM *out, rq_index length, bool exclusive, key_order order,
-                                  ITEM running)
-{
-    for (rq_index i = 0; i < length; i++) {
-        const ITEM value = ENCODE(order, in[i]);
-        const ITEM next = COMBINE(running, value);
-        out[i] = DECODE(order, exclusive ? running : next);
-        running = next;
+    RQ_EACH_THREAD(block, t) {
+        if (t < FOLD_LANES) {
+            ITEM column[FOLD_LANES];
+            for (int k = 0; k < FOLD_LANES; k++) {
+                column[k] = cells[(int)t + k * FOLD_LANES];
+            }
+            cells[t] = NAME(fold_lanes)(column);
+        }
     }
 }
 
@@ -80,12 +53,13 @@ static inline void NAME(scan_wide)(rq_block block, const ITEM *in, ITEM *out, in
         }
     }
     RQ_EACH_THREAD(block, t) {
-        cells[cell_of((int)t)] = NAME(fold_run)(staged + t * WIDE_RUN, order);
+        cells[cell_of((int)t)] = NAME(fold_run)(staged + t * WIDE_RUN, WIDE_RUN, 1, order);
     }
-    NAME(scan_cells)(block, cells, IDENTITY(order), start);
+    NAME(scan_cells)(block, cells, IDENTITY(order));
     RQ_EACH_THREAD(block, t) {
         ITEM *run = staged + t * WIDE_RUN;
-        NAME(scan_run)(run, run, WIDE_RUN, exclusive, order, NAME(before_thread)(cells, (int)t));
+        const ITEM within_tile = NAME(before_thread)(cells, (int)t);
+        NAME(scan_run)(run, run, WIDE_RUN, exclusive, order, COMBINE(start, within_tile));
     }
     RQ_EACH_THREAD(block, t) {
         for (int k = 0; k < WIDE_RUN; k++) {
@@ -97,40 +71,39 @@ static inline void NAME(scan_wide)(rq_block block, const ITEM *in, ITEM *out, in
     }
 }
 
-/* Stores each tile's total, as an item. */
-RQ_KERNEL void NAME(fold)(rq_block block, const void *in, void *totals, tiling tiles, key_order order)
+/* Stores each tile's total, as an item. A wide block has a cell for each thread. */
+RQ_KERNEL void NAME(fold)(rq_block block, const void *in, void *totals, tiling tiles, key_order order,
+                          RQ_LOCAL ITEM *cells)
 {
     const ITEM *tile = (const ITEM *)in + block.index * tiles.tile_size;
     const rq_index length = tile_length(tiles, block.index);
-    RQ_PRIVATE(ITEM, partial);
-    RQ_EACH_THREAD(block, t) {
-        if (block.size == 1) {
-            RQ_MINE(partial, t) = NAME(fold_alone)(tile, length, order);
-        } else {
-            ITEM share[WIDE_RUN];
-            NAME(load_share)(tile, (int)length, (int)t, order, share);
-            RQ_MINE(partial, t) = NAME(fold_run)(share, order);
-        }
+    if (block.size > 1) {
+        NAME(fold_wide)(block, tile, (int)length, order, cells);
     }
-    const ITEM total = BLOCK_FOLD(block, partial);
     RQ_ONCE(block) {
-        ((ITEM *)totals)[block.index] = DECODE(order, total);
+        const ITEM total = block.size > 1 ? NAME(fold_lanes)(cells) : NAME(fold_alone)(tile, length, order);
+        ((ITEM *)totals)[block.index] = length > 0 ? DECODE(order, total) : OF_NO_ITEMS(order);
     }
 }
 
-/* `carries` is the exclusive scan of the tiles' totals, or NULL for one tile. A wide block stages in `local`. */
+/* `carries` is the inclusive scan of the tiles' totals, or NULL for one tile. A wide block stages in `local`. */
 RQ_KERNEL void NAME(scan)(rq_block block, const void *in, void *out, const void *carries, tiling tiles, bool exclusive,
                           key_order order, RQ_LOCAL ITEM *local)
 {
     const ITEM *from = (const ITEM *)in + block.index * tiles.tile_size;
     ITEM *to = (ITEM *)out + block.index * tiles.tile_size;
     const rq_index length = tile_length(tiles, block.index);
-    const ITEM start = carries ? ENCODE(order, ((const ITEM *)carries)[block.index]) : IDENTITY(order);
+    const ITEM start = block.index > 0 ? ENCODE(order, ((const ITEM *)carries)[block.index - 1]) : IDENTITY(order);
     if (block.size > 1) {
         NAME(scan_wide)(block, from, to, (int)length, exclusive, order, start, local);
     } else {
         RQ_ONCE(block) {
-            NAME(scan_run)(from, to, length, exclusive, order, start);
+            NAME(scan_alone)(from, to, length, exclusive, order, start);
+        }
+    }
+    if (exclusive && block.index == 0) {
+        RQ_ONCE(block) {
+            to[0] = OF_NO_ITEMS(order);
         }
     }
 }

@@ -115,7 +115,7 @@ static inline void list_by_part(rq_block block, split_tile tile, uint32_t *cells
     RQ_EACH_THREAD(block, t) {
         cells[cell_of((int)t)] = tally_run(tile.flags, tile.length, (int)t, tile.kind);
     }
-    scan_cells(block, cells, 0, 0);
+    scan_cells(block, cells, 0);
     RQ_EACH_THREAD(block, t) {
         const uint32_t total = cells[SCAN_TOTAL_CELL], before = before_thread(cells, (int)t);
         const int begin = (int)t * WIDE_RUN;

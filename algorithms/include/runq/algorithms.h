@@ -22,6 +22,9 @@ extern "C" {
 /*
  * How items combine, as in the reducers. The identity is 0, the type's extreme, or an infinity. Integer sums wrap. Any
  * NaN makes a minimum or maximum NaN, and -0.0 is below +0.0. The same call on the same device gives the same bits.
+ *
+ * A floating-point sum adds in a tree, so its error grows with the logarithm of the count. It is -0.0 if all its items
+ * are, and the sum of no items is +0.0.
  */
 typedef enum rq_op {
     RQ_OP_SUM,

@@ -39,8 +39,9 @@ enum {
 
 extern const number_type types[TYPES];
 
-/* Loops over the types. */
+/* Loop over the types, and over the two that round. */
 #define EACH_TYPE(type) for (const number_type *type = types; type < types + TYPES; type++)
+#define EACH_FLOAT_TYPE(type) for (const number_type *type = &types[F32]; type <= &types[F64]; type++)
 
 /* Whether `a` comes before `b`: -0.0 is below +0.0, and NaNs are last and equal. */
 bool comes_before(const number_type *type, uint64_t a, uint64_t b);

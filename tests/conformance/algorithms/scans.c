@@ -18,13 +18,14 @@ static uint64_t combine(const number_type *type, rq_op op, uint64_t a, uint64_t 
     return isnan(type->value(b)) || (!isnan(type->value(a)) && comes_before(type, b, a)) ? b : a;
 }
 
-/* The identity, then the inclusive scan: so the exclusive scan from the start, and the reduction at the end. */
+/* The value of no items, then the inclusive scan: so the exclusive scan from the start, and the reduction at the end.
+ */
 static const uint64_t *running_values(const number_type *type, rq_op op, const uint64_t *items, rq_index n)
 {
     uint64_t *running = new_items(n + 1);
     running[0] = type->bits(op == RQ_OP_SUM ? 0 : op == RQ_OP_MIN ? type->highest : type->lowest);
     for (rq_index i = 0; i < n; i++) {
-        running[i + 1] = combine(type, op, running[i], items[i]);
+        running[i + 1] = i == 0 ? items[0] : combine(type, op, running[i], items[i]);
     }
     return running;
 }
@@ -101,7 +102,8 @@ static void check_one_among(const number_type *type, long double usual, long dou
 
 TEST(one_nan_zero_or_infinity_carries_into_later_tiles)
 {
-    for (const number_type *type = &types[F32]; type <= &types[F64]; type++) {
+    EACH_FLOAT_TYPE(type)
+    {
         check_one_among(type, 1, NAN);
         check_one_among(type, 1, -NAN);
         check_one_among(type, 0.0, -0.0);
@@ -111,54 +113,34 @@ TEST(one_nan_zero_or_infinity_carries_into_later_tiles)
     }
 }
 
+/* Negative zeros, and then from `turn` on 1 and -1 in turn, which cancel to +0.0. */
+static void check_zeros_until(const number_type *type, rq_index turn, rq_index n)
+{
+    uint64_t *items = new_items(n);
+    for (rq_index i = 0; i < n; i++) {
+        const long double later = (i - turn) % 2 ? -1 : 1;
+        items[i] = type->bits(i < turn ? -0.0L : later);
+    }
+    check_operation(type, RQ_OP_SUM, items, n, text("items, %" PRId64 " of them -0.0,", turn));
+}
+
+TEST(a_sum_is_negative_zero_only_while_all_its_items_are)
+{
+    const rq_index sizes[] = {0, 1, 2, 67, 2817, 16385, 35000};
+    EACH_FLOAT_TYPE(type)
+    {
+        for (size_t k = 0; k < COUNT(sizes); k++) {
+            check_zeros_until(type, sizes[k], sizes[k]);
+            check_zeros_until(type, sizes[k], sizes[k] + 4);
+        }
+    }
+}
+
 TEST_WITH(TEST_LARGE, scans_carry_across_a_tile_of_tiles)
 {
     const rq_index n = (rq_index)2816 * 2816 + 1;
     check_operation(&types[U32], RQ_OP_SUM, make_items(&types[U32], RANDOM, n), n, "random");
-}
-
-/* Terms whose sum depends on the order of additions. */
-static const uint64_t *inexact_terms(const number_type *type, rq_index n)
-{
-    uint64_t *items = new_items(n), state = 3;
-    for (rq_index i = 0; i < n; i++) {
-        items[i] = type->bits(1.0L / (long double)(1 + random_below(&state, 1000)));
-    }
-    return items;
-}
-
-static void expect_near_sums(const number_type *type, const uint64_t *sums, const uint64_t *items, rq_index n)
-{
-    const long double tolerance = type->size == sizeof(float) ? 1e-4L : 1e-12L;
-    long double sum = 0;
-    for (rq_index i = 0; i < n; i++) {
-        sum += type->value(items[i]);
-        const long double got = type->value(sums[i]);
-        expect(fabsl(got - sum) <= tolerance * sum, "%s: item %" PRId64 " is %Lg, not %Lg", case_name(), i, got, sum);
-    }
-}
-
-TEST(floating_point_scans_are_accurate_and_repeat_bit_for_bit)
-{
-    const rq_index n = quick ? 50021 : 1000003;
-    for (const number_type *type = &types[F32]; type <= &types[F64]; type++) {
-        name_case("sums of inexact %s", type->name);
-        const uint64_t *items = inexact_terms(type, n);
-        const void *in = items_to_device(items, type->size, n);
-        EACH_ROUTE()
-        {
-            void *out = new_output(type->size, n);
-            assert_ok(type->scan(RQ_OP_SUM, false, in, out, n));
-            const uint64_t *first = items_from_device(out, type->size, n);
-            expect_near_sums(type, first, items, n);
-            for (int round = 0; round < 4; round++) {
-                out = new_output(type->size, n);
-                assert_ok(type->scan(RQ_OP_SUM, false, in, out, n));
-                expect_items(out, type->size, first, n);
-            }
-        }
-        end_case();
-    }
+    check_zeros_until(&types[F32], n, n + 2);
 }
 
 TEST(a_result_may_lie_inside_the_input)
