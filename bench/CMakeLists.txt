@@ -1,8 +1,8 @@
 set(RUNQ_BENCH_CUDA_ARCHITECTURE 90 CACHE STRING "The compute capability of runq-bench's CUDA baselines; later GPUs run their PTX")
 set(module_folder "${CMAKE_INSTALL_LIBDIR}/runq-bench")
 
-add_executable(runq-bench main.c modules.c options.c plan.c report.c timing.c worker.c
-               rows.c rows_loops.c rows_overheads.c rows_reductions.c rows_start.c)
+add_executable(runq-bench main.c modules.c options.c plan.c report.c threads.c timing.c worker.c
+               rows.c rows_loops.c rows_overheads.c rows_reductions.c)
 runq_add_kernels(runq-bench kernels.rq.c data.rq.c)
 target_include_directories(runq-bench PRIVATE .)
 target_compile_definitions(runq-bench PRIVATE BENCH_MODULE_FOLDER="${runq_bin_to_lib}/runq-bench")
@@ -17,7 +17,7 @@ if(TARGET runq_cg_solver)
   target_compile_definitions(runq-bench PRIVATE BENCH_HAS_CG)
 endif()
 
-# A module of baselines, from C or C++. Its name starts with its backend's: see baselines/baseline.h.
+# A module of baselines, from C. Its name starts with its backend's: see baselines/baseline.h.
 function(runq_bench_module name)
   add_library(runq-bench-${name} MODULE ${ARGN})
   set_target_properties(runq-bench-${name} PROPERTIES
@@ -49,7 +49,7 @@ endfunction()
 
 # The OpenMP baselines, built with those flags, for processors that have `feature`.
 function(add_openmp_baselines name variant feature)
-  runq_bench_module(host-${name} baselines/openmp.c)
+  runq_bench_module(host-${name} baselines/openmp.c baselines/openmp_algorithms.c)
   target_link_libraries(runq-bench-host-${name} PRIVATE OpenMP::OpenMP_C)
   # clang vectorises a maximum only if it may ignore NaN and -0.0, and warns when a sanitizer keeps a loop scalar.
   target_compile_options(runq-bench-host-${name} PRIVATE ${ARGN}

@@ -73,8 +73,8 @@ typedef struct bench_result {
     double bytes_moved;
     char backend[BENCH_NAME_SIZE]; /* Empty if the worker never had a runner. */
     rq_device_info device;
-    char variant[BENCH_NAME_SIZE]; /* Of the fastest baseline. */
-    char message[BENCH_TEXT_SIZE]; /* Why the row was skipped or failed. */
+    char variant[2 * BENCH_NAME_SIZE]; /* Of the fastest baseline. */
+    char message[BENCH_TEXT_SIZE];     /* Why the row was skipped or failed. */
 } bench_result;
 
 /* In a forked process: runs entries that share a backend and a thread count, and writes their results to `output`. */
@@ -83,27 +83,21 @@ void bench_work_through(const bench_entry *entries, size_t count, bool quick, in
 /* Adds the worker's backend and device to a result, and sends it. */
 void bench_send(bench_result *result);
 
-/* Reads exactly `size` bytes, or returns false. */
-bool bench_read(int input, void *bytes, size_t size);
-
 /* ---- modules.c ---- */
 
-/* This program's file. */
-const char *bench_program_path(void);
-
 /* Opens the backend's modules of baselines. It may have none. */
-void bench_open_modules(const char *backend, int32_t device, int32_t threads);
+void bench_open_modules(const char *backend, int32_t device);
 
 /* The index-th baseline of that name in the open modules, or NULL past the last. */
 const bench_baseline *bench_baseline_at(const char *name, int index);
 
-/* ---- timing.c ---- */
+/* Stops the baselines' threads from spinning, until their next step. */
+void bench_rest_baselines(void);
 
-/* Seconds on a steady clock. */
-double bench_now(void);
+/* ---- threads.c ---- */
 
-/* Sorts the samples, and gives their median and spread. */
-bench_time bench_summarize(double *samples, int count);
+/* Returns once every other thread of this process sleeps, and fails the row if one will not. */
+void bench_quiet_threads(void);
 
 /* ---- report.c ---- */
 

@@ -1,6 +1,5 @@
 /* runq-bench: times runq beside hand-written baselines. */
 #include "harness.h"
-#include "rows.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,8 +46,21 @@ static pid_t start_worker(const run *state, size_t end, int *input)
     return worker;
 }
 
+/* False if the worker ended first. */
+static bool read_result(int input, bench_result *result)
+{
+    for (size_t done = 0; done < sizeof *result;) {
+        const ssize_t count = read(input, (char *)result + done, sizeof *result - done);
+        if (count == 0 || (count < 0 && errno != EINTR)) {
+            return false;
+        }
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
 /* Reports the next row. A worker that had no runner speaks for its whole group, up to `end`. */
-static void record(run *state, const bench_result *result, size_t end)
+static void record_result(run *state, const bench_result *result, size_t end)
 {
     const bench_entry *entry = &state->plan.entries[state->next];
     bench_report_row(&state->options, entry, result);
@@ -78,9 +90,9 @@ static void run_worker(run *state)
     bool answered = true;
     while (answered && result.outcome == BENCH_MEASURED && state->next < end) {
         bench_report_progress(&state->options, &state->plan.entries[state->next], state->next, state->plan.count);
-        answered = bench_read(input, &result, sizeof result);
+        answered = read_result(input, &result);
         if (answered) {
-            record(state, &result, end);
+            record_result(state, &result, end);
         }
     }
     close(input);
@@ -93,7 +105,7 @@ static void run_worker(run *state)
     snprintf(result.message, sizeof result.message, "the worker ended with %s %d",
              WIFSIGNALED(status) ? "signal" : "status", WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
     if (!answered) {
-        record(state, &result, state->next + 1);
+        record_result(state, &result, state->next + 1);
     } else if (status != 0) {
         fprintf(stderr, "runq-bench: %s\n", result.message);
         state->failed = true;
@@ -102,9 +114,6 @@ static void run_worker(run *state)
 
 int main(int argc, char **argv)
 {
-    if (argc == 4 && strcmp(argv[1], BENCH_START_OPTION) == 0) {
-        return bench_time_start(argv[2], argv[3]);
-    }
     run state = {.options = bench_parse_options(argc, argv)};
     state.plan = bench_make_plan(&state.options);
 

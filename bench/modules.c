@@ -9,38 +9,34 @@
 
 #define MAX_MODULES 16
 
-typedef const char *open_function(int32_t device, int32_t threads, const bench_baseline **out);
+typedef struct module {
+    const bench_baseline *table;
+    void (*rest_threads)(void); /* NULL if it has no threads. */
+} module;
 
-static const bench_baseline *tables[MAX_MODULES];
-static int table_count;
+static module modules[MAX_MODULES];
+static int module_count;
 
-const char *bench_program_path(void)
+static void open_module(const char *path, int32_t device)
 {
-    static char path[PATH_MAX];
-    if (!realpath("/proc/self/exe", path)) {
-        bench_fail("cannot find this program's file: %s", strerror(errno));
-    }
-    return path;
-}
-
-static void open_module(const char *path, int32_t device, int32_t threads)
-{
-    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    void *symbol = module ? dlsym(module, "bench_open_baselines") : NULL;
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *symbol = library ? dlsym(library, "bench_load_baselines") : NULL;
     const char *failure = symbol ? NULL : dlerror();
-    const bench_baseline *table = NULL;
+    module opened = {0};
     if (symbol) {
-        open_function *open_baselines;
-        memcpy(&open_baselines, &symbol, sizeof open_baselines);
-        failure = open_baselines(device, threads, &table);
+        const char *(*load_baselines)(int32_t device, const bench_baseline **out);
+        memcpy(&load_baselines, &symbol, sizeof load_baselines);
+        failure = load_baselines(device, &opened.table);
+        symbol = dlsym(library, "bench_rest_threads");
+        memcpy(&opened.rest_threads, &symbol, sizeof opened.rest_threads);
     }
-    if (table && table_count == MAX_MODULES) {
+    if (opened.table && module_count == MAX_MODULES) {
         failure = "there are too many modules";
     }
     if (failure) {
         fprintf(stderr, "runq-bench: going on without the baselines in %s: %s\n", path, failure);
-    } else if (table) {
-        tables[table_count++] = table;
+    } else if (opened.table) {
+        modules[module_count++] = opened;
     }
 }
 
@@ -51,10 +47,16 @@ static bool is_module_of(const char *file, const char *backend)
     return strncmp(file, backend, length) == 0 && file[length] == '-' && suffix && strcmp(suffix, ".so") == 0;
 }
 
-void bench_open_modules(const char *backend, int32_t device, int32_t threads)
+void bench_open_modules(const char *backend, int32_t device)
 {
-    const char *program = bench_program_path();
-    char folder[2 * PATH_MAX];
+    /* OpenMP reads this as it loads. Its threads then never sleep between steps. */
+    if (setenv("OMP_WAIT_POLICY", "active", 1) != 0) {
+        bench_fail("cannot set OMP_WAIT_POLICY: %s", strerror(errno));
+    }
+    char program[PATH_MAX], folder[2 * PATH_MAX];
+    if (!realpath("/proc/self/exe", program)) {
+        bench_fail("cannot find this program's file: %s", strerror(errno));
+    }
     snprintf(folder, sizeof folder, "%.*s/%s", (int)(strrchr(program, '/') - program), program, BENCH_MODULE_FOLDER);
 
     struct dirent **files = NULL;
@@ -66,7 +68,7 @@ void bench_open_modules(const char *backend, int32_t device, int32_t threads)
         if (is_module_of(files[k]->d_name, backend)) {
             char path[3 * PATH_MAX];
             snprintf(path, sizeof path, "%s/%s", folder, files[k]->d_name);
-            open_module(path, device, threads);
+            open_module(path, device);
         }
         free(files[k]);
     }
@@ -75,12 +77,21 @@ void bench_open_modules(const char *backend, int32_t device, int32_t threads)
 
 const bench_baseline *bench_baseline_at(const char *name, int index)
 {
-    for (int k = 0; k < table_count; k++) {
-        for (const bench_baseline *baseline = tables[k]; baseline->name; baseline++) {
+    for (int k = 0; k < module_count; k++) {
+        for (const bench_baseline *baseline = modules[k].table; baseline->name; baseline++) {
             if (strcmp(baseline->name, name) == 0 && index-- == 0) {
                 return baseline;
             }
         }
     }
     return NULL;
+}
+
+void bench_rest_baselines(void)
+{
+    for (int k = 0; k < module_count; k++) {
+        if (modules[k].rest_threads) {
+            modules[k].rest_threads();
+        }
+    }
 }

@@ -16,7 +16,7 @@ static const char usage[] =
     "  --list           name the rows, and run nothing\n"
     "  --json           print JSON in place of the table\n"
     "\n"
-    "The exit status is 1 if a row fails or gives a wrong answer. A missed bar does not change it.\n";
+    "The exit status is 1 if a row fails or gives a wrong answer.\n";
 
 void bench_usage_error(const char *format, ...)
 {

@@ -9,7 +9,7 @@
 
 /* What has been printed so far. */
 static struct {
-    int rows, bars, bars_met;
+    int rows;
     char heading[BENCH_TEXT_SIZE];
 } report;
 
@@ -32,12 +32,6 @@ static label label_of(const bench_options *options, const bench_row *row)
 static double ratio_of(const bench_result *result)
 {
     return result->baseline.seconds > 0 ? result->runq.seconds / result->baseline.seconds : 0;
-}
-
-/* Bars are for the full sizes, so --quick judges nothing. */
-static bool is_judged(const bench_options *options, const bench_row *row, const bench_result *result)
-{
-    return row->bar > 0 && ratio_of(result) > 0 && !options->quick;
 }
 
 /* JSON's lines are left open for their commas, so progress cannot share a terminal with them. */
@@ -92,10 +86,9 @@ static void print_json_entry(const bench_options *options, const bench_row *row)
     print_text("title", row->title);
     printf(", \"size\": %" PRId64, row->size);
     print_text("baseline", row->baseline);
-    print_figure("bar", row->bar);
 }
 
-static void print_json_result(const bench_options *options, const bench_row *row, const bench_result *result)
+static void print_json_result(const bench_row *row, const bench_result *result)
 {
     static const char *const outcomes[] = {"measured", "skipped", "failed"};
     print_text("outcome", outcomes[result->outcome]);
@@ -114,8 +107,6 @@ static void print_json_result(const bench_options *options, const bench_row *row
     print_figure("bytes", result->bytes_moved);
     printf(", \"spread\": %.4f, \"baseline_spread\": %.4f, \"samples\": %d", result->runq.spread,
            result->baseline.spread, (int)result->runq.samples);
-    const char *met = ratio_of(result) <= row->bar ? "true" : "false";
-    printf(", \"met\": %s", is_judged(options, row, result) ? met : "null");
 }
 
 /* ---- The table ---- */
@@ -132,8 +123,8 @@ static void print_heading(const bench_row *row, const bench_result *result)
                  result->device.name, result->device.target);
     }
     if (strcmp(heading, report.heading) != 0) {
-        printf("%s%s\n%-38s %10s %10s %6s %6s %5s %-6s %6s  %s\n", report.rows > 0 ? "\n" : "", heading, "row", "runq",
-               "baseline", "ratio", "spread", "bar", "", "GB/s", "baseline");
+        printf("%s%s\n%-38s %10s %10s %6s %6s %6s  %s\n", report.rows > 0 ? "\n" : "", heading, "row", "runq",
+               "baseline", "ratio", "spread", "GB/s", "baseline");
         memcpy(report.heading, heading, sizeof heading);
     }
 }
@@ -179,9 +170,6 @@ static void print_table_result(const bench_options *options, const bench_row *ro
     print_time(result->baseline.seconds);
     print_cell(6, 3, ratio_of(result));
     printf(" %5.1f%%", 100 * fmax(result->runq.spread, result->baseline.spread));
-    print_cell(5, 2, row->bar);
-    const char *verdict = ratio_of(result) <= row->bar ? "met" : "MISSED";
-    printf(" %-6s", is_judged(options, row, result) ? verdict : "");
     print_cell(6, 1, result->bytes_moved / result->runq.seconds * 1e-9);
     printf("  %s%s%s\n", result->baseline.seconds > 0 ? row->baseline : "none here", result->variant[0] ? "; " : "",
            result->variant);
@@ -195,14 +183,10 @@ void bench_report_row(const bench_options *options, const bench_entry *entry, co
     clear_progress(options);
     if (options->json) {
         print_json_entry(options, row);
-        print_json_result(options, row, result);
+        print_json_result(row, result);
         putchar('}');
     } else {
         print_table_result(options, row, result);
-    }
-    if (is_judged(options, row, result)) {
-        report.bars++;
-        report.bars_met += ratio_of(result) <= row->bar;
     }
     fflush(stdout); /* Also, or the next worker would inherit the text and write it again. */
 }
@@ -223,7 +207,5 @@ void bench_report_end(const bench_options *options)
     clear_progress(options);
     if (options->json) {
         puts("\n]}");
-    } else if (report.bars > 0) {
-        printf("\n%d of %d bars met\n", report.bars_met, report.bars);
     }
 }

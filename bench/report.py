@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turns the output of `runq-bench --json` into Markdown tables, or that of a sweep into an SVG chart."""
+"""Turns the output of `runq-bench --json` into Markdown tables, an SVG chart, or the manual's figures."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ import argparse
 import json
 import math
 import sys
+from collections.abc import Callable
 from html import escape
 from pathlib import Path
-from typing import Callable, TypedDict
+from typing import TypedDict
 
 PANEL_WIDTH, PANEL_HEIGHT = 440, 290
 LEFT, RIGHT, TOP, BOTTOM = 62, 18, 34, 44  # The margins around a panel's plot.
@@ -19,15 +20,22 @@ UNITS = ((1e9, "ns"), (1e6, "µs"), (1e3, "ms"))
 RUNQ_STYLE = 'stroke="#0b62c4" stroke-width="2"'
 BASELINE_STYLE = 'stroke="#c2570c" stroke-width="2" stroke-dasharray="5 3"'
 
+CLEAR_LOSS = 1.05  # A higher ratio is printed in bold.
+TABLES_BEGIN, TABLES_END = "<!-- bench/report.py writes from here -->", "<!-- to here -->"
+HEADLINE_ROWS = {
+    "gpu": ("triad-f64", "dot", "dot-1e5", "exact-60", "exact-600", "cg-32", "cg-256"),
+    "host": ("triad-f64", "dot-1e5", "sort"),
+}
+
 
 class Row(TypedDict):
     """The members of a measured row that are used here."""
 
+    place: str
     name: str
     title: str
     size: int
     baseline: str
-    bar: float | None
     outcome: str
     backend: str
     device: str
@@ -38,10 +46,9 @@ class Row(TypedDict):
     bytes: float
     spread: float
     baseline_spread: float
-    met: bool | None
 
 
-def read_rows(path: Path, need_sweep: bool) -> list[Row]:
+def parse_rows(path: Path, need_sweep: bool) -> list[Row]:
     """The measured rows of a report. Refuses one with a failed row, whose figures should not be published."""
     report = json.loads(path.read_bytes())
     if need_sweep and not report["sweep"]:
@@ -54,6 +61,19 @@ def read_rows(path: Path, need_sweep: bool) -> list[Row]:
     rows: list[Row] = [row for row in report["rows"] if row["outcome"] == "measured"]
     if not rows:
         raise ValueError("no row was measured")
+    return rows
+
+
+def read_rows(paths: list[Path], need_sweep: bool) -> list[Row]:
+    """The measured rows of some reports. Exits, naming the file, if one will not do."""
+    rows: list[Row] = []
+    for path in paths:
+        try:
+            rows += parse_rows(path, need_sweep)
+        except (OSError, ValueError) as error:
+            sys.exit(f"{path}: {error}")
+        except (KeyError, TypeError):
+            sys.exit(f"{path}: this is not what a run of runq-bench --json prints")
     return rows
 
 
@@ -71,16 +91,20 @@ def format_time(seconds: float | None) -> str:
     return f"{seconds * scale:#.3g}".rstrip(".") + f" {unit}"
 
 
+def format_ratio(ratio: float | None) -> str:
+    if ratio is None:
+        return ""
+    return f"**{ratio:.2f}**" if round(ratio, 2) > CLEAR_LOSS else f"{ratio:.2f}"
+
+
 def table_line(row: Row, with_size: bool) -> str:
     cells = [
         f"{row['title']}, {row['size']:,}" if with_size else row["title"],
         row["baseline"] if row["baseline_seconds"] else "none",
         format_time(row["seconds"]),
         format_time(row["baseline_seconds"]),
-        f"{row['ratio']:.3f}" if row["ratio"] else "",
+        format_ratio(row["ratio"]),
         f"{max(row['spread'], row['baseline_spread']):.1%}",
-        f"{row['bar']:.2f}" if row["bar"] else "",
-        {True: "yes", False: "**no**", None: ""}[row["met"]],
     ]
     return "| " + " | ".join(cells) + " |"
 
@@ -94,11 +118,24 @@ def tables(rows: list[Row]) -> str:
         lines = [
             f"### {device}" + (f", threads: {threads}" if threads else ""),
             "",
-            "| Row | Baseline | runq's time | Baseline's time | Ratio | Spread | Bar | Met |",
-            "|---|---|--:|--:|--:|--:|--:|---|",
+            "| Row | Baseline | runq's time | Baseline's time | Ratio | Spread |",
+            "|---|---|--:|--:|--:|--:|",
         ]
         sections.append("\n".join(lines + [table_line(row, is_sweep) for row in members]))
     return "\n\n".join(sections)
+
+
+def headline(rows: list[Row]) -> str:
+    """The README's table."""
+    lines = ["| Hardware | Work | Baseline | Ratio |", "|---|---|---|--:|"]
+    chosen = [row for row in rows if row["name"] in HEADLINE_ROWS[row["place"]]]
+    for device, members in group(chosen, lambda row: row["device"]).items():
+        threads = max(row["threads"] or 0 for row in members)
+        hardware = f"{device}, {threads} threads" if threads else device
+        for row in members:
+            first_cell = f"| {hardware} |" if row is members[0] else "| |"
+            lines.append(f"{first_cell} {row['title']} | {row['baseline']} | {format_ratio(row['ratio'])} |")
+    return "\n".join(lines)
 
 
 class Axis:
@@ -167,20 +204,45 @@ def chart(rows: list[Row]) -> str:
     return "\n".join([*parts, "</svg>"])
 
 
+def publish(run: Path, sweep: Path, page: Path) -> str:
+    """Rewrites the page's tables and the chart beside it, and gives the README's table."""
+    rows, sweep_rows = read_rows([run], need_sweep=False), read_rows([sweep], need_sweep=True)
+    if len({(row["backend"], row["name"]) for row in rows}) < len(rows):
+        sys.exit(f"{run}: a row comes twice: the tables need a run without --sweep")
+    before, _, rest = page.read_text(encoding="utf-8").partition(TABLES_BEGIN)
+    _, end, after = rest.partition(TABLES_END)
+    if not end:
+        sys.exit(f"{page}: the tables go between the lines {TABLES_BEGIN} and {TABLES_END}")
+    contents = {
+        page: f"{before}{TABLES_BEGIN}\n\n{tables(rows)}\n\n{TABLES_END}{after}",
+        page.with_name("sweep.svg"): f"{chart(sweep_rows)}\n",
+    }
+    for path, content in contents.items():
+        path.write_text(content, encoding="utf-8")
+    return headline(rows)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("form", choices=["tables", "chart"], help="what to print")
-    parser.add_argument("files", metavar="FILE.json", nargs="+", type=Path)
+    forms = parser.add_subparsers(dest="form", required=True)
+    for form, purpose in (("tables", "print a table for each device"), ("chart", "print the chart of a sweep")):
+        forms.add_parser(form, help=purpose).add_argument("files", metavar="FILE.json", nargs="+", type=Path)
+    publisher = forms.add_parser("publish", help="rewrite the manual's tables and chart, and print the README's table")
+    publisher.add_argument("run", metavar="RUN.json", type=Path)
+    publisher.add_argument("sweep", metavar="SWEEP.json", type=Path)
+    publisher.add_argument("--page", type=Path, default=Path(__file__).resolve().parents[1] / "docs/performance.md")
     arguments = parser.parse_args()
-    rows: list[Row] = []
-    for path in arguments.files:
+
+    if arguments.form == "tables":
+        output = tables(read_rows(arguments.files, need_sweep=False))
+    elif arguments.form == "chart":
+        output = chart(read_rows(arguments.files, need_sweep=True))
+    else:
         try:
-            rows += read_rows(path, need_sweep=arguments.form == "chart")
-        except (OSError, ValueError) as error:
-            sys.exit(f"{path}: {error}")
-        except (KeyError, TypeError):
-            sys.exit(f"{path}: this is not what a run of runq-bench --json prints")
-    sys.stdout.buffer.write(f"{chart(rows) if arguments.form == 'chart' else tables(rows)}\n".encode())
+            output = publish(arguments.run, arguments.sweep, arguments.page)
+        except OSError as error:
+            sys.exit(str(error))
+    sys.stdout.buffer.write(f"{output}\n".encode())
 
 
 if __name__ == "__main__":

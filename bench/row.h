@@ -23,7 +23,6 @@ typedef struct bench_row { /* NOLINT(clang-analyzer-optin.performance.Padding): 
     const char *name;     /* For --only: lower case, with hyphens. */
     const char *title;    /* The work, in words. */
     const char *baseline; /* The baseline, in words. */
-    double bar;           /* The most that runq's time may be, over the baseline's; 0 for no bar. */
     rq_index size, quick_size;
     int32_t threads; /* On the host; 0 is all. */
     void (*run)(bench_trial *trial);

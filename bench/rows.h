@@ -32,11 +32,4 @@ void bench_pool(bench_trial *trial);
 /* rows_cg.c */
 void bench_cg(bench_trial *trial);
 
-/* rows_start.c */
-void bench_start(bench_trial *trial);
-
-/* The option with which bench_start runs this program again, and what that process does: it returns its status. */
-#define BENCH_START_OPTION "--time-start"
-int bench_time_start(const char *backend, const char *device);
-
 #endif

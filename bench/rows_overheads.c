@@ -34,8 +34,11 @@ void bench_graph(bench_trial *trial)
 
 static rq_status step_pool(rq_queue *queue, bench_work *work)
 {
-    void *block = rq_alloc_async(queue, RQ_MEMORY_DEVICE, (size_t)work->operands.size);
-    return block ? rq_free_async(queue, block) : rq_last_status();
+    void *memory = rq_alloc_async(queue, RQ_MEMORY_DEVICE, (size_t)work->operands.size);
+    if (!memory) {
+        return rq_last_status();
+    }
+    return rq_free_async(queue, memory);
 }
 
 void bench_pool(bench_trial *trial)

@@ -66,7 +66,8 @@ static rq_status step_dot(rq_queue *queue, bench_work *work)
 
 void bench_dot(bench_trial *trial)
 {
-    bench_work work = {.step = step_dot, .baseline = trial->row->threads == 1 ? "dot-simd" : "dot", .check = check_sum};
+    bench_work work = {
+        .step = step_dot, .baseline = trial->row->threads == 1 ? "dot-alone" : "dot", .check = check_sum};
     work.operands.y = bench_input(trial, BENCH_SEED_Y, trial->size);
     compare_reduction(trial, &work);
 }
@@ -85,7 +86,7 @@ static void check_max(const bench_trial *trial, const bench_work *work, bool is_
 
 void bench_max(bench_trial *trial)
 {
-    bench_work work = {.step = step_max, .baseline = "max-simd", .check = check_max};
+    bench_work work = {.step = step_max, .baseline = "max-alone", .check = check_max};
     compare_reduction(trial, &work);
 }
 

@@ -4,15 +4,13 @@
  */
 #include "harness.h"
 
-#include <dirent.h>
 #include <math.h>
-#include <string.h>
 #include <time.h>
 
-#define SAMPLE_SECONDS 1e-3 /* At least, so that the clock and the final wait count for little. */
-#define SLOW_SECONDS 50e-3  /* A step this long needs no warm-up, and is a turn by itself. */
-#define ROW_SECONDS 2.0     /* After this, a row ends as soon as it has had the fewest rounds. */
-#define SETTLE_SECONDS 0.3  /* The longest wait for idle threads to fall asleep. */
+#define SAMPLE_SECONDS 1e-3  /* At least, so that the clock and the final wait count for little. */
+#define WARM_UP_SECONDS 3e-3 /* At least, at the start of each turn. */
+#define SLOW_SECONDS 50e-3   /* A step this long needs no warm-up, and is a turn by itself. */
+#define ROW_SECONDS 2.0      /* After this, a row ends as soon as it has had the fewest rounds. */
 
 enum {
     SAMPLES_PER_TURN = 3,
@@ -25,8 +23,9 @@ typedef struct side {
     const bench_trial *trial;
     bench_work *work;
     const bench_baseline *baseline;
-    int64_t steps;  /* In a sample. */
-    double seconds; /* A first estimate of one step. */
+    int32_t threads; /* In the team of a baseline on the host. */
+    int64_t steps;   /* In a sample. */
+    double seconds;  /* A first estimate of one step. */
     double samples[MOST_ROUNDS * SAMPLES_PER_TURN];
     int sample_count;
 } side;
@@ -34,7 +33,7 @@ typedef struct side {
 /* Whose answer is being checked. */
 static const char *author = "runq";
 
-double bench_now(void)
+static double seconds_now(void)
 {
     struct timespec now;
     if (clock_gettime(CLOCK_MONOTONIC, &now) != 0) {
@@ -49,48 +48,18 @@ static int compare_doubles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-bench_time bench_summarize(double *samples, int count)
+/* Sorts the samples, and gives their median and spread. */
+static bench_time summarize(double *samples, int count)
 {
     qsort(samples, (size_t)count, sizeof *samples, compare_doubles);
     const double median = (samples[(count - 1) / 2] + samples[count / 2]) / 2;
     return (bench_time){median, (samples[count - 1 - count / 4] - samples[count / 4]) / median, count};
 }
 
-static bool is_running(const char *thread)
+static void clear_the_processors(const bench_trial *trial)
 {
-    char text[BENCH_TEXT_SIZE];
-    snprintf(text, sizeof text, "/proc/self/task/%s/stat", thread);
-    FILE *file = fopen(text, "r");
-    if (!file) {
-        return false;
-    }
-    const char *name_end = fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
-    fclose(file);
-    return name_end && strncmp(name_end, ") R", 3) == 0;
-}
-
-static int count_running_threads(void)
-{
-    DIR *threads = opendir("/proc/self/task");
-    if (!threads) {
-        bench_fail("cannot list this process's threads");
-    }
-    int count = 0;
-    for (const struct dirent *thread; (thread = readdir(threads));) {
-        count += thread->d_name[0] != '.' && is_running(thread->d_name);
-    }
-    closedir(threads);
-    return count;
-}
-
-/* Thread pools spin for a while before they sleep, and would take the other side's processors. */
-static void let_threads_settle(const bench_trial *trial)
-{
-    if (trial->row->place == BENCH_HOST && !trial->quick) {
-        const double deadline = bench_now() + SETTLE_SECONDS;
-        while (count_running_threads() > 1 && bench_now() < deadline) {
-            nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
-        }
+    if (trial->row->place == BENCH_HOST) {
+        bench_quiet_threads();
     }
 }
 
@@ -101,8 +70,9 @@ static double sample(const side *timed, int64_t steps)
     rq_queue *queue = timed->trial->queue;
     const char *failure = NULL;
     rq_status status = RQ_OK;
+    work->operands.threads = timed->threads;
 
-    const double start = bench_now();
+    const double start = seconds_now();
     if (timed->baseline) {
         for (int64_t k = 0; k < steps && !failure; k++) {
             failure = timed->baseline->step(&work->operands);
@@ -112,8 +82,9 @@ static double sample(const side *timed, int64_t steps)
             status = work->step(queue, work);
         }
     }
-    bench_require(status == RQ_OK ? rq_queue_barrier(queue) : status);
-    const double seconds = bench_now() - start;
+    bench_require(status);
+    bench_require(rq_queue_barrier(queue));
+    const double seconds = seconds_now() - start;
 
     if (failure) {
         bench_fail("the baseline failed: %s", failure);
@@ -122,10 +93,10 @@ static double sample(const side *timed, int64_t steps)
 }
 
 /* Warms a side up, and finds how many steps fill a sample. Takes the best of a few, since noise only adds. */
-static side calibrate(const bench_trial *trial, bench_work *work, const bench_baseline *baseline)
+static side calibrate(const bench_trial *trial, bench_work *work, const bench_baseline *baseline, int32_t threads)
 {
-    side timed = {.trial = trial, .work = work, .baseline = baseline, .steps = 1};
-    let_threads_settle(trial);
+    side timed = {.trial = trial, .work = work, .baseline = baseline, .threads = threads, .steps = 1};
+    clear_the_processors(trial);
     sample(&timed, 1);
     timed.seconds = sample(&timed, 1);
     for (int k = 0; k < SAMPLES_PER_TURN && timed.seconds < SLOW_SECONDS && !trial->quick; k++) {
@@ -135,15 +106,24 @@ static side calibrate(const bench_trial *trial, bench_work *work, const bench_ba
     return timed;
 }
 
-/* The fastest of the row's baselines. Its `baseline` is NULL if there is none. */
+/* The fastest of the row's baselines, on the team that suits it best. Its `baseline` is NULL if there is none. */
 static side choose_baseline(const bench_trial *trial, bench_work *work)
 {
+    const int32_t most_threads = trial->row->place == BENCH_HOST ? rq_runner_device(trial->runner)->multiprocessors : 1;
     side best = {0};
     const bench_baseline *baseline;
     for (int k = 0; (baseline = bench_baseline_at(work->baseline, k)); k++) {
-        const side candidate = calibrate(trial, work, baseline);
-        if (k == 0 || candidate.seconds < best.seconds) {
-            best = candidate;
+        double last_seconds = INFINITY;
+        for (int32_t threads = most_threads; threads > 0; threads /= 2) {
+            const side candidate = calibrate(trial, work, baseline, threads);
+            if (!best.baseline || candidate.seconds < best.seconds) {
+                best = candidate;
+            }
+            const bool is_short = candidate.seconds < SAMPLE_SECONDS;
+            if (candidate.seconds > SLOW_SECONDS || (!is_short && candidate.seconds > last_seconds)) {
+                break; /* A still smaller team would only take longer. */
+            }
+            last_seconds = candidate.seconds;
         }
     }
     return best;
@@ -153,9 +133,10 @@ static void take_turn(side *timed)
 {
     const bool is_short = timed->seconds < SLOW_SECONDS && !timed->trial->quick;
     const int operations = timed->work->operations > 1 ? timed->work->operations : 1;
-    let_threads_settle(timed->trial);
-    if (is_short) {
-        sample(timed, timed->steps); /* Wakes this side's threads, and moves the data to their caches. */
+    clear_the_processors(timed->trial);
+    /* Wakes this side's threads, lets them find their processors, and moves the data to their caches. */
+    for (const double warm = seconds_now() + WARM_UP_SECONDS; is_short && seconds_now() < warm;) {
+        sample(timed, timed->steps);
     }
     for (int k = 0; k < (is_short ? SAMPLES_PER_TURN : 1); k++) {
         timed->samples[timed->sample_count++] = sample(timed, timed->steps) / operations;
@@ -169,10 +150,11 @@ void bench_expect(const char *what, double found, double expected, double tolera
     }
 }
 
-static void check(const side *timed)
+static void check_answer(const side *timed)
 {
     bench_work *work = timed->work;
     if (work->check) {
+        clear_the_processors(timed->trial);
         if (work->out_bytes > 0) {
             bench_require(rq_fill(timed->trial->queue, work->operands.out, 0xff, work->out_bytes));
         }
@@ -183,29 +165,39 @@ static void check(const side *timed)
     }
 }
 
+static void name_variant(const side *chosen, bench_result *result)
+{
+    const char *variant = chosen->baseline->variant;
+    if (chosen->trial->row->place == BENCH_HOST) {
+        snprintf(result->variant, sizeof result->variant, "%s, a team of %d", variant, (int)chosen->threads);
+    } else {
+        snprintf(result->variant, sizeof result->variant, "%s", variant);
+    }
+}
+
 void bench_compare(const bench_trial *trial, bench_work *work)
 {
     work->operands.stream = rq_queue_native(trial->queue);
-    side sides[] = {calibrate(trial, work, NULL), choose_baseline(trial, work)};
+    side sides[] = {calibrate(trial, work, NULL, 0), choose_baseline(trial, work)};
     const int side_count = sides[1].baseline ? 2 : 1;
     if (side_count == 2) {
         sides[0].steps = sides[1].steps = sides[0].steps < sides[1].steps ? sides[0].steps : sides[1].steps;
     }
 
-    const double deadline = trial->quick ? 0 : bench_now() + ROW_SECONDS;
-    for (int round = 0; round < FEWEST_ROUNDS || (round < MOST_ROUNDS && bench_now() < deadline); round++) {
+    const double deadline = trial->quick ? 0 : seconds_now() + ROW_SECONDS;
+    for (int round = 0; round < FEWEST_ROUNDS || (round < MOST_ROUNDS && seconds_now() < deadline); round++) {
         for (int k = 0; k < side_count; k++) {
             take_turn(&sides[(round + k) % side_count]);
         }
     }
 
     bench_result result = {.outcome = BENCH_MEASURED, .bytes_moved = work->bytes_moved};
-    check(&sides[0]);
-    result.runq = bench_summarize(sides[0].samples, sides[0].sample_count);
+    check_answer(&sides[0]);
+    result.runq = summarize(sides[0].samples, sides[0].sample_count);
     if (side_count == 2) {
-        check(&sides[1]);
-        result.baseline = bench_summarize(sides[1].samples, sides[1].sample_count);
-        snprintf(result.variant, sizeof result.variant, "%s", sides[1].baseline->variant);
+        check_answer(&sides[1]);
+        result.baseline = summarize(sides[1].samples, sides[1].sample_count);
+        name_variant(&sides[1], &result);
     }
     bench_send(&result);
 }

@@ -16,18 +16,6 @@ static struct {
     uint64_t bytes_left; /* That the present row may still allocate. */
 } worker = {.output = -1};
 
-bool bench_read(int input, void *bytes, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        const ssize_t count = read(input, (char *)bytes + done, size - done);
-        if (count == 0 || (count < 0 && errno != EINTR)) {
-            return false;
-        }
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return true;
-}
-
 void bench_send(bench_result *result)
 {
     _Static_assert(sizeof *result <= 4096, "a pipe must take a result in one piece");
@@ -133,8 +121,7 @@ void bench_work_through(const bench_entry *entries, size_t count, bool quick, in
 {
     worker.output = output;
     open_runner(entries);
-    const rq_device_info *device = rq_runner_device(worker.runner);
-    bench_open_modules(rq_runner_backend(worker.runner), device->index, device->multiprocessors);
+    bench_open_modules(rq_runner_backend(worker.runner), rq_runner_device(worker.runner)->index);
     rq_queue *queue = NULL;
     bench_require(rq_queue_create(worker.runner, RQ_PRIORITY_DEFAULT, &queue));
 

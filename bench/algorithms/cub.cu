@@ -1,4 +1,4 @@
-/* CUB, called directly. Its scratch is made once, and no row has 2^31 items, so it may count in 32 bits. */
+/* CUB, called directly. Its scratch is made once. No row has 2^31 items, so a scan or select may count in 32 bits. */
 #include "baselines/cuda_support.cuh"
 
 #include <cub/device/device_radix_sort.cuh>
@@ -49,11 +49,12 @@ const char *select_flagged(bench_operands *on)
     });
 }
 
+/* With a count of 64 bits, as on runq's route: CUB sorts faster that way. */
 const char *sort(bench_operands *on)
 {
     return with_scratch(on, [on](void *memory, size_t &bytes) {
         return cub::DeviceRadixSort::SortKeys(memory, bytes, static_cast<const uint32_t *>(on->x),
-                                              static_cast<uint32_t *>(on->out), int(on->size), 0, 32, stream_of(on));
+                                              static_cast<uint32_t *>(on->out), on->size, 0, 32, stream_of(on));
     });
 }
 
@@ -67,7 +68,7 @@ const bench_baseline baselines[] = {
 
 } // namespace
 
-const char *bench_open_baselines(int32_t device, int32_t, const bench_baseline **out)
+const char *bench_load_baselines(int32_t device, const bench_baseline **out)
 {
     CUDA_TRY(cudaSetDevice(device));
     *out = baselines;

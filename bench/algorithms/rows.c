@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Compares by the route that the row's name asks for. */
-static void compare(const bench_trial *trial, bench_work *work, size_t out_bytes)
+static void compare_by_route(const bench_trial *trial, bench_work *work, size_t out_bytes)
 {
     work->operands.size = trial->size;
     work->operands.out = bench_alloc(trial, out_bytes);
@@ -43,7 +43,7 @@ static void scan_i64(bench_trial *trial)
     bench_require(make_integers_launch(trial->queue, rq_range1(trial->size), terms));
     bench_work work = {.operands.x = terms, .step = step_scan_i64, .baseline = "scan-i64", .check = check_scan_i64};
     work.bytes_moved = 2.0 * (double)bytes;
-    compare(trial, &work, bytes);
+    compare_by_route(trial, &work, bytes);
 }
 
 static rq_status step_scan_f64(rq_queue *queue, bench_work *work)
@@ -65,7 +65,7 @@ static void scan_f64(bench_trial *trial)
     bench_work work = {.step = step_scan_f64, .baseline = "scan-f64", .check = check_scan_f64};
     work.operands.x = bench_input(trial, BENCH_SEED_X, trial->size);
     work.bytes_moved = 2.0 * (double)bytes;
-    compare(trial, &work, bytes);
+    compare_by_route(trial, &work, bytes);
 }
 
 static rq_index *count_of(const bench_operands *on)
@@ -104,7 +104,7 @@ static void select_f64(bench_trial *trial)
                        .check = check_select,
                        .state = &flagged};
     work.bytes_moved = (double)(n + (n + (size_t)flagged) * sizeof *items);
-    compare(trial, &work, n * sizeof *items + sizeof(rq_index));
+    compare_by_route(trial, &work, n * sizeof *items + sizeof(rq_index));
 }
 
 static rq_status step_sort(rq_queue *queue, bench_work *work)
@@ -128,7 +128,7 @@ static void sort_u32(bench_trial *trial)
     uint32_t *keys = bench_alloc(trial, bytes);
     bench_require(make_keys_launch(trial->queue, rq_range1(trial->size), keys));
     bench_work work = {.operands.x = keys, .step = step_sort, .baseline = "sort-u32", .check = check_sort};
-    compare(trial, &work, bytes);
+    compare_by_route(trial, &work, bytes);
 }
 
 enum {
@@ -138,16 +138,15 @@ enum {
 };
 
 const bench_row bench_algorithm_rows[] = {
-    {BENCH_GPU, "scan-i64", "scan i64, 2^27", "CUB", 1.03, ON_GPU, QUICK, 0, scan_i64},
-    {BENCH_GPU, "scan-f64", "scan f64 in a fixed order, 2^27", "CUB's, whose order varies", 1.60, ON_GPU, QUICK, 0,
-     scan_f64},
-    {BENCH_GPU, "select", "select f64 by flags, 2^27", "CUB", 1.03, ON_GPU, QUICK, 0, select_f64},
-    {BENCH_GPU, "sort", "sort u32, 2^27", "CUB", 1.03, ON_GPU, QUICK, 0, sort_u32},
-    {BENCH_GPU, "select-portable", "select f64, portable route, 2^27", "CUB", 0, ON_GPU, QUICK, 0, select_f64},
-    {BENCH_GPU, "sort-portable", "sort u32, portable route, 2^27", "CUB", 0, ON_GPU, QUICK, 0, sort_u32},
-    {BENCH_HOST, "scan-i64", "scan i64, 10^7, two threads", "a plain loop", 0.9, ON_HOST, QUICK, 2, scan_i64},
-    {BENCH_HOST, "scan-f64", "scan f64, 10^7, two threads", "a plain loop", 0.9, ON_HOST, QUICK, 2, scan_f64},
-    {BENCH_HOST, "select", "select f64, 10^7, two threads", "a plain loop", 0.9, ON_HOST, QUICK, 2, select_f64},
-    {BENCH_HOST, "sort", "sort u32, 10^7, two threads", "std::sort", 0.25, ON_HOST, QUICK, 2, sort_u32},
+    {BENCH_GPU, "scan-i64", "scan i64, 2^27", "CUB", ON_GPU, QUICK, 0, scan_i64},
+    {BENCH_GPU, "scan-f64", "scan f64 in a fixed order, 2^27", "CUB's, whose order varies", ON_GPU, QUICK, 0, scan_f64},
+    {BENCH_GPU, "select", "select f64 by flags, 2^27", "CUB", ON_GPU, QUICK, 0, select_f64},
+    {BENCH_GPU, "sort", "sort u32, 2^27", "CUB", ON_GPU, QUICK, 0, sort_u32},
+    {BENCH_GPU, "select-portable", "select f64, portable route, 2^27", "CUB", ON_GPU, QUICK, 0, select_f64},
+    {BENCH_GPU, "sort-portable", "sort u32, portable route, 2^27", "CUB", ON_GPU, QUICK, 0, sort_u32},
+    {BENCH_HOST, "scan-i64", "scan i64, 10^7, two threads", "an OpenMP scan", ON_HOST, QUICK, 2, scan_i64},
+    {BENCH_HOST, "scan-f64", "scan f64, 10^7, two threads", "an OpenMP scan", ON_HOST, QUICK, 2, scan_f64},
+    {BENCH_HOST, "select", "select f64, 10^7, two threads", "an OpenMP select", ON_HOST, QUICK, 2, select_f64},
+    {BENCH_HOST, "sort", "sort u32, 10^7, two threads", "an OpenMP radix sort", ON_HOST, QUICK, 2, sort_u32},
     {0},
 };

@@ -1,6 +1,6 @@
 /*
  * What a module of baselines offers to runq-bench. For a backend B, runq-bench opens every runq-bench/B-*.so beside
- * librunq, so the program itself links no vendor library. Modules are C or C++, and do not use runq.
+ * librunq, so the program itself links no vendor library. Modules are C or CUDA, and do not use runq.
  */
 #ifndef RUNQ_BENCH_BASELINE_H
 #define RUNQ_BENCH_BASELINE_H
@@ -16,6 +16,7 @@ typedef struct bench_operands {
     int64_t size; /* Items, or the edge of a square or cube. */
     const void *x, *y;
     void *out;
+    int32_t threads; /* For a baseline on the host: the size of its team. */
     double scalar;
     double result; /* Where a step leaves a value that it brings to the host. */
     void *stream;  /* The queue's native stream, which runq-bench waits for after the last step of a sample. */
@@ -36,11 +37,13 @@ enum {
 };
 
 /*
- * A module's one symbol. Gets ready for that device and that many host threads, and gives a table that ends with a
- * NULL name. Returns NULL, or why it failed. A module that this processor cannot run leaves `*out` alone.
+ * Every module has this. Gets ready for that device, and gives a table that ends with a NULL name. Returns NULL, or
+ * why it failed. A module that this processor cannot run leaves `*out` alone.
  */
-__attribute__((visibility("default"))) const char *bench_open_baselines(int32_t device, int32_t threads,
-                                                                        const bench_baseline **out);
+__attribute__((visibility("default"))) const char *bench_load_baselines(int32_t device, const bench_baseline **out);
+
+/* A module whose threads spin between steps has this too. It stops them until the next step. */
+__attribute__((visibility("default"))) void bench_rest_threads(void);
 
 #ifdef __cplusplus
 }

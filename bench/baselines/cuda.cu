@@ -133,13 +133,14 @@ template <int BLOCKS_PER_MULTIPROCESSOR>
 const char *conjugate_gradients(bench_operands *on)
 {
     const unsigned blocks = BLOCKS_PER_MULTIPROCESSOR * multiprocessors;
+    auto *dots = static_cast<cg::dot_products *>(scratch);
     switch (on->size) {
     case 32:
-        return cg::solve<32>(on, blocks, pinned);
+        return cg::solve<32>(on, blocks, dots, pinned);
     case 64:
-        return cg::solve<64>(on, blocks, pinned);
+        return cg::solve<64>(on, blocks, dots, pinned);
     case 256:
-        return cg::solve<256>(on, blocks, pinned);
+        return cg::solve<256>(on, blocks, dots, pinned);
     default:
         return "its kernels are not built for this size";
     }
@@ -151,7 +152,7 @@ __global__ void empty_kernel()
 {
 }
 
-const char *launch(bench_operands *on)
+const char *launch_empty(bench_operands *on)
 {
     static cudaFunction_t function;
     if (!function) {
@@ -161,18 +162,16 @@ const char *launch(bench_operands *on)
     return status == CUDA_SUCCESS ? nullptr : "cuLaunchKernel failed";
 }
 
-const char *graph(bench_operands *on)
+const char *replay_empty(bench_operands *on)
 {
     static cudaGraphExec_t launches;
     if (!launches) {
-        cudaGraph_t captured;
-        CUDA_TRY(cudaStreamBeginCapture(stream_of(on), cudaStreamCaptureModeThreadLocal));
-        for (int k = 0; k < BENCH_GRAPH_LAUNCHES; k++) {
-            empty_kernel<<<1, 1, 0, stream_of(on)>>>();
-        }
-        CUDA_TRY(cudaStreamEndCapture(stream_of(on), &captured));
-        CUDA_TRY(cudaGraphInstantiateWithFlags(&launches, captured, 0));
-        CUDA_TRY(cudaGraphDestroy(captured));
+        const auto issue = [on] {
+            for (int k = 0; k < BENCH_GRAPH_LAUNCHES; k++) {
+                empty_kernel<<<1, 1, 0, stream_of(on)>>>();
+            }
+        };
+        CUDA_TRY(record_graph(stream_of(on), issue, &launches));
     }
     CUDA_TRY(cudaGraphLaunch(launches, stream_of(on)));
     return nullptr;
@@ -188,9 +187,9 @@ const char *pool(bench_operands *on)
         CUDA_TRY(cudaDeviceGetDefaultMemPool(&driver_pool, device));
         CUDA_TRY(cudaMemPoolSetAttribute(driver_pool, cudaMemPoolAttrReleaseThreshold, &keep));
     }
-    void *block;
-    CUDA_TRY(cudaMallocAsync(&block, size_t(on->size), stream_of(on)));
-    CUDA_TRY(cudaFreeAsync(block, stream_of(on)));
+    void *memory;
+    CUDA_TRY(cudaMallocAsync(&memory, size_t(on->size), stream_of(on)));
+    CUDA_TRY(cudaFreeAsync(memory, stream_of(on)));
     return nullptr;
 }
 
@@ -215,18 +214,19 @@ const bench_baseline baselines[] = {
     {"sum", "", sum},
     {"dot", "", dot},
     {"cg", "1 block a multiprocessor", conjugate_gradients<1>},
+    {"cg", "2 blocks a multiprocessor", conjugate_gradients<2>},
     {"cg", "4 blocks a multiprocessor", conjugate_gradients<4>},
     {"cg", "8 blocks a multiprocessor", conjugate_gradients<8>},
     {"cg", "24 blocks a multiprocessor", conjugate_gradients<24>},
-    {"launch", "", launch},
-    {"graph", "", graph},
+    {"launch", "", launch_empty},
+    {"graph", "", replay_empty},
     {"pool", "", pool},
     {},
 };
 
 } // namespace
 
-const char *bench_open_baselines(int32_t device, int32_t, const bench_baseline **out)
+const char *bench_load_baselines(int32_t device, const bench_baseline **out)
 {
     CUDA_TRY(cudaSetDevice(device));
     CUDA_TRY(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));

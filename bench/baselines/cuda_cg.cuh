@@ -1,6 +1,6 @@
 /*
  * Conjugate gradients on the 7-point Poisson problem, fused as far as runq-cg is: two kernels, and A p never stored.
- * Each dot is finished in pinned memory by the kernel that makes it, and the host waits for it.
+ * The kernel that makes a dot finishes it, in a fixed order, and the next reads it on the device. A solve is one graph.
  */
 #ifndef RUNQ_BENCH_CUDA_CG_CUH
 #define RUNQ_BENCH_CUDA_CG_CUH
@@ -18,6 +18,11 @@ constexpr int MAX_BLOCKS = 4096;
 
 __device__ double partials[MAX_BLOCKS];
 __device__ unsigned ticket;
+
+/* Iterations read one r.r and write the other. */
+struct dot_products {
+    double r_dot_r[2], p_dot_ap;
+};
 
 /* Sums `mine` over the grid: the last block to finish adds up the others' partials. */
 __device__ void publish_sum(double mine, double *result)
@@ -44,79 +49,101 @@ __device__ void publish_sum(double mine, double *result)
     }
 }
 
-/* Row i of A times a vector whose items `at` gives. The edge is a constant, so this costs no division. */
-template <int M, typename Vector>
-__device__ double laplacian(int i, double centre, Vector at)
+/* Row i of A times p. The edge is a constant, so this costs no division. */
+template <int M>
+__device__ double laplacian(int i, const double *__restrict__ p)
 {
     const unsigned x = unsigned(i) % M, y = unsigned(i) / M % M, z = unsigned(i) / (M * M);
-    return 6 * centre - (x > 0 ? at(i - 1) : 0) - (x < M - 1 ? at(i + 1) : 0) - (y > 0 ? at(i - M) : 0) -
-           (y < M - 1 ? at(i + M) : 0) - (z > 0 ? at(i - M * M) : 0) - (z < M - 1 ? at(i + M * M) : 0);
+    return 6 * p[i] - (x > 0 ? p[i - 1] : 0) - (x < M - 1 ? p[i + 1] : 0) - (y > 0 ? p[i - M] : 0) -
+           (y < M - 1 ? p[i + M] : 0) - (z > 0 ? p[i - M * M] : 0) - (z < M - 1 ? p[i + M * M] : 0);
 }
 
-/* next = r + beta p, and next.(A next). */
+/* next = r + beta p, and next.(A next). A is symmetric, so the three higher neighbours stand for all six. */
 template <int M>
-__global__ void __launch_bounds__(THREADS)
-    redirect(double beta, const double *__restrict__ r, const double *__restrict__ p, double *__restrict__ next,
-             double *result)
+__global__ void __launch_bounds__(THREADS) redirect(const double *__restrict__ r, const double *__restrict__ p,
+                                                    double *__restrict__ next, dot_products *dots, int odd)
 {
-    const auto direction = [=](int i) { return r[i] + beta * p[i]; };
+    const double beta = dots->r_dot_r[odd] / dots->r_dot_r[!odd];
+    const auto direction = [=](bool inside, int i) { return (inside ? r[i] : 0) + beta * (inside ? p[i] : 0); };
     double mine = 0;
 #pragma unroll 2
     for (int i = blockIdx.x * THREADS + threadIdx.x; i < M * M * M; i += gridDim.x * THREADS) {
-        const double centre = direction(i);
-        mine += centre * laplacian<M>(i, centre, direction);
+        const unsigned x = unsigned(i) % M, y = unsigned(i) / M % M, z = unsigned(i) / (M * M);
+        const double centre = direction(true, i);
+        const double higher =
+            direction(x < M - 1, i + 1) + direction(y < M - 1, i + M) + direction(z < M - 1, i + M * M);
+        mine += centre * (6 * centre - 2 * higher);
         next[i] = centre;
     }
-    publish_sum(mine, result);
+    publish_sum(mine, &dots->p_dot_ap);
 }
 
 /* x += alpha p, r -= alpha A p, and r.r. */
 template <int M>
 __global__ void __launch_bounds__(THREADS)
-    advance(double alpha, const double *__restrict__ p, double *__restrict__ x, double *__restrict__ r, double *result)
+    advance(const double *__restrict__ p, double *__restrict__ x, double *__restrict__ r, dot_products *dots, int odd)
 {
+    const double alpha = dots->r_dot_r[odd] / dots->p_dot_ap;
     double mine = 0;
 #pragma unroll 2
     for (int i = blockIdx.x * THREADS + threadIdx.x; i < M * M * M; i += gridDim.x * THREADS) {
         const double centre = p[i], solution = x[i];
-        const double residual = r[i] - alpha * laplacian<M>(i, centre, [=](int k) { return p[k]; });
+        const double residual = r[i] - alpha * laplacian<M>(i, p);
         x[i] = solution + alpha * centre;
         r[i] = residual;
         mine += residual * residual;
     }
-    publish_sum(mine, result);
+    publish_sum(mine, &dots->r_dot_r[!odd]);
 }
 
-__global__ void begin(int n, double *x, double *r, double *p)
+__global__ void restart(int n, double *x, double *r, double *p, dot_products *dots)
 {
     const int i = blockIdx.x * THREADS + threadIdx.x;
     if (i < n) {
         x[i] = p[i] = 0;
         r[i] = 1;
     }
+    if (i < 2) {
+        dots->r_dot_r[i] = n;
+    }
 }
 
-/* Runs the iterations from x = 0, on at most `most_blocks` blocks. `out` has room for four vectors. */
+/* Issues the iterations from x = 0, and a copy of the last r.r. */
 template <int M>
-const char *solve(bench_operands *on, unsigned most_blocks, double *pinned)
+void issue_solve(cudaStream_t stream, unsigned blocks, double *vectors, dot_products *dots, double *pinned)
 {
     constexpr int n = M * M * M;
-    double *x = static_cast<double *>(on->out), *r = x + n, *p = r + n, *next = p + n;
-    const cudaStream_t stream = stream_of(on);
-    const unsigned blocks = std::min({blocks_for(n, THREADS), most_blocks, unsigned(MAX_BLOCKS)});
-
-    double rr = n, beta = 0;
-    begin<<<blocks_for(n, THREADS), THREADS, 0, stream>>>(n, x, r, p);
+    double *x = vectors, *r = x + n, *p = r + n, *next = p + n;
+    restart<<<blocks_for(n, THREADS), THREADS, 0, stream>>>(n, x, r, p, dots);
     for (int k = 0; k < BENCH_CG_ITERATIONS; k++) {
-        redirect<M><<<blocks, THREADS, 0, stream>>>(beta, r, p, next, pinned);
-        CUDA_TRY(cudaStreamSynchronize(stream));
+        redirect<M><<<blocks, THREADS, 0, stream>>>(r, p, next, dots, k % 2);
         std::swap(p, next);
-        advance<M><<<blocks, THREADS, 0, stream>>>(rr / *pinned, p, x, r, pinned);
-        CUDA_TRY(cudaStreamSynchronize(stream));
-        beta = *pinned / rr;
-        rr = *pinned;
+        advance<M><<<blocks, THREADS, 0, stream>>>(p, x, r, dots, k % 2);
     }
-    on->result = rr;
+    cudaMemcpyAsync(pinned, &dots->r_dot_r[BENCH_CG_ITERATIONS % 2], sizeof *pinned, cudaMemcpyDeviceToHost, stream);
+}
+
+/* Solves on at most `most_blocks` blocks. `out` has room for four vectors. New operands get a new graph. */
+template <int M>
+const char *solve(bench_operands *on, unsigned most_blocks, dot_products *dots, double *pinned)
+{
+    static cudaGraphExec_t graph;
+    static const void *graph_vectors;
+    static unsigned graph_blocks;
+    const cudaStream_t stream = stream_of(on);
+    const unsigned blocks = std::min({blocks_for(M * M * M, THREADS), most_blocks, unsigned(MAX_BLOCKS)});
+    if (graph_vectors != on->out || graph_blocks != blocks) {
+        if (graph) {
+            CUDA_TRY(cudaGraphExecDestroy(graph));
+        }
+        const auto issue = [=] { issue_solve<M>(stream, blocks, static_cast<double *>(on->out), dots, pinned); };
+        CUDA_TRY(record_graph(stream, issue, &graph));
+        graph_vectors = on->out;
+        graph_blocks = blocks;
+    }
+    CUDA_TRY(cudaGraphLaunch(graph, stream));
+    CUDA_TRY(cudaStreamSynchronize(stream));
+    on->result = *pinned;
     return launch_failure();
 }
 

@@ -28,6 +28,23 @@ inline const char *launch_failure()
     return nullptr;
 }
 
+/* Makes a graph of what issue() puts on the stream. */
+template <typename Issue>
+cudaError_t record_graph(cudaStream_t stream, Issue issue, cudaGraphExec_t *out)
+{
+    cudaGraph_t captured;
+    cudaError_t status = cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal);
+    if (status == cudaSuccess) {
+        issue();
+        status = cudaStreamEndCapture(stream, &captured);
+    }
+    if (status == cudaSuccess) {
+        status = cudaGraphInstantiateWithFlags(out, captured, 0);
+        cudaGraphDestroy(captured);
+    }
+    return status;
+}
+
 /* The blocks that cover `count` items. */
 inline unsigned blocks_for(int64_t count, int64_t per_block)
 {

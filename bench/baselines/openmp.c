@@ -1,13 +1,10 @@
-/*
- * The host's baselines. This file is built once for each instruction set, which stands in for -march=native in a
- * program that runs on other machines than the one that built it.
- */
-#include "baseline.h"
+/* Loops and reductions in OpenMP, and the table of all the host's baselines. */
+#include "openmp.h"
 
 #include <float.h>
-#include <stddef.h>
 
-static int team_size;
+/* A reduction in the cache keeps this many running values. With `omp simd` alone, each step waits for the last. */
+#define LANES 32
 
 static const char *triad(bench_operands *on)
 {
@@ -15,7 +12,7 @@ static const char *triad(bench_operands *on)
     double *restrict out = on->out;
     const double scalar = on->scalar;
     const int64_t n = on->size;
-#pragma omp parallel for simd schedule(simd : static) num_threads(team_size)
+#pragma omp parallel for simd schedule(simd : static) TEAM(on)
     for (int64_t i = 0; i < n; i++) {
         out[i] = x[i] + scalar * y[i];
     }
@@ -25,7 +22,7 @@ static const char *triad(bench_operands *on)
 static const char *stencil(bench_operands *on)
 {
     const int64_t n = on->size;
-#pragma omp parallel for collapse(2) schedule(static) num_threads(team_size)
+#pragma omp parallel for collapse(2) schedule(static) TEAM(on)
     for (int64_t z = 1; z < n - 1; z++) {
         for (int64_t y = 1; y < n - 1; y++) {
             const double *restrict in = (const double *)on->x + (z * n + y) * n;
@@ -45,7 +42,7 @@ static const char *sum(bench_operands *on)
     const double *x = on->x;
     const int64_t n = on->size;
     double total = 0;
-#pragma omp parallel for simd schedule(simd : static) reduction(+ : total) num_threads(team_size) firstprivate(x)
+#pragma omp parallel for simd schedule(simd : static) reduction(+ : total) TEAM(on) firstprivate(x)
     for (int64_t i = 0; i < n; i++) {
         total += x[i];
     }
@@ -53,15 +50,30 @@ static const char *sum(bench_operands *on)
     return NULL;
 }
 
-static const char *dot(bench_operands *on)
+static double dot_of_share(const double *x, const double *y, share mine)
 {
-    const double *x = on->x, *y = on->y;
-    const int64_t n = on->size;
-    double total = 0;
-#pragma omp parallel for simd schedule(simd : static) reduction(+ : total) num_threads(team_size) firstprivate(x, y)
-    for (int64_t i = 0; i < n; i++) {
+    double lanes[LANES] = {0}, total = 0;
+    int64_t i = mine.first;
+    for (; i + LANES <= mine.last; i += LANES) {
+        for (int lane = 0; lane < LANES; lane++) {
+            lanes[lane] += x[i + lane] * y[i + lane];
+        }
+    }
+#pragma omp simd reduction(+ : total)
+    for (int lane = 0; lane < LANES; lane++) {
+        total += lanes[lane];
+    }
+    for (; i < mine.last; i++) {
         total += x[i] * y[i];
     }
+    return total;
+}
+
+static const char *dot_in_lanes(bench_operands *on)
+{
+    double total = 0;
+#pragma omp parallel reduction(+ : total) TEAM(on)
+    total += dot_of_share(on->x, on->y, my_share(0, on->size));
     on->result = total;
     return NULL;
 }
@@ -71,7 +83,7 @@ static const char *dot_simd(bench_operands *on)
     const double *x = on->x, *y = on->y;
     const int64_t n = on->size;
     double total = 0;
-#pragma omp simd reduction(+ : total)
+#pragma omp parallel for simd schedule(simd : static) reduction(+ : total) TEAM(on) firstprivate(x, y)
     for (int64_t i = 0; i < n; i++) {
         total += x[i] * y[i];
     }
@@ -79,27 +91,49 @@ static const char *dot_simd(bench_operands *on)
     return NULL;
 }
 
-static const char *max_simd(bench_operands *on)
+static const char *dot_alone(bench_operands *on)
+{
+    on->result = dot_of_share(on->x, on->y, (share){0, on->size});
+    return NULL;
+}
+
+static const char *max_alone(bench_operands *on)
 {
     const double *x = on->x;
-    const int64_t n = on->size;
-    double highest = -DBL_MAX;
-#pragma omp simd reduction(max : highest)
-    for (int64_t i = 0; i < n; i++) {
+    double lanes[LANES], highest = -DBL_MAX;
+    for (int lane = 0; lane < LANES; lane++) {
+        lanes[lane] = highest;
+    }
+    int64_t i = 0;
+    for (; i + LANES <= on->size; i += LANES) {
+#pragma omp simd
+        for (int lane = 0; lane < LANES; lane++) {
+            lanes[lane] = lanes[lane] > x[i + lane] ? lanes[lane] : x[i + lane];
+        }
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        highest = highest > lanes[lane] ? highest : lanes[lane];
+    }
+    for (; i < on->size; i++) {
         highest = highest > x[i] ? highest : x[i];
     }
     on->result = highest;
     return NULL;
 }
 
-static const char *launch(bench_operands *on)
+static const char *empty_loop(bench_operands *on)
 {
     const int64_t n = on->size;
-#pragma omp parallel for schedule(static) num_threads(team_size)
+#pragma omp parallel for schedule(static) TEAM(on)
     for (int64_t i = 0; i < n; i++) {
         __asm__ volatile(""); /* Or the compiler drops the whole region. */
     }
     return NULL;
+}
+
+void bench_rest_threads(void)
+{
+    omp_pause_resource_all(omp_pause_soft);
 }
 
 #ifdef BENCH_FEATURE
@@ -107,13 +141,24 @@ static const char *launch(bench_operands *on)
 __attribute__((target("arch=x86-64")))
 #endif
 const char *
-bench_open_baselines(int32_t device, int32_t threads, const bench_baseline **out)
+bench_load_baselines(int32_t device, const bench_baseline **out)
 {
     static const bench_baseline baselines[] = {
-        {"triad-f64", BENCH_VARIANT, triad},   {"stencil", BENCH_VARIANT, stencil},
-        {"sum", BENCH_VARIANT, sum},           {"dot", BENCH_VARIANT, dot},
-        {"dot-simd", BENCH_VARIANT, dot_simd}, {"max-simd", BENCH_VARIANT, max_simd},
-        {"launch", BENCH_VARIANT, launch},     {0},
+        {"triad-f64", BENCH_VARIANT, triad},
+        {"stencil", BENCH_VARIANT, stencil},
+        {"sum", BENCH_VARIANT, sum},
+        {"dot", BENCH_VARIANT, dot_simd},
+        {"dot", BENCH_VARIANT ", 32 sums", dot_in_lanes},
+        {"dot-alone", BENCH_VARIANT, dot_alone},
+        {"max-alone", BENCH_VARIANT, max_alone},
+        {"launch", BENCH_VARIANT, empty_loop},
+        {"scan-i64", BENCH_VARIANT, openmp_scan_i64_whole},
+        {"scan-i64", BENCH_VARIANT ", in pieces", openmp_scan_i64_in_pieces},
+        {"scan-f64", BENCH_VARIANT, openmp_scan_f64_whole},
+        {"scan-f64", BENCH_VARIANT ", in pieces", openmp_scan_f64_in_pieces},
+        {"select-f64", BENCH_VARIANT, openmp_select_f64},
+        {"sort-u32", BENCH_VARIANT, openmp_sort_u32},
+        {0},
     };
     (void)device;
 #ifdef BENCH_FEATURE
@@ -121,7 +166,6 @@ bench_open_baselines(int32_t device, int32_t threads, const bench_baseline **out
         return NULL;
     }
 #endif
-    team_size = threads;
     *out = baselines;
     return NULL;
 }

@@ -1,6 +1,8 @@
 /* Baselines that go wrong, each in its own way. */
 #include "baselines/baseline.h"
 
+#include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stddef.h>
 
@@ -37,17 +39,31 @@ static const char *refuse(bench_operands *on)
     return "a \"quoted\"\nreason";
 }
 
-const char *bench_open_baselines(int32_t device, int32_t threads, const bench_baseline **out)
+static void *spin(void *unused)
+{
+    while (sched_yield() == 0) {
+    }
+    return unused;
+}
+
+static const char *leave_a_thread_spinning(bench_operands *on)
+{
+    (void)on;
+    pthread_t thread;
+    return pthread_create(&thread, NULL, spin, NULL) == 0 ? NULL : "no thread";
+}
+
+const char *bench_load_baselines(int32_t device, const bench_baseline **out)
 {
     static const bench_baseline baselines[] = {
         {"triad-f64", "", triad_without_the_last_item},
         {"dot", "", dot_without_the_first_item},
         {"stencil", "", die},
         {"launch", "", refuse},
+        {"dot-alone", "", leave_a_thread_spinning},
         {0},
     };
     (void)device;
-    (void)threads;
     *out = baselines;
     return NULL;
 }

@@ -24,16 +24,26 @@ static const char *row_named(const char *name, const char *json)
     return text("%.*s", (int)strcspn(row, "\n"), row);
 }
 
-/* Runs bench/report.py on that JSON, which also shows that a real parser takes it. */
-static outcome report(const char *form, const char *json)
+static const char *report_script(void)
 {
     if (run("env", "python3", "--version").status != 0) {
         print_message("skipped: there is no python3\n");
         skip();
     }
-    const char *file = text("%s/run.json", scratch_folder());
-    write_file(file, json);
-    return run("python3", source_path("bench/report.py"), form, file);
+    return source_path("bench/report.py");
+}
+
+static const char *file_with(const char *content)
+{
+    const char *file = text("%s/file", scratch_folder());
+    write_file(file, content);
+    return file;
+}
+
+/* Runs bench/report.py on that JSON, which also shows that a real parser takes it. */
+static outcome report(const char *form, const char *json)
+{
+    return run("python3", report_script(), form, file_with(json));
 }
 
 /* A copy of the program in a tree of its own, whose only baselines are the faulty ones. */
@@ -57,7 +67,6 @@ static void every_listed_row_is_measured_and_right(void **state)
     assert_contains(list.out, "gpu/transpose");
     assert_contains(list.out, "host/exact-60");
     assert_int_equal(count_of("\"outcome\": \"measured\"", result.out), count_of("\n", list.out));
-    assert_int_equal(count_of("\"met\": null", result.out), count_of("\n", list.out));
     assert_contains(row_named("dot-cached", result.out), "\"threads\": 1,");
 }
 
@@ -80,9 +89,10 @@ static void host_rows_have_openmp_baselines(void **state)
         print_message("skipped: the compiler has no OpenMP\n");
         skip();
     }
-    const outcome result = run(BENCH, "--quick", "--json", "--backend", "host");
+    const outcome result = run("OMP_DISPLAY_ENV=true", BENCH, "--quick", "--json", "--backend", "host");
     assert_succeeds(result);
     assert_int_equal(count_of("\"ratio\": null", result.out), 0);
+    assert_contains(result.err, "'ACTIVE'");
 }
 
 static void gpu_rows_are_skipped_when_the_settings_choose_the_host(void **state)
@@ -99,12 +109,13 @@ static void a_row_that_goes_wrong_fails_and_the_others_still_run(void **state)
 {
     (void)state;
     const outcome result = run(text("LD_LIBRARY_PATH=%s", library_path("")), bench_with_faulty_baselines(), "--quick",
-                               "--json", "--backend", "host", "--only", "triad-f64,dot,stencil,launch,max-cached");
+                               "--json", "--backend", "host", "--only", "triad-f64,dot,stencil,launch,*-cached");
     assert_int_equal(result.status, 1);
     assert_contains(row_named("triad-f64", result.out), "wrong answer: the count of right items is 4999, not 5000");
     assert_contains(row_named("dot", result.out), "the baseline gave a wrong answer: the sum");
     assert_contains(row_named("stencil", result.out), "signal 9");
     assert_contains(row_named("launch", result.out), "a \\\"quoted\\\"\\u000areason");
+    assert_contains(row_named("dot-cached", result.out), "an idle thread keeps running");
     assert_contains(row_named("max-cached", result.out), "\"outcome\": \"measured\"");
     assert_contains(report("tables", result.out).err, "the row triad-f64 failed");
 }
@@ -151,14 +162,35 @@ static void a_sweep_becomes_a_chart(void **state)
 static void a_run_becomes_markdown_but_no_chart(void **state)
 {
     (void)state;
-    const outcome result = run(BENCH, "--quick", "--json", "--backend", "host", "--only", "start");
+    const outcome result = run(BENCH, "--quick", "--json", "--backend", "host", "--only", "launch");
     assert_succeeds(result);
     const outcome tables = report("tables", result.out);
-    assert_contains(tables.out, "| a runner, in a new process | a budget of 5 ms | ");
-    assert_contains(tables.out, " | 5.00 ms | ");
+    assert_contains(tables.out, "| Ratio | Spread |\n");
+    assert_contains(tables.out, "\n| a launch of one iteration | ");
     assert_contains(tables.err, "--quick");
     assert_contains(report("chart", result.out).err, "--sweep");
     assert_contains(report("tables", "[1]").err, "not what a run of runq-bench --json prints");
+}
+
+static void publishing_replaces_the_pages_figures_and_nothing_else(void **state)
+{
+    (void)state;
+    const char *rows = file_with(run(BENCH, "--quick", "--json", "--backend", "host", "--only", "dot-1e5").out);
+    const char *sweep = file_with(run(BENCH, "--quick", "--json", "--backend", "host", "--only", "dot", "--sweep").out);
+    const char *manual = read_file(source_path("docs/performance.md"), NULL), *page = file_with(manual);
+    assert_contains(run("python3", report_script(), "publish", sweep, sweep, "--page", page).err, "without --sweep");
+    assert_contains(run("python3", report_script(), "publish", rows, sweep, "--page", rows).err, "between the lines");
+    assert_string_equal(read_file(page, NULL), manual);
+
+    const outcome result = run("python3", report_script(), "publish", rows, sweep, "--page", page);
+    assert_succeeds(result);
+    assert_contains(result.out, " | dot, 10^5 | ");
+    const char *published = read_file(page, NULL);
+    assert_int_equal(count_of("| Ratio | Spread |", published), 1);
+    assert_contains(published, "\n| dot, 10^5 | ");
+    assert_memory_equal(published, manual, (size_t)(strstr(manual, "<!--") - manual));
+    assert_contains(published, strstr(manual, "<!-- to here"));
+    assert_contains(read_file(text("%.*s/sweep.svg", (int)(strrchr(page, '/') - page), page), NULL), "dot f64 on ");
 }
 
 int main(void)
@@ -173,6 +205,7 @@ int main(void)
         cmocka_unit_test(any_backend_name_stays_text_in_the_json),
         cmocka_unit_test(a_sweep_becomes_a_chart),
         cmocka_unit_test(a_run_becomes_markdown_but_no_chart),
+        cmocka_unit_test(publishing_replaces_the_pages_figures_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

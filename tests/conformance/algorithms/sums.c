@@ -127,6 +127,7 @@ TEST(reductions_and_scans_of_clean_data_do_not_trap)
         TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW,
         N = 17011
     };
+    feclearexcept(FE_ALL_EXCEPT); /* x87 would trap on what earlier tests raised. */
     if (!device_is_a_cpu() || feenableexcept(TRAPS) == -1) {
         skip_because("this device has no floating-point traps");
     }
