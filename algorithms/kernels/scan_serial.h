@@ -80,13 +80,14 @@ static inline ITEM NAME(scan_run)(const ITEM *in, ITEM *out, rq_index length, bo
     return running;
 }
 
-/* Scans a whole tile that follows the value `start`. The finished runs' totals carry like the digits of a counter. */
-static inline void NAME(scan_alone)(const ITEM *in, ITEM *out, rq_index length, bool exclusive, key_order order,
-                                    ITEM start)
+/* A rounded scan of a whole tile, after `start`. The finished runs' totals carry like the digits of a counter. */
+static inline void NAME(scan_in_runs)(const ITEM *in, ITEM *out, rq_index length, bool exclusive, key_order order,
+                                      ITEM start)
 {
     ITEM low = IDENTITY(order), middle = low, high = low, before = start;
     rq_index runs = 0;
-    for (; ROUNDS && length > SERIAL_RUN; length -= SERIAL_RUN, in += SERIAL_RUN, out += SERIAL_RUN) {
+    for (; length > SERIAL_RUN; length -= SERIAL_RUN, in += SERIAL_RUN, out += SERIAL_RUN) {
+        /* With a constant for `exclusive`, the run unrolls into code with no choice in it. */
         const ITEM total = exclusive ? NAME(scan_run)(in, out, SERIAL_RUN, true, order, before)
                                      : NAME(scan_run)(in, out, SERIAL_RUN, false, order, before);
         low = COMBINE(low, total);

@@ -98,7 +98,11 @@ RQ_KERNEL void NAME(scan)(rq_block block, const void *in, void *out, const void 
         NAME(scan_wide)(block, from, to, (int)length, exclusive, order, start, local);
     } else {
         RQ_ONCE(block) {
-            NAME(scan_alone)(from, to, length, exclusive, order, start);
+            if (ROUNDS) {
+                NAME(scan_in_runs)(from, to, length, exclusive, order, start);
+            } else {
+                NAME(scan_run)(from, to, length, exclusive, order, start);
+            }
         }
     }
     if (exclusive && block.index == 0) {
