@@ -133,7 +133,7 @@ static const char *empty_loop(bench_operands *on)
 
 void bench_rest_threads(void)
 {
-    omp_pause_resource_all(omp_pause_soft);
+    omp_pause_resource_all(omp_pause_hard); /* After a soft pause, LLVM's active threads spin on. */
 }
 
 #ifdef BENCH_FEATURE
