@@ -4,6 +4,9 @@
 #include "linked.h"
 #include "support/errors.h"
 
+#include <runq/host_plugin.h>
+#include <runq/host_stack.h>
+
 #include <string.h>
 
 /* Guarded by the process lock, as are additions to each one's `loaded`. */
@@ -106,21 +109,51 @@ static struct loaded_module *find_on_device(struct rq_module_state *state, const
     return loaded;
 }
 
-/* The first image is the host's baseline, which every processor runs. NULL if there is no memory. */
-static void *make_identity(const module_contents *contents, const rq_kernel_info *info)
+/* What make_identity passes through rq_host_call_with_stack. */
+struct identity_call {
+    void (*identity)(void *values);
+    void *values;
+};
+
+static void *call_identity(void *data)
+{
+    const struct identity_call *call = data;
+    const rq_host_float_mode mode = rq_host_enter_float_mode();
+    call->identity(call->values);
+    rq_host_leave_float_mode(mode);
+    return NULL;
+}
+
+/* The first image is the host's baseline, which every processor runs. */
+static rq_status fill_identity(const module_contents *contents, const rq_kernel_info *info, void *values,
+                               rq_error *error)
+{
+    const rq_image *image = contents->images;
+    if (info->value_size == 0 || contents->image_count == 0 || !image_is_host_code(image) ||
+        image->layout_version != RQ_HOST_LAYOUT_VERSION) {
+        return RQ_OK;
+    }
+    struct identity_call call = {((const rq_host_kernel *)image->data)[info->index].identity, values};
+    size_t stack_need = 0;
+    RQ_TRY(rq_host_measure_entry((void (*)(void))call.identity, info, &stack_need, error));
+    return rq_host_call_with_stack(info, stack_need, call_identity, &call, error);
+}
+
+static rq_status make_identity(const module_contents *contents, const rq_kernel_info *info, void **out, rq_error *error)
 {
     const size_t size = ((size_t)info->value_size / RQ_MAX_ALIGNMENT + 1) * RQ_MAX_ALIGNMENT;
     void *identity = aligned_alloc(RQ_MAX_ALIGNMENT, size);
     if (!identity) {
-        return NULL;
+        return out_of_memory(error, "a kernel");
     }
     memset(identity, 0, size);
-    const rq_image *image = contents->images;
-    if (info->value_size > 0 && contents->image_count > 0 && image_is_host_code(image) &&
-        image->layout_version == RQ_HOST_LAYOUT_VERSION) {
-        ((const rq_host_kernel *)image->data)[info->index].identity(identity);
+    const rq_status status = fill_identity(contents, info, identity, error);
+    if (status != RQ_OK) {
+        free(identity);
+        return status;
     }
-    return identity;
+    *out = identity;
+    return RQ_OK;
 }
 
 /* Needs the loaded module's lock. */
@@ -145,9 +178,8 @@ static rq_status prepare_kernel(const struct settings *settings, const module_co
     RQ_TRY(load_once(settings, contents, loaded, error));
     kernel->info = &contents->kernels[index];
     kernel->module = contents->name;
-    kernel->identity = kernel->identity ? kernel->identity : make_identity(contents, kernel->info);
     if (!kernel->identity) {
-        return out_of_memory(error, "a kernel");
+        RQ_TRY(make_identity(contents, kernel->info, &kernel->identity, error));
     }
     RQ_TRY(loaded->device->runtime->find_kernel(loaded->handle, kernel->info, &kernel->handle, error));
     kernel->ready = true;

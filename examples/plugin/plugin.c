@@ -4,7 +4,12 @@
  * Its device is the calling thread, which runs the host code that every module carries. The comments say what a real
  * device would do instead. For the entries that are left out, the core has defaults.
  */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE /* For <runq/host_stack.h>. */
+#endif
+
 #include <runq/host_plugin.h>
+#include <runq/host_stack.h>
 #include <runq/plugin.h>
 
 #include <stdlib.h>
@@ -86,6 +91,7 @@ struct rq_device_module {
 
 struct rq_device_kernel {
     const rq_host_kernel *code;
+    size_t stack_need;
 };
 
 /* A host image is in memory already. A real device uploads image->size bytes here. Modules last for the process ... */
@@ -104,11 +110,13 @@ static rq_status load_module(rq_device *device, const rq_image *image, rq_device
 static rq_status find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
                              rq_error *error)
 {
+    rq_device_kernel kernel = {.code = &module->kernels[info->index]};
+    RQ_TRY(rq_host_measure_stack(kernel.code, info, &kernel.stack_need, error));
     *out = malloc(sizeof **out);
     if (!*out) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for kernel %s", info->name);
     }
-    (*out)->code = &module->kernels[info->index];
+    **out = kernel;
     return RQ_OK;
 }
 
@@ -117,6 +125,7 @@ static rq_status find_kernel(rq_device_module *module, const rq_kernel_info *inf
 /* The core makes one call at a time on a stream, so its blocks can all use the same shared memory. */
 struct rq_stream {
     _Alignas(RQ_MAX_ALIGNMENT) unsigned char shared_memory[SHARED_MEMORY_BYTES];
+    const rq_launch *running;
 };
 
 static rq_status create_stream(rq_device *device, int32_t priority, rq_stream **out, rq_error *error)
@@ -131,13 +140,11 @@ static void destroy_stream(rq_stream *stream)
     free(stream);
 }
 
-/*
- * Each block of the grid is a chunk of host code, which leaves its reducers' values in launch->grid_memory.partials.
- * A stream that runs the kernel later must keep a copy of `launch` and of its arguments.
- */
-static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *error)
+/* Each block of the grid is a chunk of host code, which leaves its reducers' values in launch->grid_memory.partials. */
+static void *run_grid(void *data)
 {
-    (void)error;
+    rq_stream *stream = data;
+    const rq_launch *launch = stream->running;
     const rq_host_kernel *code = launch->kernel->code;
     rq_host_chunk chunk = rq_host_chunk_of(launch);
     chunk.shared_memory = stream->shared_memory;
@@ -146,7 +153,14 @@ static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_er
     rq_host_run_chunks(code, launch, &chunk, 0, launch->grid.blocks);
     rq_host_deliver_results(code, launch);
     rq_host_leave_float_mode(callers_mode);
-    return RQ_OK;
+    return NULL;
+}
+
+/* A stream that runs the kernel later must keep a copy of `launch` and of its arguments. */
+static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *error)
+{
+    stream->running = launch;
+    return rq_host_call_with_stack(launch->info, launch->kernel->stack_need, run_grid, stream, error);
 }
 
 static rq_status copy_memory(rq_stream *stream, const rq_memory_copy *copy, rq_error *error)
@@ -160,7 +174,7 @@ static rq_status copy_memory(rq_stream *stream, const rq_memory_copy *copy, rq_e
 }
 
 /* Every command is done when its call returns. A real device waits here, and reports any fault. */
-static rq_status barrier(rq_stream *stream, rq_error *error)
+static rq_status wait_for_stream(rq_stream *stream, rq_error *error)
 {
     (void)stream, (void)error;
     return RQ_OK;
@@ -171,7 +185,7 @@ static rq_status barrier(rq_stream *stream, rq_error *error)
 static const IRunQueueStream stream_table = {
     .size = sizeof stream_table,
     .launch = launch_kernel,
-    .barrier = barrier,
+    .barrier = wait_for_stream,
     .copy_memory = copy_memory,
     .destroy = destroy_stream,
 };

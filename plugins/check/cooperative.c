@@ -8,7 +8,7 @@
 #include "finding.h"
 #include "kernel.h"
 
-#include <runq/host_plugin.h>
+#include <runq/host_stack.h>
 
 #include <errno.h>
 #include <pthread.h>
@@ -29,8 +29,9 @@ typedef struct block {
 
 struct grid {
     const rq_launch *launch;
+    rq_host_traps traps;
     int32_t size;
-    pthread_mutex_t lock;
+    pthread_mutex_t lock;      /* Guards the rest. */
     uint64_t round;            /* The grid barriers that all blocks have passed. */
     int32_t waiting, finished; /* The blocks that have had their turn in this round. */
     bool takes_turns, abandoned;
@@ -84,7 +85,7 @@ static void pass_turn(grid *all)
     }
 }
 
-static void meet(rq_host_barrier *barrier)
+static void meet_at_grid_barrier(rq_host_barrier *barrier)
 {
     block *self = (block *)barrier;
     grid *all = self->grid;
@@ -116,7 +117,7 @@ static void *block_thread(void *data)
     pthread_mutex_unlock(&all->lock);
 
     if (may_run) {
-        kernel_work(all->launch, &self->barrier, run_block);
+        kernel_work(all->launch, all->traps, &self->barrier, run_block);
         pthread_mutex_lock(&all->lock);
         all->finished++;
         pass_turn(all);
@@ -128,13 +129,16 @@ static void *block_thread(void *data)
 /* Returns how many threads there are to join. None runs its block unless all can. */
 static int32_t start_threads(grid *all)
 {
+    const size_t stack_need = all->launch->kernel->stack_need;
     int32_t started = 0;
     pthread_mutex_lock(&all->lock);
     for (; started < all->size; started++) {
-        const int cause = pthread_create(&all->blocks[started].thread, NULL, block_thread, &all->blocks[started]);
-        if (cause != 0) {
-            finding_fail_device("kernel '%s': cannot start a thread for each of its %d blocks: %s",
-                                all->launch->info->name, all->size, strerror(cause));
+        block *next = &all->blocks[started];
+        const int failure = rq_host_start_thread(&next->thread, stack_need, block_thread, next);
+        if (failure) {
+            rq_error error;
+            rq_host_fail_to_start(all->launch->info, all->size, stack_need, failure, &error);
+            finding_fail_device("%s", error.message);
             all->abandoned = true;
             break;
         }
@@ -143,15 +147,20 @@ static int32_t start_threads(grid *all)
     return started;
 }
 
-void cooperative_run(const rq_launch *launch)
+void cooperative_run(const rq_launch *launch, rq_host_traps traps)
 {
-    grid all = {.launch = launch, .size = launch->grid.blocks, .lock = PTHREAD_MUTEX_INITIALIZER, .takes_turns = true};
+    grid all = {.launch = launch,
+                .traps = traps,
+                .size = launch->grid.blocks,
+                .lock = PTHREAD_MUTEX_INITIALIZER,
+                .takes_turns = true};
     for (int32_t turn = 0; turn < all.size; turn++) {
-        all.blocks[turn] = (block){.barrier = {meet}, .grid = &all, .turn = turn, .wake = PTHREAD_COND_INITIALIZER};
+        all.blocks[turn] =
+            (block){.barrier = {meet_at_grid_barrier}, .grid = &all, .turn = turn, .wake = PTHREAD_COND_INITIALIZER};
     }
     const int32_t started = start_threads(&all);
     for (int32_t turn = 0; turn < started; turn++) {
-        pthread_join(all.blocks[turn].thread, NULL);
+        rq_host_join_thread(all.blocks[turn].thread);
     }
     for (int32_t turn = 0; turn < all.size; turn++) {
         pthread_cond_destroy(&all.blocks[turn].wake);

@@ -2,12 +2,12 @@
 #ifndef RUNQ_CHECK_COOPERATIVE_H
 #define RUNQ_CHECK_COOPERATIVE_H
 
-#include <runq/plugin.h>
+#include <runq/host_plugin.h>
 
 /* The largest cooperative grid. */
 #define COOPERATIVE_MOST_BLOCKS 32
 
 /* On the device: runs all the blocks and leaves their partials, or fails the device. Never hangs at a grid barrier. */
-void cooperative_run(const rq_launch *launch);
+void cooperative_run(const rq_launch *launch, rq_host_traps traps);
 
 #endif

@@ -84,10 +84,19 @@ static void pass_on(siginfo_t *info, void *context)
     }
 }
 
+/* Not a signal from kill, nor a floating-point trap, which the program has asked for and gets as on the host. */
+static bool is_a_mistake(const siginfo_t *info)
+{
+    if (info->si_signo == SIGFPE) {
+        return info->si_code == FPE_INTDIV || info->si_code == FPE_INTOVF;
+    }
+    return info->si_code > 0;
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
     const int saved_errno = errno;
-    if (info->si_code > 0) { /* From the processor, and not from kill. */
+    if (is_a_mistake(info)) {
         const fault happened = {number, info->si_addr, verb_of(context)};
         if (current) {
             *current->out = happened;
@@ -99,7 +108,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     errno = saved_errno;
 }
 
-static void install(watched_signal *entry)
+static void install_handler(watched_signal *entry)
 {
     /* With SA_NODEFER, jumping out of the handler leaves no signal blocked. */
     const struct sigaction ours = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
@@ -122,7 +131,7 @@ void fault_watch(void)
         return;
     }
     for (size_t k = 0; k < sizeof watched / sizeof *watched; k++) {
-        install(&watched[k]);
+        install_handler(&watched[k]);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "fault.h"
 #include "finding.h"
 
-#include <runq/host_plugin.h>
+#include <runq/host_stack.h>
 
 #include <errno.h>
 
@@ -127,7 +127,8 @@ static void run_job(void *data)
     task->work(task->worker);
 }
 
-void kernel_work(const rq_launch *launch, rq_host_barrier *barrier, void (*work)(kernel_worker *worker))
+void kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_barrier *barrier,
+                 void (*work)(kernel_worker *worker))
 {
     kernel_worker worker = {.launch = launch, .chunk = rq_host_chunk_of(launch)};
     const bool has_shared_memory = launch->shared_memory_size > 0;
@@ -142,9 +143,11 @@ void kernel_work(const rq_launch *launch, rq_host_barrier *barrier, void (*work)
 
     fault happened;
     const rq_host_float_mode mode = rq_host_enter_float_mode();
+    rq_host_set_traps(traps);
     if (!fault_try(run_job, &(job){work, &worker}, &happened) && happened.signal) {
         report_fault(&worker, &happened);
     }
+    rq_host_set_traps(0);
     rq_host_leave_float_mode(mode);
 
     if (has_shared_memory) {
@@ -156,19 +159,38 @@ void kernel_work(const rq_launch *launch, rq_host_barrier *barrier, void (*work)
     }
 }
 
-static void run_with_partials(const rq_launch *launch)
+/* What run_with_partials passes through rq_host_call_with_stack. */
+typedef struct lone_work {
+    const rq_launch *launch;
+    rq_host_traps traps;
+    void (*work)(kernel_worker *worker);
+} lone_work;
+
+/* A new thread inherits its creator's right to device memory. */
+static void *work_alone(void *data)
 {
-    if (!launch->cooperative || launch->count == 0) {
-        kernel_work(launch, NULL, run_whole_launch);
-        return;
+    const lone_work *task = data;
+    kernel_work(task->launch, task->traps, NULL, task->work);
+    return NULL;
+}
+
+static void run_with_partials(const rq_launch *launch, rq_host_traps traps)
+{
+    lone_work task = {launch, traps, run_whole_launch};
+    if (launch->cooperative && launch->count > 0) {
+        cooperative_run(launch, traps);
+        if (finding_device_status(NULL) != RQ_OK) {
+            return;
+        }
+        task.work = deliver_results;
     }
-    cooperative_run(launch);
-    if (finding_device_status(NULL) == RQ_OK) {
-        kernel_work(launch, NULL, deliver_results);
+    rq_error error;
+    if (rq_host_call_with_stack(launch->info, launch->kernel->stack_need, work_alone, &task, &error) != RQ_OK) {
+        finding_fail_device("%s", error.message);
     }
 }
 
-void kernel_run(const rq_launch *launch)
+void kernel_run(const rq_launch *launch, rq_host_traps traps)
 {
     if (!arguments_are_whole(launch, false)) {
         return;
@@ -181,7 +203,7 @@ void kernel_run(const rq_launch *launch)
         finding_fail_device("kernel '%s': no memory for %zu bytes of partial results", launch->info->name, bytes);
         return;
     }
-    run_with_partials(&own);
+    run_with_partials(&own, traps);
     free(own.grid_memory.partials);
     if (finding_device_status(NULL) == RQ_OK) {
         arguments_are_whole(launch, true);

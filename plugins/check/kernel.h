@@ -1,16 +1,19 @@
-/* Runs a launch on the calling thread, in an order that no correct kernel notices. */
+/* Runs a launch on one thread at a time, in an order that no correct kernel notices. */
 #ifndef RUNQ_CHECK_KERNEL_H
 #define RUNQ_CHECK_KERNEL_H
 
 #include "fence.h"
 
+#include <runq/host_plugin.h>
+
 /* A kernel is its host code. */
 struct rq_device_kernel {
     rq_host_kernel code;
+    size_t stack_need;
 };
 
 /* On the device: runs a launch and delivers its results, or fails the device. */
-void kernel_run(const rq_launch *launch);
+void kernel_run(const rq_launch *launch, rq_host_traps traps);
 
 /* An order of the numbers below `count`, which depends on that alone. */
 typedef struct scrambled_order {
@@ -30,7 +33,11 @@ typedef struct kernel_worker {
     fence shared_memory; /* All zero if the launch has none. */
 } kernel_worker;
 
-/* Calls work(worker) with guarded shared memory and a GPU's arithmetic, and fails the device if it goes wrong. */
-void kernel_work(const rq_launch *launch, rq_host_barrier *barrier, void (*work)(kernel_worker *worker));
+/*
+ * Calls work(worker) with guarded shared memory and a GPU's arithmetic, and fails the device if it goes wrong. The
+ * thread must have the stack that the kernel needs.
+ */
+void kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_barrier *barrier,
+                 void (*work)(kernel_worker *worker));
 
 #endif

@@ -1,5 +1,7 @@
+/* The allocations, each in a fence. The lock guards their table, their counts, the quarantine and page protection. */
 #include "memory.h"
 
+#include "../host/cgroup.h"
 #include "finding.h"
 
 #include <errno.h>
@@ -8,7 +10,6 @@
 #include <search.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #define ALLOCATION_ALIGNMENT 256
 
@@ -18,6 +19,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *allocations; /* A tsearch tree, by address. */
 static uint64_t allocation_count, allocated_bytes;
+static uint64_t capacity; /* When the device was opened. */
 static allocation *quarantine[QUARANTINE_LENGTH];
 static size_t quarantine_next;
 
@@ -180,6 +182,7 @@ rq_status memory_start(const rq_core_services *core, rq_error *error)
     if (pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child) != 0) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for the fork handlers");
     }
+    capacity = memory_capacity();
     protection_key = pkey_alloc(0, PKEY_DISABLE_ACCESS);
     if (protection_key < 0) {
         core->log(RQ_LOG_INFO, "check: no protection key (%s): other threads can touch device memory during a command",
@@ -190,19 +193,25 @@ rq_status memory_start(const rq_core_services *core, rq_error *error)
 
 /* ---- Allocating ---- */
 
-/* Poison makes every page real, so half of the machine's memory is left to the host. */
+/* Poison makes every page real, so half of the process's memory is left to the host. */
 uint64_t memory_capacity(void)
 {
-    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
+    return cgroup_own_memory().total / 2;
+}
+
+static uint64_t unallocated_bytes(void)
+{
+    pthread_mutex_lock(&lock);
+    const uint64_t bytes = capacity > allocated_bytes ? capacity - allocated_bytes : 0;
+    pthread_mutex_unlock(&lock);
+    return bytes;
 }
 
 rq_status memory_free_bytes(rq_device *device, uint64_t *bytes, rq_error *error)
 {
     (void)device, (void)error;
-    const uint64_t capacity = memory_capacity();
-    pthread_mutex_lock(&lock);
-    *bytes = capacity > allocated_bytes ? capacity - allocated_bytes : 0;
-    pthread_mutex_unlock(&lock);
+    const uint64_t unallocated = unallocated_bytes(), unused = cgroup_own_memory().free;
+    *bytes = unallocated < unused ? unallocated : unused;
     return RQ_OK;
 }
 
@@ -246,8 +255,8 @@ static allocation *create_allocation(rq_memory_kind kind, size_t bytes)
 
 rq_status memory_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, void **out, rq_error *error)
 {
-    uint64_t available = 0;
-    RQ_TRY(memory_free_bytes(device, &available, error));
+    (void)device;
+    const uint64_t available = unallocated_bytes();
     if (bytes > available) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "cannot allocate %zu bytes: %" PRIu64 " are free", bytes,
                        available);

@@ -65,7 +65,7 @@ static rq_status copy_value_from_device(rq_reduce_memory *memory, rq_error *erro
     return schedule_barrier(memory->stream, error);
 }
 
-static void release(rq_reduce_memory *memory)
+static void release_reduce_memory(rq_reduce_memory *memory)
 {
     free(memory->slot);
     free(memory);
@@ -78,5 +78,5 @@ const IReduceMemory reduce_memory_table = {
     .grid_size = get_grid_size,
     .grid_memory_info = grid_memory_info,
     .copy_value_from_device = copy_value_from_device,
-    .release = release,
+    .release = release_reduce_memory,
 };

@@ -7,6 +7,7 @@
 #include "tables.h"
 
 #include <runq/host_plugin.h>
+#include <runq/host_stack.h>
 
 #define MULTIPROCESSORS 4
 
@@ -17,7 +18,7 @@ struct rq_device {
     const char *target;
 };
 
-static const rq_core_services *services;
+const rq_core_services *check_core;
 
 static rq_status count_devices(int32_t *count, rq_error *error)
 {
@@ -29,7 +30,7 @@ static rq_status count_devices(int32_t *count, rq_error *error)
 static rq_status describe_device(int32_t index, rq_device_info *info, rq_error *error)
 {
     const char *target = NULL;
-    RQ_TRY(rq_host_choose_target(services, &target, error));
+    RQ_TRY(rq_host_choose_target(check_core, &target, error));
     info->index = index;
     info->multiprocessors = MULTIPROCESSORS;
     info->wave_size = 1;
@@ -47,17 +48,17 @@ static rq_status open_device(int32_t index, rq_device **out, rq_error *error)
     static rq_device device;
     static bool schedule_has_started; /* The core tries again after a failure, and fork handlers cannot be removed. */
     (void)index;
-    RQ_TRY(rq_host_choose_target(services, &device.target, error));
+    RQ_TRY(rq_host_choose_target(check_core, &device.target, error));
     if (!schedule_has_started) {
         RQ_TRY(schedule_start(error));
         schedule_has_started = true;
     }
-    RQ_TRY(memory_start(services, error));
+    RQ_TRY(memory_start(check_core, error));
     *out = &device;
     return RQ_OK;
 }
 
-static rq_status allocate(rq_device *device, rq_memory_kind kind, size_t bytes, void **out, rq_error *error)
+static rq_status watch_and_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, void **out, rq_error *error)
 {
     fault_watch();
     return memory_allocate(device, kind, bytes, out, error);
@@ -79,13 +80,18 @@ static rq_status load_module(rq_device *device, const rq_image *image, rq_device
 static rq_status find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
                              rq_error *error)
 {
-    (void)error;
-    *out = (rq_device_kernel *)module + info->index;
+    rq_device_kernel kernel = {.code = ((const rq_host_kernel *)module)[info->index]};
+    RQ_TRY(rq_host_measure_stack(&kernel.code, info, &kernel.stack_need, error));
+    *out = malloc(sizeof kernel);
+    if (!*out) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for the kernel %s", info->name);
+    }
+    **out = kernel;
     return RQ_OK;
 }
 
-static rq_status occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int32_t shared_memory_size,
-                           rq_occupancy *out, rq_error *error)
+static rq_status check_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int32_t shared_memory_size,
+                                 rq_occupancy *out, rq_error *error)
 {
     (void)kernel, (void)error;
     const bool fits = threads_per_block <= RQ_MAX_THREADS_PER_BLOCK && shared_memory_size <= MAX_SHARED_MEMORY;
@@ -112,19 +118,19 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
         .count_devices = count_devices,
         .describe_device = describe_device,
         .open_device = open_device,
-        .allocate = allocate,
+        .allocate = watch_and_allocate,
         .deallocate = memory_deallocate,
         .pointer_kind = memory_pointer_kind,
         .free_memory = memory_free_bytes,
         .rank_image = rank_image,
         .load_module = load_module,
         .find_kernel = find_kernel,
-        .occupancy = occupancy,
+        .occupancy = check_occupancy,
         .plan_launch = rq_host_plan_launch,
         .create_stream = schedule_create_stream,
         .create_event = event_create,
         .create_reduce_memory = reduce_memory_create,
     };
-    services = core;
+    check_core = core;
     return &runtime;
 }

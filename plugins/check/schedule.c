@@ -40,13 +40,13 @@ static bool is_reached(const marker *point)
     return !point->stream || point->stream->done >= point->position;
 }
 
-static marker *retain(marker *point)
+static marker *retain_marker(marker *point)
 {
     point->references++;
     return point;
 }
 
-static void release(marker *point)
+static void release_marker(marker *point)
 {
     if (point && --point->references == 0) {
         free(point);
@@ -64,8 +64,8 @@ static void retire_first(rq_stream *stream)
         work->recorded->seconds = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
         work->recorded->stream = NULL;
     }
-    release(work->recorded);
-    release(work->awaited);
+    release_marker(work->recorded);
+    release_marker(work->awaited);
     free(work);
 }
 
@@ -201,9 +201,9 @@ rq_status schedule_record(marker **place, rq_stream *stream, rq_error *error)
     }
     pthread_mutex_lock(&lock);
     *point = (marker){.stream = stream, .position = stream->appended + 1};
-    release(*place);
-    *place = retain(point);
-    work->recorded = retain(point);
+    release_marker(*place);
+    *place = retain_marker(point);
+    work->recorded = retain_marker(point);
     append_and_unlock(stream, work);
     return RQ_OK;
 }
@@ -215,7 +215,7 @@ rq_status schedule_await(marker *const *place, rq_stream *stream, rq_error *erro
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory to wait for an event");
     }
     pthread_mutex_lock(&lock);
-    work->awaited = retain(*place);
+    work->awaited = retain_marker(*place);
     append_and_unlock(stream, work);
     return RQ_OK;
 }
@@ -223,7 +223,7 @@ rq_status schedule_await(marker *const *place, rq_stream *stream, rq_error *erro
 rq_status schedule_reach(marker *const *place, double *seconds, rq_error *error)
 {
     pthread_mutex_lock(&lock);
-    marker *point = retain(*place);
+    marker *point = retain_marker(*place);
     advance_and_unlock(point, true);
     *seconds = point->seconds;
     schedule_release(point);
@@ -233,7 +233,7 @@ rq_status schedule_reach(marker *const *place, double *seconds, rq_error *error)
 rq_status schedule_poll(marker *const *place, bool *reached, rq_error *error)
 {
     pthread_mutex_lock(&lock);
-    marker *point = retain(*place);
+    marker *point = retain_marker(*place);
     if (point->polls < IDLE_POLLS) {
         point->polls++;
     } else {
@@ -241,7 +241,7 @@ rq_status schedule_poll(marker *const *place, bool *reached, rq_error *error)
         pthread_mutex_lock(&lock);
     }
     *reached = is_reached(point);
-    release(point);
+    release_marker(point);
     pthread_mutex_unlock(&lock);
     return finding_device_status(error);
 }
@@ -249,6 +249,6 @@ rq_status schedule_poll(marker *const *place, bool *reached, rq_error *error)
 void schedule_release(marker *point)
 {
     pthread_mutex_lock(&lock);
-    release(point);
+    release_marker(point);
     pthread_mutex_unlock(&lock);
 }

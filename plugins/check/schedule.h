@@ -9,7 +9,7 @@
 
 #include <runq/plugin.h>
 
-/* The head of a block from malloc, which the stream frees once it has run. */
+/* The head of an allocation from malloc, which the stream frees once it has run. */
 typedef struct command {
     void (*run)(struct command *self); /* Skipped once the device has failed. */
     bool on_device;                    /* Whether it may touch device memory. */

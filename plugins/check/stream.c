@@ -11,6 +11,7 @@
 typedef struct launch_command {
     command base;
     rq_launch launch;
+    rq_host_traps traps; /* The program's when it was issued, if the kernel can have them. */
     _Alignas(RQ_MAX_ALIGNMENT) unsigned char arguments[];
 } launch_command;
 
@@ -46,7 +47,8 @@ static rq_status append_copy(rq_stream *stream, const command *work, size_t size
 
 static void run_launch(command *self)
 {
-    kernel_run(&((const launch_command *)self)->launch);
+    const launch_command *work = (const launch_command *)self;
+    kernel_run(&work->launch, work->traps);
 }
 
 static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *error)
@@ -55,13 +57,16 @@ static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_er
     RQ_TRY(arguments_check_launch(launch, error));
 
     const size_t argument_size = launch->info->argument_size;
-    void *block;
-    if (posix_memalign(&block, _Alignof(launch_command), sizeof(launch_command) + argument_size) != 0) {
+    void *memory;
+    if (posix_memalign(&memory, _Alignof(launch_command), sizeof(launch_command) + argument_size) != 0) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory to queue kernel '%s'", launch->info->name);
     }
-    launch_command *work = block;
+    launch_command *work = memory;
     work->base = (command){.run = run_launch, .on_device = true};
     work->launch = *launch;
+    const rq_host_float_mode mode = rq_host_enter_float_mode();
+    work->traps = rq_host_choose_traps(check_core, launch->info, mode);
+    rq_host_leave_float_mode(mode);
     work->launch.arguments = work->arguments;
     if (argument_size) {
         memcpy(work->arguments, launch->arguments, argument_size);
@@ -128,7 +133,7 @@ static void run_call(command *self)
     work->function(work->data);
 }
 
-static rq_status call(rq_stream *stream, rq_host_function function, void *data, rq_error *error)
+static rq_status call_host_function(rq_stream *stream, rq_host_function function, void *data, rq_error *error)
 {
     RQ_TRY(finding_device_status(error));
     const call_command work = {{.run = run_call, .on_device = false}, function, data};
@@ -141,6 +146,6 @@ const IRunQueueStream stream_table = {
     .barrier = schedule_barrier,
     .copy_memory = copy_memory,
     .fill_memory = fill_memory,
-    .call = call,
+    .call = call_host_function,
     .destroy = schedule_destroy_stream,
 };

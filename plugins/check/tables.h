@@ -4,6 +4,9 @@
 
 #include <runq/plugin.h>
 
+/* runtime.c */
+extern const rq_core_services *check_core;
+
 /* stream.c */
 extern const IRunQueueStream stream_table;
 

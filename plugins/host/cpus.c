@@ -106,7 +106,7 @@ cpu_share cpus_share(const rq_core_services *core)
     add_openmp_places(&share.cpus);
 
     const int32_t allowed = count_of(&share.cpus), ranks = core->local_rank_count();
-    const int32_t quota = cgroup_cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup");
+    const int32_t quota = cgroup_cpu_quota(CGROUP_MEMBERSHIP, CGROUP_ROOT);
     const int32_t cpus = cpus_for_each_rank(allowed, ranks > 1 ? count_node_cpus() : allowed, quota, ranks);
 
     const char *setting = core->setting("threads", &share.reason);

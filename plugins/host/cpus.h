@@ -21,8 +21,7 @@ typedef struct cpu_share {
     const char *reason; /* What decided the number of threads. */
 } cpu_share;
 
-/* The threads are the setting's, else OMP_NUM_THREADS, else as many as the mask, the quota and the other ranks leave.
- */
+/* The threads are the setting's, else OMP_NUM_THREADS, else what the mask, the quota and the other ranks leave. */
 cpu_share cpus_share(const rq_core_services *core);
 
 /* The CPUs that `ranks` ranks leave to each, if each may use `allowed` of the job's `node` and all share `quota`. */

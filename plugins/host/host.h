@@ -17,6 +17,7 @@ struct rq_device {
 
 struct rq_device_kernel {
     const rq_host_kernel *code;
+    size_t stack_need;
     _Atomic float item_cost; /* Nanoseconds for an iteration or a block when last measured, or 0. */
 };
 
@@ -27,14 +28,15 @@ struct rq_stream {
     size_t shared_capacity;
 };
 
+/* runtime.c */
+extern const rq_core_services *host_core;
+
 /* memory.c */
-uint64_t host_total_memory(void);
 rq_status host_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, void **out, rq_error *error);
 void host_deallocate(rq_device *device, rq_memory_kind kind, void *pointer, size_t bytes);
 rq_status host_free_memory(rq_device *device, uint64_t *bytes, rq_error *error);
 
-/* Makes a buffer hold `needed` bytes, aligned for any argument. It only grows, and its contents are lost when it does.
- */
+/* Makes a buffer hold `needed` bytes, aligned for any argument. It only grows, and then loses its contents. */
 rq_status host_reserve(unsigned char **buffer, size_t *capacity, size_t needed, rq_error *error);
 
 /* module.c */

@@ -2,9 +2,12 @@
  * Running a launch's chunks. The chunks follow from the launch alone, so only the time depends on who runs them: a
  * short launch stays on the calling thread, and a long one is shared out in equal runs of chunks.
  */
+#include "cgroup.h"
 #include "host.h"
 #include "team.h"
 #include "waiter.h"
+
+#include <runq/host_stack.h>
 
 /* Keeps two threads' shared memory out of each other's cache lines. */
 #define SHARED_MEMORY_SPACING ((size_t)128)
@@ -22,6 +25,7 @@ typedef struct launch_job {
     const rq_launch *launch;
     const rq_host_kernel *code;
     int32_t first_chunk; /* Those before it are done. */
+    rq_host_traps traps;
     unsigned char *shared_memory;
     size_t shared_pitch;
     rq_host_barrier *barrier;
@@ -66,6 +70,7 @@ static void run_share(team_job *job, int32_t share)
     if (share == 0) {
         run_and_measure(work, first, last);
     } else {
+        rq_host_set_traps(work->traps);
         run_chunks(work, share, first, last);
     }
 }
@@ -103,16 +108,72 @@ static rq_status run_cooperative(launch_job *work, rq_error *error)
 {
     grid_barrier barrier = {.base = {wait_for_grid}, .blocks = work->job.shares};
     work->barrier = &barrier.base;
-    const rq_status status = team_run_together(&work->job, error);
+    const int failure = team_run_together(&work->job);
     work->barrier = NULL;
-    return status;
+    if (failure) {
+        return rq_host_fail_to_start(work->launch->info, barrier.blocks, work->job.stack_need, failure, error);
+    }
+    return RQ_OK;
+}
+
+/* On a thread that has the kernel's stack and traps. */
+static inline __attribute__((always_inline)) rq_status run_launch(launch_job *work, rq_error *error)
+{
+    if (work->launch->cooperative) {
+        RQ_TRY(run_cooperative(work, error));
+    } else {
+        run_ordinary(work);
+    }
+    rq_host_deliver_results(work->code, work->launch);
+    return RQ_OK;
+}
+
+/* What run_with_care passes through rq_host_call_with_stack. */
+typedef struct launch_call {
+    launch_job *work;
+    rq_error *error;
+    rq_status status;
+} launch_call;
+
+static void *call_launch(void *data)
+{
+    launch_call *call = data;
+    rq_host_set_traps(call->work->traps);
+    call->status = run_launch(call->work, call->error);
+    return NULL;
+}
+
+/* Deep stacks on every thread could come to more memory than there is. Fewer threads give the same results. */
+static void fit_shares_in_memory(team_job *job)
+{
+    const uint64_t fitting = cgroup_own_memory().free / job->stack_need;
+    if (fitting < (uint64_t)job->shares) {
+        job->shares = fitting > 0 ? (int32_t)fitting : 1;
+    }
+}
+
+/* For a kernel with large variables, or a program with a floating-point mode of its own. */
+static rq_status run_with_care(const rq_stream *stream, launch_job *work, rq_error *error)
+{
+    const rq_launch *launch = work->launch;
+    const size_t stack_need = work->job.stack_need;
+    if (work->job.shares > 1) {
+        team_enrol(); /* Or the team might end with a thread that is only lent. */
+        if (stack_need > RQ_HOST_BORROWED_STACK && !launch->cooperative) {
+            fit_shares_in_memory(&work->job);
+        }
+    }
+    work->traps = rq_host_choose_traps(host_core, launch->info, stream->caller_mode);
+    launch_call call = {work, error, RQ_OK};
+    RQ_TRY(rq_host_call_with_stack(launch->info, stack_need, call_launch, &call, error));
+    return call.status;
 }
 
 rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
     const int32_t threads = team_threads();
     launch_job work = {
-        .job = {run_share, launch->grid.blocks < threads ? launch->grid.blocks : threads},
+        .job = {run_share, launch->grid.blocks < threads ? launch->grid.blocks : threads, launch->kernel->stack_need},
         .launch = launch,
         .code = launch->kernel->code,
     };
@@ -123,11 +184,8 @@ rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *erro
                             (size_t)work.job.shares * work.shared_pitch, error));
         work.shared_memory = stream->shared_memory;
     }
-    if (launch->cooperative) {
-        RQ_TRY(run_cooperative(&work, error));
-    } else {
-        run_ordinary(&work);
+    if (work.job.stack_need > RQ_HOST_SMALL_STACK || stream->caller_mode) {
+        return run_with_care(stream, &work, error);
     }
-    rq_host_deliver_results(work.code, launch);
-    return RQ_OK;
+    return run_launch(&work, error);
 }

@@ -1,19 +1,14 @@
 /* Memory. All kinds are the same here. Nothing touches a new allocation, so each page goes to the thread that does. */
+#include "cgroup.h"
 #include "host.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #define ALIGNMENT ((size_t)256)
 #define HUGE_PAGE ((size_t)2 << 20)
 
 /* From this size on, an allocation is put on huge pages. */
 #define LARGE (2 * HUGE_PAGE)
-
-uint64_t host_total_memory(void)
-{
-    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-}
 
 /* Large arrays that all began on a page would fight over the same cache sets, so each starts a little further in. */
 static size_t next_stagger(void)
@@ -29,8 +24,8 @@ rq_status host_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, vo
     const size_t offset = is_large ? next_stagger() : 0;
     void *base = NULL;
     if (bytes > device->total_memory || posix_memalign(&base, is_large ? HUGE_PAGE : ALIGNMENT, offset + bytes) != 0) {
-        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for %zu bytes: this machine has %llu in all", bytes,
-                       (unsigned long long)device->total_memory);
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for %zu bytes: this process may use %llu in all",
+                       bytes, (unsigned long long)device->total_memory);
     }
     if (is_large) {
         madvise(base, offset + bytes, MADV_HUGEPAGE); /* Only a hint. */
@@ -49,19 +44,7 @@ void host_deallocate(rq_device *device, rq_memory_kind kind, void *pointer, size
 rq_status host_free_memory(rq_device *device, uint64_t *bytes, rq_error *error)
 {
     (void)device, (void)error;
-    /* The system's own count of free pages leaves out the file cache, which it would give up. */
-    *bytes = (uint64_t)sysconf(_SC_AVPHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    FILE *file = fopen("/proc/meminfo", "re");
-    if (file) {
-        static const char label[] = "MemAvailable:";
-        char line[128];
-        while (fgets(line, sizeof line, file)) {
-            if (strncmp(line, label, sizeof label - 1) == 0) {
-                *bytes = strtoull(line + sizeof label - 1, NULL, 10) * 1024;
-            }
-        }
-        fclose(file);
-    }
+    *bytes = cgroup_own_memory().free;
     return RQ_OK;
 }
 

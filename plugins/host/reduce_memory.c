@@ -55,7 +55,7 @@ static rq_status copy_value_from_device(rq_reduce_memory *memory, rq_error *erro
     return RQ_OK;
 }
 
-static void release(rq_reduce_memory *memory)
+static void release_reduce_memory(rq_reduce_memory *memory)
 {
     free(memory->partials);
     free(memory->value);
@@ -69,5 +69,5 @@ const IReduceMemory host_reduce_memory_table = {
     .grid_size = grid_size,
     .grid_memory_info = grid_memory_info,
     .copy_value_from_device = copy_value_from_device,
-    .release = release,
+    .release = release_reduce_memory,
 };

@@ -1,9 +1,10 @@
 /* The host backend: its factory and its one device. */
+#include "cgroup.h"
 #include "cpus.h"
 #include "host.h"
 #include "team.h"
 
-static const rq_core_services *host_core;
+const rq_core_services *host_core;
 static rq_device the_device;
 static atomic_bool is_open;
 
@@ -47,7 +48,7 @@ static rq_status describe_device(int32_t index, rq_device_info *info, rq_error *
     info->max_threads_per_block = RQ_MAX_THREADS_PER_BLOCK;
     info->max_shared_memory = HOST_MAX_SHARED_MEMORY;
     info->cooperative = true;
-    info->total_memory = host_total_memory();
+    info->total_memory = cgroup_own_memory().total;
     read_processor_name(info->name, sizeof info->name);
     snprintf(info->target, sizeof info->target, "%s", target);
     return RQ_OK;
@@ -57,7 +58,7 @@ static rq_status open_device(int32_t index, rq_device **out, rq_error *error)
 {
     (void)index;
     RQ_TRY(rq_host_choose_target(host_core, &the_device.target, error));
-    the_device.total_memory = host_total_memory();
+    the_device.total_memory = cgroup_own_memory().total;
 
     const cpu_share share = cpus_share(host_core);
     RQ_TRY(team_open(host_core, &share, error));

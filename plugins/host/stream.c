@@ -12,6 +12,7 @@ rq_status host_create_stream(rq_device *device, int32_t priority, rq_stream **ou
     if (!stream) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for a stream");
     }
+    team_enrol();
     *out = stream;
     return RQ_OK;
 }
@@ -29,7 +30,7 @@ static void notify_end_launch(rq_stream *stream, const rq_launch *launch)
     rq_host_leave_float_mode(stream->caller_mode);
 }
 
-static rq_status barrier(rq_stream *stream, rq_error *error)
+static rq_status host_barrier(rq_stream *stream, rq_error *error)
 {
     (void)stream, (void)error;
     return RQ_OK;
@@ -64,7 +65,8 @@ static void transfer_share(team_job *job, int32_t share)
 
 static rq_status run_transfer(rq_memory_copy copy, uint8_t byte)
 {
-    transfer work = {{transfer_share, copy.row_bytes * copy.rows < WORTH_SHARING ? 1 : team_threads()}, copy, byte};
+    const int32_t shares = copy.row_bytes * copy.rows < WORTH_SHARING ? 1 : team_threads();
+    transfer work = {{.run = transfer_share, .shares = shares}, copy, byte};
     team_run(&work.job);
     return RQ_OK;
 }
@@ -81,7 +83,7 @@ static rq_status fill_memory(rq_stream *stream, void *to, uint8_t byte, size_t b
     return run_transfer((rq_memory_copy){.to = to, .row_bytes = bytes, .rows = 1}, byte);
 }
 
-static void destroy(rq_stream *stream)
+static void destroy_stream(rq_stream *stream)
 {
     free(stream->shared_memory);
     free(stream);
@@ -92,8 +94,8 @@ const IRunQueueStream host_stream_table = {
     .notify_begin_launch = notify_begin_launch,
     .launch = host_launch,
     .notify_end_launch = notify_end_launch,
-    .barrier = barrier,
+    .barrier = host_barrier,
     .copy_memory = copy_memory,
     .fill_memory = fill_memory,
-    .destroy = destroy,
+    .destroy = destroy_stream,
 };

@@ -11,21 +11,30 @@
 /* The first member of a struct that holds the job's data. */
 typedef struct team_job {
     void (*run)(struct team_job *job, int32_t share);
-    int32_t shares; /* From 1 to team_threads(). */
+    int32_t shares;    /* From 1 to team_threads(). */
+    size_t stack_need; /* Of each share. The caller has that much room itself. */
 } team_job;
 
 /* Sizes the team. Its threads start with the first job that needs them, and again in a forked child. */
 rq_status team_open(const rq_core_services *core, const cpu_share *share, rq_error *error);
 
+/*
+ * Makes the calling thread a client until it ends. The team's threads end with the last client, so they never keep a
+ * process alive. Whoever shares a job out becomes one anyway.
+ */
+void team_enrol(void);
+
 /* How many threads it has, with the caller. */
 int32_t team_threads(void);
 
-/* Runs every share. The caller takes over those of threads that are late, and all if the team is busy with another job.
- */
+/* Runs every share. The caller takes over those of late threads, and all if the team is busy with another job. */
 void team_run(team_job *job);
 
-/* Runs every share at the same time, on a thread of its own. Waits for the team if it is busy. */
-rq_status team_run_together(team_job *job, rq_error *error);
+/*
+ * Runs every share at the same time, on a thread of its own. Waits for the team if it is busy. Returns 0, or the errno
+ * value for which there are too few threads, and then nothing has run.
+ */
+int team_run_together(team_job *job);
 
 /* Where the shares of one job may wait for each other. */
 waiter *team_waiter(void);

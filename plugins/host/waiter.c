@@ -1,3 +1,4 @@
+/* The lock guards no data. It only keeps a change from falling between a sleeper's last look and its sleep. */
 #include "waiter.h"
 
 #include <sched.h>
@@ -22,7 +23,7 @@ int64_t waiter_now(void)
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-static void relax(void)
+static void relax_processor(void)
 {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
@@ -36,7 +37,7 @@ static uint64_t poll_briefly(const _Atomic uint64_t *word, uint64_t seen)
 {
     uint64_t value = atomic_load_explicit(word, memory_order_acquire);
     for (int turn = 0; turn < 32 && value == seen; turn++) {
-        relax();
+        relax_processor();
         value = atomic_load_explicit(word, memory_order_acquire);
     }
     return value;
@@ -45,6 +46,8 @@ static uint64_t poll_briefly(const _Atomic uint64_t *word, uint64_t seen)
 static uint64_t sleep_until_change(waiter *place, const _Atomic uint64_t *word, uint64_t seen)
 {
     uint64_t value;
+    int cancel_state; /* The others still use the waiting thread's job. */
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     pthread_mutex_lock(&place->lock);
     place->sleepers++; /* Before the word is read again: waiter_store does the two in the other order. */
     while ((value = *word) == seen) {
@@ -52,6 +55,7 @@ static uint64_t sleep_until_change(waiter *place, const _Atomic uint64_t *word, 
     }
     place->sleepers--;
     pthread_mutex_unlock(&place->lock);
+    pthread_setcancelstate(cancel_state, &cancel_state);
     return value;
 }
 

@@ -2,11 +2,32 @@ set(plugin "${PROJECT_SOURCE_DIR}/plugins/host")
 runq_add_test(test_host_cpus test_cpus.c "${plugin}/cgroup.c" "${plugin}/cpus.c")
 target_include_directories(test_host_cpus PRIVATE "${plugin}")
 
+runq_add_test(test_host_memory test_memory.c "${plugin}/cgroup.c")
+target_include_directories(test_host_memory PRIVATE "${plugin}")
+
+# add_probe(TEST NAME SOURCE KERNELS...): a program that the test runs.
+function(add_probe test name source)
+  add_executable(${name} ${source})
+  runq_add_kernels(${name} ${ARGN} TARGETS none)
+  target_link_libraries(${name} PRIVATE Threads::Threads m)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  add_dependencies(${test} ${name})
+endfunction()
+
+runq_add_test(test_host_stack test_stack.c)
+add_probe(test_host_stack host_large_probe large_probe.c large.rq.c)
+set_tests_properties(test_host_stack PROPERTIES LABELS threads)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  target_compile_definitions(test_host_stack PRIVATE SANITIZED)
+endif()
+
+runq_add_test(test_host_traps test_traps.c)
+foreach(level O0 O3)
+  add_probe(test_host_traps host_traps_${level} traps_probe.c traps.rq.c OPTIONS -${level})
+endforeach()
+
 runq_add_test(test_host_team test_team.c)
-add_executable(host_probe probe.c)
-runq_add_kernels(host_probe team.rq.c TARGETS none)
-set_target_properties(host_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
-add_dependencies(test_host_team host_probe)
+add_probe(test_host_team host_probe probe.c team.rq.c)
 
 # An OpenMP runtime that was not built for ThreadSanitizer would only show its own races.
 find_package(OpenMP COMPONENTS C QUIET)

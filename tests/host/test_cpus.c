@@ -1,23 +1,15 @@
 /* The host backend's reading of control groups, and its arithmetic of shares. */
-#include "support.h"
+#include "groups.h"
 
 #include "cgroup.h"
 #include "cpus.h"
 
-/* Writes PATH, CONTENTS pairs under a new root, and reads the quota of a process with that membership. */
-static int32_t quota_of(const char *membership, const char *const *files)
+static int32_t quota_under(const char *root)
 {
-    const char *root = scratch_folder();
-    for (; *files; files += 2) {
-        const char *path = text("%s/%s", root, files[0]);
-        assert_succeeds(run("install", "-D", "/dev/null", path));
-        write_file(path, files[1]);
-    }
-    write_file(text("%s/membership", root), membership);
     return cgroup_cpu_quota(text("%s/membership", root), root);
 }
 
-#define QUOTA(membership, ...) quota_of(membership, (const char *const[]){__VA_ARGS__, NULL})
+#define QUOTA(...) quota_under(GROUPS(__VA_ARGS__))
 
 static void the_tightest_quota_above_the_process_holds(void **state)
 {

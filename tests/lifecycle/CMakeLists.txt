@@ -15,6 +15,13 @@ foreach(test test_lifecycle test_fast_math test_many_launches)
 endforeach()
 set_tests_properties(test_many_launches test_many_launches_check PROPERTIES LABELS slow)
 
+runq_add_test(test_endings test_endings.c)
+add_executable(lifecycle_endings endings.c)
+runq_add_kernels(lifecycle_endings strict.rq.c TARGETS none)
+target_link_libraries(lifecycle_endings PRIVATE Threads::Threads)
+set_target_properties(lifecycle_endings PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+add_dependencies(test_endings lifecycle_endings)
+
 # Two libraries that differ in one constant, so that each fits exactly where the other was.
 foreach(stamp 1 2)
   add_library(stamp${stamp} MODULE stamp.c)

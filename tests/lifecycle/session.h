@@ -6,7 +6,7 @@
 
 #include <runq/runq.h>
 
-/* Enough for a pool of threads to take part. */
+/* Enough for the host's team to take part. */
 #define SESSION_ITEMS 300000
 
 typedef struct session {

@@ -1,6 +1,7 @@
 /*
  * For plugins that run a module's host code on the CPU: choosing its instruction set, cutting a launch into chunks,
  * running them, and delivering the results. Plugins that use these functions give the same bits as each other.
+ * <runq/host_stack.h> gives that code the stack that it needs.
  */
 #ifndef RUNQ_HOST_PLUGIN_H
 #define RUNQ_HOST_PLUGIN_H
@@ -11,6 +12,10 @@
 
 /* The most chunks that a launch is cut into, unless it is cooperative. */
 #define RQ_HOST_MAX_CHUNKS 4096
+
+/* Each chunk has a partial, so reducers' values of more than this many bytes get fewer: at most 256 MiB of partials. */
+#define RQ_HOST_LARGE_VALUES (64 * 1024)
+#define RQ_HOST_MAX_LARGE_CHUNKS 256
 
 /* The place of a host target among the instruction sets, from 1, or 0 for any other name. */
 static inline int32_t rq_host_target_level(const char *target)
@@ -71,7 +76,10 @@ static inline int32_t rq_host_rank_image(const char *target, const rq_image *ima
  */
 static inline rq_index rq_host_chunk_size(const rq_launch *launch)
 {
-    const rq_index least = (launch->count - 1) / RQ_HOST_MAX_CHUNKS + 1;
+    rq_index least = (launch->count - 1) / RQ_HOST_MAX_CHUNKS + 1;
+    if (__builtin_expect(launch->info->value_size > RQ_HOST_LARGE_VALUES, 0)) {
+        least = (launch->count - 1) / RQ_HOST_MAX_LARGE_CHUNKS + 1;
+    }
     if (launch->info->rank == 0) {
         return launch->cooperative || least < 1 ? 1 : least;
     }
@@ -154,7 +162,22 @@ static inline void rq_host_deliver_results(const rq_host_kernel *code, const rq_
 /* A thread's floating-point control word. */
 typedef uint64_t rq_host_float_mode;
 
-/* Sets this thread's floating-point mode, as rq_host_enter_float_mode returned it. */
+/* This thread's floating-point mode. */
+static inline rq_host_float_mode rq_host_get_float_mode(void)
+{
+#if defined(__x86_64__)
+    uint32_t mode;
+    __asm__ volatile("stmxcsr %0" : "=m"(mode));
+#elif defined(__aarch64__)
+    uint64_t mode;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+#else
+    const uint64_t mode = 0;
+#endif
+    return mode;
+}
+
+/* Sets this thread's floating-point mode, as rq_host_get_float_mode returned it. */
 static inline void rq_host_set_float_mode(rq_host_float_mode mode)
 {
 #if defined(__x86_64__)
@@ -173,16 +196,11 @@ static inline void rq_host_set_float_mode(rq_host_float_mode mode)
  */
 static inline rq_host_float_mode rq_host_enter_float_mode(void)
 {
-#if defined(__x86_64__)
-    uint32_t mode;
-    __asm__ volatile("stmxcsr %0" : "=m"(mode));
+    const rq_host_float_mode mode = rq_host_get_float_mode();
+#ifdef __x86_64__
     const rq_host_float_mode wanted = (mode & 0x3f) | 0x1f80; /* Keeps the flags, and masks every trap. */
-#elif defined(__aarch64__)
-    uint64_t mode;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
-    const rq_host_float_mode wanted = 0;
 #else
-    const rq_host_float_mode mode = 0, wanted = 0;
+    const rq_host_float_mode wanted = 0;
 #endif
     if (mode == wanted) {
         return 0;
@@ -196,6 +214,55 @@ static inline void rq_host_leave_float_mode(rq_host_float_mode saved)
 {
     if (saved) {
         rq_host_set_float_mode(saved << 1 >> 1);
+    }
+}
+
+/* Traps on an invalid operation, a division by zero and an overflow, as their bits in the control word. */
+typedef uint32_t rq_host_traps;
+
+#if defined(__x86_64__)
+#define RQ_HOST_ALL_TRAPS 0x680U
+#elif defined(__aarch64__)
+#define RQ_HOST_ALL_TRAPS 0x700U
+#else
+#define RQ_HOST_ALL_TRAPS 0U
+#endif
+
+/*
+ * The traps to run a kernel with, from the mode that rq_host_enter_float_mode returned: the program's, if the kernel
+ * traps exactly. Optimised code also computes what a branch then throws away, so it gets none, and one warning.
+ */
+static inline rq_host_traps rq_host_choose_traps(const rq_core_services *core, const rq_kernel_info *info,
+                                                 rq_host_float_mode saved)
+{
+    static bool has_warned;
+#ifdef __x86_64__
+    const rq_host_traps traps = saved ? ~(rq_host_traps)saved & RQ_HOST_ALL_TRAPS : 0; /* There a bit masks its trap. */
+#else
+    const rq_host_traps traps = (rq_host_traps)saved & RQ_HOST_ALL_TRAPS;
+#endif
+    if (!traps || (info->flags & RQ_KERNEL_TRAPS_EXACTLY)) {
+        return traps;
+    }
+    if (!__atomic_exchange_n(&has_warned, true, __ATOMIC_RELAXED)) {
+        core->log(RQ_LOG_WARNING,
+                  "floating-point traps are on, but optimised kernels, such as '%s', will not trap: to get traps in a "
+                  "kernel of yours, build its file with runq-cc -O0",
+                  info->name);
+    }
+    return 0;
+}
+
+/* After rq_host_enter_float_mode: gives this thread just those traps. */
+static inline void rq_host_set_traps(rq_host_traps traps)
+{
+#ifdef __x86_64__
+    const rq_host_float_mode mode = rq_host_get_float_mode(), wanted = (mode | RQ_HOST_ALL_TRAPS) & ~traps;
+#else
+    const rq_host_float_mode mode = rq_host_get_float_mode(), wanted = traps;
+#endif
+    if (mode != wanted) {
+        rq_host_set_float_mode(wanted);
     }
 }
 

@@ -86,9 +86,10 @@ typedef struct rq_parameter_info {
 
 /* The bits of rq_kernel_info.flags. */
 enum {
-    RQ_KERNEL_HAS_HOOKS = 1 << 0,        /* It has a parameter of kind RQ_PARAMETER_HOOKS ... */
-    RQ_KERNEL_NEEDS_BARRIER = 1 << 1,    /* ... and one of them needs a barrier. */
-    RQ_KERNEL_USES_GRID_BARRIER = 1 << 2 /* It or one of its helpers names rq_grid_barrier. */
+    RQ_KERNEL_HAS_HOOKS = 1 << 0,         /* It has a parameter of kind RQ_PARAMETER_HOOKS ... */
+    RQ_KERNEL_NEEDS_BARRIER = 1 << 1,     /* ... and one of them needs a barrier. */
+    RQ_KERNEL_USES_GRID_BARRIER = 1 << 2, /* It or one of its helpers names rq_grid_barrier. */
+    RQ_KERNEL_TRAPS_EXACTLY = 1 << 3 /* Its host code does no arithmetic that its source does not: it is unoptimised. */
 };
 
 /* A kernel's description. */

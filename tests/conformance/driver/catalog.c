@@ -19,6 +19,7 @@ static const struct {
     {"blocks", "block kernels and shared memory"},
     {"cooperative", "cooperative launches"},
     {"hooks", "the user's own remaining arguments and reducers"},
+    {"large", "large reducers, private variables and arrays"},
     {"atomics", "atomic operations"},
     {"pool", "allocation in queue order"},
     {"graphs", "recording and replaying"},

@@ -13,8 +13,7 @@ typedef struct rq_block {
     rq_host_barrier *rq_barrier;
 } rq_block;
 
-/* Runs the next statement for each thread `t`, in any order, then a block barrier. No break, return or barrier in it.
- */
+/* Runs the next statement for each thread `t`, in any order, then a barrier. No break, return or barrier in it. */
 #define RQ_EACH_THREAD(block, t) for (rq_index t = 0; t < (block).size; t++)
 
 /* The same with no barrier at the end. */

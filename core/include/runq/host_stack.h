@@ -1,0 +1,160 @@
+/*
+ * For plugins that run host code: a stack that is deep enough for it. Define _GNU_SOURCE before any header.
+ *
+ * Host code keeps a kernel's variables on the stack, with a copy of each reducer for every lane and of each private
+ * variable for every thread that a block may have. That comes to hundreds of MiB within the language's limits. So a
+ * plugin measures each kernel once, and where the launching thread has too little room, it lends the launch a thread
+ * that has enough. Being an ordinary thread, that one needs nothing special of a debugger or a sanitizer.
+ */
+#ifndef RUNQ_HOST_STACK_H
+#define RUNQ_HOST_STACK_H
+
+#include <runq/host/frames.h>
+#include <runq/plugin.h>
+
+#include <pthread.h>
+#include <signal.h>
+
+/* A need that any thread is taken to have room for, as it is for any call of the C library. */
+#define RQ_HOST_SMALL_STACK ((size_t)4 << 10)
+
+/* The most that is taken of a program's own thread, whose pages would stay in memory afterwards. */
+#define RQ_HOST_BORROWED_STACK ((size_t)8 << 20)
+
+/* Room for what is not measured, such as the C library and signal handlers: on the program's threads, and on ours. */
+#define RQ_HOST_BORROWED_MARGIN ((size_t)32 << 10)
+#define RQ_HOST_OWN_MARGIN ((size_t)1 << 20)
+
+/* Raises `*need` to the bytes of stack that one of a kernel's entry points takes. */
+static inline rq_status rq_host_measure_entry(void (*entry)(void), const rq_kernel_info *info, size_t *need,
+                                              rq_error *error)
+{
+    const size_t depth = rq_host_stack_depth(entry, (size_t)info->value_size * 8 * RQ_HOST_LANES);
+    if (depth == 0) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory to measure the stack of the kernel %s", info->name);
+    }
+    *need = depth > *need ? depth : *need;
+    return RQ_OK;
+}
+
+/* The bytes of stack that a kernel's host code needs. It reads all that code, so keep the answer. */
+static inline rq_status rq_host_measure_stack(const rq_host_kernel *code, const rq_kernel_info *info, size_t *need,
+                                              rq_error *error)
+{
+    *need = 0;
+    RQ_TRY(rq_host_measure_entry((void (*)(void))code->run, info, need, error));
+    RQ_TRY(rq_host_measure_entry((void (*)(void))code->merge, info, need, error));
+    return rq_host_measure_entry((void (*)(void))code->finish, info, need, error);
+}
+
+/* Whether the calling thread has that much room. One that has left its own stack for a coroutine's has none. */
+static inline bool rq_host_has_stack(size_t need)
+{
+    static __thread struct {
+        void *bottom;
+        size_t size;
+    } own;
+    if (need <= RQ_HOST_SMALL_STACK) {
+        return true;
+    }
+    pthread_attr_t attributes;
+    if (own.size == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &own.bottom, &own.size);
+        pthread_attr_destroy(&attributes);
+    }
+    const size_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)own.bottom;
+    return need <= RQ_HOST_BORROWED_STACK && room < own.size && need + RQ_HOST_BORROWED_MARGIN <= room;
+}
+
+static inline int rq_host_add_thread_locals(struct dl_phdr_info *object, size_t size, void *total)
+{
+    (void)size;
+    for (int k = 0; k < object->dlpi_phnum; k++) {
+        if (object->dlpi_phdr[k].p_type == PT_TLS) {
+            *(size_t *)total += object->dlpi_phdr[k].p_memsz;
+        }
+    }
+    return 0;
+}
+
+/* What a new thread's stack needs beside the kernel. The C library takes the program's thread-locals out of it. */
+static inline size_t rq_host_stack_extra(void)
+{
+    static size_t known;
+    size_t extra = __atomic_load_n(&known, __ATOMIC_RELAXED);
+    if (extra == 0) {
+        extra = RQ_HOST_OWN_MARGIN;
+        dl_iterate_phdr(rq_host_add_thread_locals, &extra);
+        __atomic_store_n(&known, extra, __ATOMIC_RELAXED);
+    }
+    return extra;
+}
+
+/*
+ * pthread_create, for a thread with room for `need`. It takes none of the program's signals, which go to the program's
+ * own threads, but a fault belongs to the thread that caused it.
+ */
+static inline int rq_host_start_thread(pthread_t *thread, size_t need, void *(*work)(void *), void *data)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF};
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    for (size_t k = 0; k < sizeof faults / sizeof *faults; k++) {
+        sigdelset(&blocked, faults[k]);
+    }
+    pthread_attr_t attributes;
+    int failure = pthread_attr_init(&attributes);
+    if (failure) {
+        return failure;
+    }
+    failure = pthread_attr_setstacksize(&attributes, need + rq_host_stack_extra());
+    if (!failure) {
+        pthread_sigmask(SIG_BLOCK, &blocked, &before);
+        failure = pthread_create(thread, &attributes, work, data);
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
+    }
+    pthread_attr_destroy(&attributes);
+    return failure;
+}
+
+/* pthread_join, which a cancellation does not cut short, since the thread may be using the caller's variables. */
+static inline void rq_host_join_thread(pthread_t thread)
+{
+    int state;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    pthread_join(thread, NULL);
+    pthread_setcancelstate(state, &state);
+}
+
+/* Describes the `failure` of rq_host_start_thread, for a kernel that needs so many threads at once. */
+static inline rq_status rq_host_fail_to_start(const rq_kernel_info *info, int32_t threads, size_t need, int failure,
+                                              rq_error *error)
+{
+    return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY,
+                   "kernel '%s' needs %d thread%s with %zu MiB of stack for its reducers, private variables and "
+                   "arrays, which cannot be started (%s): make those smaller, or raise `ulimit -v` or `ulimit -u`",
+                   info->name, threads, threads == 1 ? "" : "s", (need + rq_host_stack_extra()) >> 20,
+                   strerror(failure));
+}
+
+/*
+ * Calls work(data) with room for `need`: on this thread if it has that, and otherwise on a new one, which starts in the
+ * same floating-point mode. Returns when it is done, or fails with nothing done.
+ */
+static inline rq_status rq_host_call_with_stack(const rq_kernel_info *info, size_t need, void *(*work)(void *),
+                                                void *data, rq_error *error)
+{
+    if (rq_host_has_stack(need)) {
+        work(data);
+        return RQ_OK;
+    }
+    pthread_t thread;
+    const int failure = rq_host_start_thread(&thread, need, work, data);
+    if (failure) {
+        return rq_host_fail_to_start(info, 1, need, failure, error);
+    }
+    rq_host_join_thread(thread);
+    return RQ_OK;
+}
+
+#endif
