@@ -117,7 +117,7 @@ static rq_status run_cooperative(launch_job *work, rq_error *error)
 }
 
 /* On a thread that has the kernel's stack and traps. */
-static inline __attribute__((always_inline)) rq_status run_launch(launch_job *work, rq_error *error)
+static inline rq_status run_launch(launch_job *work, rq_error *error)
 {
     if (work->launch->cooperative) {
         RQ_TRY(run_cooperative(work, error));
@@ -152,7 +152,7 @@ static void fit_shares_in_memory(team_job *job)
     }
 }
 
-/* For a kernel with large variables, or a program with a floating-point mode of its own. */
+/* For a kernel whose variables this thread has no room for, or a program with a floating-point mode of its own. */
 static rq_status run_with_care(const rq_stream *stream, launch_job *work, rq_error *error)
 {
     const rq_launch *launch = work->launch;
@@ -169,7 +169,7 @@ static rq_status run_with_care(const rq_stream *stream, launch_job *work, rq_err
     return call.status;
 }
 
-rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *error)
+static __attribute__((noinline)) rq_status launch_as_job(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
     const int32_t threads = team_threads();
     launch_job work = {
@@ -184,8 +184,26 @@ rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *erro
                             (size_t)work.job.shares * work.shared_pitch, error));
         work.shared_memory = stream->shared_memory;
     }
-    if (work.job.stack_need > RQ_HOST_SMALL_STACK || stream->caller_mode) {
+    if (stream->caller_mode || !rq_host_has_stack(work.job.stack_need)) {
         return run_with_care(stream, &work, error);
     }
     return run_launch(&work, error);
+}
+
+/* The smallest launches, whose time is all overhead, are one call of host code. */
+rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *error)
+{
+    const rq_device_kernel *kernel = launch->kernel;
+    const bool is_plain = launch->grid.blocks == 1 && !launch->cooperative && !stream->caller_mode &&
+                          (size_t)launch->shared_memory_size <= stream->shared_capacity;
+    if (!is_plain || !rq_host_has_stack(kernel->stack_need)) {
+        return launch_as_job(stream, launch, error);
+    }
+    rq_host_chunk chunk = rq_host_chunk_of(launch);
+    chunk.last = launch->count;
+    chunk.partial = launch->grid_memory.partials;
+    chunk.shared_memory = stream->shared_memory;
+    kernel->code->run(&chunk);
+    rq_host_deliver_results(kernel->code, launch);
+    return RQ_OK;
 }

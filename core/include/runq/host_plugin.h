@@ -126,13 +126,15 @@ static inline rq_host_chunk rq_host_chunk_of(const rq_launch *launch)
 static inline void rq_host_run_chunks(const rq_host_kernel *code, const rq_launch *launch, rq_host_chunk *chunk,
                                       int32_t first, int32_t last)
 {
-    const rq_index size = rq_host_chunk_size(launch);
+    const rq_index size = rq_host_chunk_size(launch), count = launch->count;
+    const rq_index workers = launch->info->rank > 0 ? RQ_HOST_LANES : 1;
     const size_t value_size = launch->info->value_size;
+    char *const partials = (char *)launch->grid_memory.partials;
     for (rq_index index = first; index < last; index++) {
         chunk->first = index * size;
-        chunk->last = launch->count - chunk->first < size ? launch->count : chunk->first + size;
-        chunk->first_worker = launch->info->rank > 0 ? index * RQ_HOST_LANES : index;
-        chunk->partial = value_size ? (char *)launch->grid_memory.partials + (size_t)index * value_size : NULL;
+        chunk->last = count - chunk->first < size ? count : chunk->first + size;
+        chunk->first_worker = index * workers;
+        chunk->partial = value_size ? partials + (size_t)index * value_size : NULL;
         code->run(chunk);
     }
 }

@@ -47,20 +47,34 @@ static inline rq_status rq_host_measure_stack(const rq_host_kernel *code, const 
     return rq_host_measure_entry((void (*)(void))code->finish, info, need, error);
 }
 
+/* Where a thread's stack lies. */
+typedef struct rq_host_stack_bounds {
+    void *bottom;
+    size_t size;
+} rq_host_stack_bounds;
+
+/* The calling thread's, which is empty if the C library cannot tell. */
+static inline rq_host_stack_bounds rq_host_find_own_stack(void)
+{
+    rq_host_stack_bounds own = {NULL, 0};
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &own.bottom, &own.size);
+        pthread_attr_destroy(&attributes);
+    }
+    return own;
+}
+
 /* Whether the calling thread has that much room. One that has left its own stack for a coroutine's has none. */
 static inline bool rq_host_has_stack(size_t need)
 {
-    static __thread struct {
-        void *bottom;
-        size_t size;
-    } own;
+    static __thread rq_host_stack_bounds known;
     if (need <= RQ_HOST_SMALL_STACK) {
         return true;
     }
-    pthread_attr_t attributes;
-    if (own.size == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &own.bottom, &own.size);
-        pthread_attr_destroy(&attributes);
+    rq_host_stack_bounds own = known;
+    if (own.size == 0) {
+        known = own = rq_host_find_own_stack();
     }
     const size_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)own.bottom;
     return need <= RQ_HOST_BORROWED_STACK && room < own.size && need + RQ_HOST_BORROWED_MARGIN <= room;

@@ -11,7 +11,7 @@ static void assert_binned(const histogram *all, rq_index count)
     }
 }
 
-TEST(a_reducer_of_kilobytes_gives_its_result)
+TEST(a_reducer_of_a_kilobyte_gives_its_result)
 {
     static const rq_index counts[] = {0, 1, 700, 20011};
     histogram *all = host_array(histogram, 1);
@@ -21,7 +21,7 @@ TEST(a_reducer_of_kilobytes_gives_its_result)
     }
 }
 
-TEST(a_reducer_of_kilobytes_replays_beside_another_in_a_block_kernel)
+TEST(a_reducer_of_a_kilobyte_replays_beside_another_in_a_block_kernel)
 {
     const rq_launch_args grid = grid_for(&bin_threads_kernel, 9, 100);
     histogram *all = pinned_array(histogram, 1);

@@ -3,7 +3,7 @@
 #include <runq/kernel.h>
 
 enum {
-    HISTOGRAM_BINS = 512, /* 4 KiB */
+    HISTOGRAM_BINS = 128, /* 1 KiB. NVRTC's time grows faster than a reducer does. */
     PROFILE_LEVELS = 2048 /* 16 KiB */
 };
 
