@@ -10,19 +10,13 @@
 #define RUNQ_HOST_STACK_H
 
 #include <runq/host/frames.h>
+#include <runq/host/room.h>
 #include <runq/plugin.h>
 
 #include <pthread.h>
 #include <signal.h>
 
-/* A need that any thread is taken to have room for, as it is for any call of the C library. */
-#define RQ_HOST_SMALL_STACK ((size_t)4 << 10)
-
-/* The most that is taken of a program's own thread, whose pages would stay in memory afterwards. */
-#define RQ_HOST_BORROWED_STACK ((size_t)8 << 20)
-
-/* Room for what is not measured, such as the C library and signal handlers: on the program's threads, and on ours. */
-#define RQ_HOST_BORROWED_MARGIN ((size_t)32 << 10)
+/* What a thread that is started for host code has beyond the need, for whatever is not measured. */
 #define RQ_HOST_OWN_MARGIN ((size_t)1 << 20)
 
 /* Raises `*need` to the bytes of stack that one of a kernel's entry points takes. */
@@ -45,39 +39,6 @@ static inline rq_status rq_host_measure_stack(const rq_host_kernel *code, const 
     RQ_TRY(rq_host_measure_entry((void (*)(void))code->run, info, need, error));
     RQ_TRY(rq_host_measure_entry((void (*)(void))code->merge, info, need, error));
     return rq_host_measure_entry((void (*)(void))code->finish, info, need, error);
-}
-
-/* Where a thread's stack lies. */
-typedef struct rq_host_stack_bounds {
-    void *bottom;
-    size_t size;
-} rq_host_stack_bounds;
-
-/* The calling thread's, which is empty if the C library cannot tell. */
-static inline rq_host_stack_bounds rq_host_find_own_stack(void)
-{
-    rq_host_stack_bounds own = {NULL, 0};
-    pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &own.bottom, &own.size);
-        pthread_attr_destroy(&attributes);
-    }
-    return own;
-}
-
-/* Whether the calling thread has that much room. One that has left its own stack for a coroutine's has none. */
-static inline bool rq_host_has_stack(size_t need)
-{
-    static __thread rq_host_stack_bounds known;
-    if (need <= RQ_HOST_SMALL_STACK) {
-        return true;
-    }
-    rq_host_stack_bounds own = known;
-    if (own.size == 0) {
-        known = own = rq_host_find_own_stack();
-    }
-    const size_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)own.bottom;
-    return need <= RQ_HOST_BORROWED_STACK && room < own.size && need + RQ_HOST_BORROWED_MARGIN <= room;
 }
 
 static inline int rq_host_add_thread_locals(struct dl_phdr_info *object, size_t size, void *total)
