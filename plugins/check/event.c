@@ -13,7 +13,7 @@ rq_status event_create(rq_device *device, bool timed, rq_stream_event **out, rq_
     return *out ? RQ_OK : rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for an event");
 }
 
-static rq_status record(rq_stream_event *event, rq_stream *stream, rq_error *error)
+static rq_status record_event(rq_stream_event *event, rq_stream *stream, rq_error *error)
 {
     return schedule_record(&event->point, stream, error);
 }
@@ -29,12 +29,12 @@ static rq_status make_stream_wait(rq_stream_event *event, rq_stream *stream, rq_
     return schedule_await(&event->point, stream, error);
 }
 
-static rq_status query(rq_stream_event *event, bool *reached, rq_error *error)
+static rq_status query_event(rq_stream_event *event, bool *reached, rq_error *error)
 {
     return schedule_poll(&event->point, reached, error);
 }
 
-static rq_status elapsed(rq_stream_event *start, rq_stream_event *end, double *seconds, rq_error *error)
+static rq_status time_between_events(rq_stream_event *start, rq_stream_event *end, double *seconds, rq_error *error)
 {
     double from, to;
     RQ_TRY(schedule_reach(&start->point, &from, error));
@@ -43,7 +43,7 @@ static rq_status elapsed(rq_stream_event *start, rq_stream_event *end, double *s
     return RQ_OK;
 }
 
-static void destroy(rq_stream_event *event)
+static void destroy_event(rq_stream_event *event)
 {
     schedule_release(event->point);
     free(event);
@@ -51,10 +51,10 @@ static void destroy(rq_stream_event *event)
 
 const IRunQueueEvent event_table = {
     .size = sizeof event_table,
-    .record = record,
+    .record = record_event,
     .wait = wait_on_host,
     .make_stream_wait = make_stream_wait,
-    .query = query,
-    .elapsed = elapsed,
-    .destroy = destroy,
+    .query = query_event,
+    .elapsed = time_between_events,
+    .destroy = destroy_event,
 };

@@ -8,12 +8,12 @@
 
 static const char *const backends[] = {"host", "check"};
 
-/* Every run ends in a trap: the kernel's, or else the program's own. */
+/* Every run ends in a trap: the kernel's, or else the program's own. So some threads are never joined. */
 static outcome divide(const char *backend, const char *level, int block, const char *numerator, const char *denominator)
 {
     const outcome result =
-        run(text("RUNQ_BACKEND=%s", backend), "RUNQ_THREADS=3", build_path(text("tests/bin/host_traps_%s", level)),
-            text("%d", block), numerator, denominator);
+        run(text("RUNQ_BACKEND=%s", backend), "RUNQ_THREADS=3", "TSAN_OPTIONS=report_thread_leaks=0",
+            build_path(text("tests/bin/host_traps_%s", level)), text("%d", block), numerator, denominator);
     if (result.status == EXIT_SKIPPED) {
         print_message("skipped: this processor has no floating-point traps\n");
         skip();

@@ -54,6 +54,10 @@ static void the_team_outlasts_a_thread_that_used_it(void **state)
 
 int main(void)
 {
+#ifdef __SANITIZE_THREAD__
+    print_message("skipped: ThreadSanitizer's own thread keeps a process alive\n");
+    return EXIT_SKIPPED;
+#endif
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_main_that_ends_its_thread_ends_the_process),
         cmocka_unit_test(a_thread_that_outlives_main_launches_and_then_ends_the_process),

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 enum {
-    N = 100000 /* Enough for a pool of threads to take part. */
+    N = 100000 /* Enough for the host's team to take part. */
 };
 
 /* One of each object, with work pending on them. */
