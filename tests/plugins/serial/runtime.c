@@ -6,6 +6,7 @@
 #include "launch.h"
 
 #include <runq/host_plugin.h>
+#include <runq/host_stack.h>
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -64,16 +65,29 @@ static rq_grid plan_launch(const rq_launch *launch)
         .blocks = 1, .threads_per_block = launch->info->rank ? 1 : launch->threads_per_block, .workers = 1};
 }
 
-/* An example stream is its blocks' shared memory, and nothing else. */
+typedef struct entry_call {
+    rq_serial_entry *entry;
+    rq_serial_launch launch;
+} entry_call;
+
+static void *call_entry(void *data)
+{
+    const entry_call *call = data;
+    const rq_host_float_mode callers_mode = rq_host_enter_float_mode();
+    call->entry(&call->launch);
+    rq_host_leave_float_mode(callers_mode);
+    return NULL;
+}
+
+/* An example stream begins with its blocks' shared memory. */
 static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
-    (void)error;
-    rq_serial_entry *entry = (rq_serial_entry *)launch->kernel;
-    const rq_host_float_mode callers_mode = rq_host_enter_float_mode();
-    entry(&(rq_serial_launch){launch->arguments, launch->count, launch->begin, launch->extent,
-                              launch->threads_per_block, (char *)stream});
-    rq_host_leave_float_mode(callers_mode);
-    return RQ_OK;
+    entry_call call = {
+        (rq_serial_entry *)launch->kernel,
+        {launch->arguments, launch->count, launch->begin, launch->extent, launch->threads_per_block, (char *)stream}};
+    size_t stack_need = 0;
+    RQ_TRY(rq_host_measure_entry((void (*)(void))call.entry, launch->info, &stack_need, error));
+    return rq_host_call_with_stack(launch->info, stack_need, call_entry, &call, error);
 }
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
