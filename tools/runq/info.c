@@ -1,117 +1,198 @@
+/*
+ * `runq info`. Vendors' libraries can clash, and the first to load decides what the next one gets. So each plugin is
+ * asked in a child of its own, and this process opens none until it makes the choice, as a program would.
+ */
 #include "commands.h"
 #include "json.h"
 #include "text.h"
 
 #include <runq/backend.h>
 
+#include <errno.h>
+#include <limits.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-/* What a plugin says of this machine. */
+/* The most devices that are listed for one plugin. */
+#define MAX_DEVICES 4096
+
+typedef struct surveyed_device {
+    rq_status status;
+    rq_error error;
+    rq_device_info info;
+} surveyed_device;
+
+/* What a plugin says of this machine, in memory that the child shares. A text that does not apply is empty. */
 typedef struct survey {
+    bool is_complete; /* The child lived to the end. */
+    rq_status status; /* Of listing the plugins, with `reason` for a failure. */
+    char name[NAME_MAX + 1], path[PATH_MAX];
     const char *state; /* "available", "unavailable", "broken" or "refused". */
     rq_error reason;   /* For all but the first. */
-    const char *library;
+    int32_t score;
+    rq_text library;
+    rq_text targets; /* That runq-cc embeds by default. */
     int32_t device_count;
-    rq_text targets; /* That runq-cc embeds by default. Empty with no compiler. */
+    surveyed_device devices[MAX_DEVICES];
 } survey;
 
-static survey survey_backend(const rq_backend *backend)
-{
-    survey found = {.state = "refused"};
-    const IRunnerRuntime *runtime = backend->runtime;
-    if (!runtime) {
-        rq_describe(&found.reason, "%s", backend->refusal);
-        return found;
-    }
-    const rq_status status = runtime->count_devices(&found.device_count, &found.reason);
-    found.state = status == RQ_OK ? "available" : status == RQ_ERROR_UNAVAILABLE ? "unavailable" : "broken";
-    if (status == RQ_OK) {
-        found.reason.message[0] = '\0';
-    } else {
-        found.device_count = 0;
-    }
-    found.library = runtime->vendor_library ? runtime->vendor_library() : NULL;
-    rq_error no_compiler;
-    if (!runtime->targets || runtime->targets(&found.targets, &no_compiler) != RQ_OK) {
-        found.targets.text[0] = '\0';
-    }
-    return found;
-}
+/* ---- Asking ---- */
 
-static void print_device(const IRunnerRuntime *runtime, int32_t index)
+static void survey_devices(const IRunnerRuntime *runtime, survey *found)
 {
-    rq_device_info device = {0};
-    rq_error error = {""};
-    if (runtime->describe_device(index, &device, &error) != RQ_OK) {
-        print_safely(stdout, "  device %d: cannot be described: %s\n", index, error.message);
+    int32_t count = 0;
+    const rq_status status = runtime->count_devices(&count, &found->reason);
+    if (status != RQ_OK) {
+        found->state = status == RQ_ERROR_UNAVAILABLE ? "unavailable" : "broken";
         return;
     }
-    print_safely(stdout, "  device %d: %s (%s), %d %s%s, %.1f GiB%s%s\n", index, device.name, device.target,
-                 device.multiprocessors, device.wave_size > 1 ? "multiprocessor" : "thread",
-                 device.multiprocessors == 1 ? "" : "s", (double)device.total_memory / (1 << 30),
-                 device.uuid[0] ? ", " : "", device.uuid);
+    found->state = "available";
+    found->reason.message[0] = '\0';
+    for (int32_t index = 0; index < count && index < MAX_DEVICES; index++) {
+        surveyed_device *device = &found->devices[index];
+        device->status = runtime->describe_device(index, &device->info, &device->error);
+        found->device_count++;
+    }
 }
 
-static void print_backend(const rq_backend *backend)
+/* Leaves the name empty past the last plugin. */
+static void survey_plugin(size_t index, survey *found)
 {
-    const survey found = survey_backend(backend);
-    print_safely(stdout, "%s: %s\n  plugin: %s\n", backend->name, found.state, backend->path);
-    if (found.library) {
-        print_safely(stdout, "  library: %s\n", found.library);
+    const rq_backend *backend = NULL;
+    found->status = rq_backend_at(index, &backend);
+    if (found->status != RQ_OK) {
+        rq_describe(&found->reason, "%s", rq_last_error());
     }
-    if (found.targets.text[0]) {
-        print_safely(stdout, "  compiles for: %s\n", found.targets.text);
+    if (!backend) {
+        return;
     }
-    if (found.reason.message[0]) {
-        print_safely(stdout, "  reason: %s\n", found.reason.message);
+    snprintf(found->name, sizeof found->name, "%s", backend->name);
+    snprintf(found->path, sizeof found->path, "%s", backend->path);
+    const IRunnerRuntime *runtime = backend->runtime;
+    if (!runtime) {
+        found->state = "refused";
+        rq_describe(&found->reason, "%s", backend->refusal);
+        return;
     }
-    for (int32_t index = 0; index < found.device_count; index++) {
-        print_device(backend->runtime, index);
+    found->score = runtime->score;
+    survey_devices(runtime, found);
+    const char *library = runtime->vendor_library ? runtime->vendor_library() : NULL;
+    snprintf(found->library.text, sizeof found->library.text, "%s", library ? library : "");
+
+    rq_text targets = {""};
+    rq_error no_compiler;
+    if (runtime->targets && runtime->targets(&targets, &no_compiler) == RQ_OK) {
+        found->targets = targets;
+    }
+}
+
+static rq_status survey_in_child(size_t index, survey *found)
+{
+    fflush(stdout);
+    const pid_t child = fork();
+    if (child < 0) {
+        return rq_set_last_error(RQ_ERROR_OUT_OF_MEMORY, "cannot start a process: %s", strerror(errno));
+    }
+    if (child == 0) {
+        survey_plugin(index, found);
+        found->is_complete = true;
+        _exit(0);
+    }
+    int ending = 0;
+    waitpid(child, &ending, 0);
+    if (!found->is_complete) {
+        const char *cause = WIFSIGNALED(ending) ? strsignal(WTERMSIG(ending)) : "it called exit";
+        if (!found->name[0]) {
+            return rq_set_last_error(RQ_ERROR_DEVICE, "opening the next plugin ended the process: %s", cause);
+        }
+        found->state = "broken";
+        rq_describe(&found->reason, "the plugin or one of its libraries ended the process: %s", cause);
+    }
+    if (found->status != RQ_OK) {
+        return rq_set_last_error(found->status, "%s", found->reason.message);
+    }
+    return RQ_OK;
+}
+
+/* ---- Telling ---- */
+
+static void print_device(const surveyed_device *found, int32_t index)
+{
+    if (found->status != RQ_OK) {
+        print_safely(stdout, "  device %d: cannot be described: %s\n", index, found->error.message);
+        return;
+    }
+    const rq_device_info *device = &found->info;
+    print_safely(stdout, "  device %d: %s (%s), %d %s%s, %.1f GiB%s%s\n", index, device->name, device->target,
+                 device->multiprocessors, device->wave_size > 1 ? "multiprocessor" : "thread",
+                 device->multiprocessors == 1 ? "" : "s", (double)device->total_memory / (1 << 30),
+                 device->uuid[0] ? ", " : "", device->uuid);
+}
+
+static void print_plugin(const survey *found)
+{
+    print_safely(stdout, "%s: %s\n  plugin: %s\n", found->name, found->state, found->path);
+    if (found->library.text[0]) {
+        print_safely(stdout, "  library: %s\n", found->library.text);
+    }
+    if (found->targets.text[0]) {
+        print_safely(stdout, "  compiles for: %s\n", found->targets.text);
+    }
+    if (found->reason.message[0]) {
+        print_safely(stdout, "  reason: %s\n", found->reason.message);
+    }
+    for (int32_t index = 0; index < found->device_count; index++) {
+        print_device(&found->devices[index], index);
     }
     putchar('\n');
 }
 
-static void write_device(json *out, const IRunnerRuntime *runtime, int32_t index)
+static const char *unless_empty(const char *text)
 {
-    rq_device_info device = {0};
-    rq_error error = {""};
+    return text[0] ? text : NULL;
+}
+
+static void write_device(json *out, const surveyed_device *found, int32_t index)
+{
+    const rq_device_info *device = &found->info;
     json_open(out, NULL, '{');
     json_integer(out, "index", index);
-    if (runtime->describe_device(index, &device, &error) == RQ_OK) {
-        json_string(out, "name", device.name);
-        json_string(out, "uuid", device.uuid[0] ? device.uuid : NULL);
-        json_string(out, "target", device.target);
-        json_integer(out, "total_memory", (int64_t)device.total_memory);
-        json_integer(out, "multiprocessors", device.multiprocessors);
-        json_integer(out, "wave_size", device.wave_size);
-        json_integer(out, "max_threads_per_block", device.max_threads_per_block);
-        json_integer(out, "max_shared_memory", device.max_shared_memory);
-        json_boolean(out, "cooperative", device.cooperative);
+    if (found->status == RQ_OK) {
+        json_string(out, "name", device->name);
+        json_string(out, "uuid", unless_empty(device->uuid));
+        json_string(out, "target", device->target);
+        json_integer(out, "total_memory", (int64_t)device->total_memory);
+        json_integer(out, "multiprocessors", device->multiprocessors);
+        json_integer(out, "wave_size", device->wave_size);
+        json_integer(out, "max_threads_per_block", device->max_threads_per_block);
+        json_integer(out, "max_shared_memory", device->max_shared_memory);
+        json_boolean(out, "cooperative", device->cooperative);
     } else {
-        json_string(out, "error", error.message);
+        json_string(out, "error", found->error.message);
     }
     json_close(out, '}');
 }
 
-static void write_backend(json *out, const rq_backend *backend)
+static void write_plugin(json *out, survey *found)
 {
-    survey found = survey_backend(backend);
     json_open(out, NULL, '{');
-    json_string(out, "name", backend->name);
-    json_string(out, "path", backend->path);
-    json_string(out, "state", found.state);
-    json_string(out, "reason", found.reason.message[0] ? found.reason.message : NULL);
-    json_integer(out, "score", backend->runtime ? backend->runtime->score : 0);
-    json_string(out, "library", found.library);
+    json_string(out, "name", found->name);
+    json_string(out, "path", found->path);
+    json_string(out, "state", found->state);
+    json_string(out, "reason", unless_empty(found->reason.message));
+    json_integer(out, "score", found->score);
+    json_string(out, "library", unless_empty(found->library.text));
     json_open(out, "targets", '[');
     char *rest = NULL;
-    for (const char *target = strtok_r(found.targets.text, ",", &rest); target; target = strtok_r(NULL, ",", &rest)) {
+    for (const char *target = strtok_r(found->targets.text, ",", &rest); target; target = strtok_r(NULL, ",", &rest)) {
         json_string(out, NULL, target);
     }
     json_close(out, ']');
     json_open(out, "devices", '[');
-    for (int32_t index = 0; index < found.device_count; index++) {
-        write_device(out, backend->runtime, index);
+    for (int32_t index = 0; index < found->device_count; index++) {
+        write_device(out, &found->devices[index], index);
     }
     json_close(out, ']');
     json_close(out, '}');
@@ -121,15 +202,20 @@ static void write_backend(json *out, const rq_backend *backend)
 static rq_status list_backends(json *out)
 {
     for (size_t index = 0;; index++) {
-        const rq_backend *backend = NULL;
-        RQ_TRY(rq_backend_at(index, &backend));
-        if (!backend) {
-            return RQ_OK;
+        survey *found = mmap(NULL, sizeof *found, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        if (found == MAP_FAILED) {
+            return rq_set_last_error(RQ_ERROR_OUT_OF_MEMORY, "cannot list the plugins: %s", strerror(errno));
         }
-        if (out) {
-            write_backend(out, backend);
-        } else {
-            print_backend(backend);
+        const rq_status status = survey_in_child(index, found);
+        const bool has_plugin = status == RQ_OK && found->name[0];
+        if (has_plugin && out) {
+            write_plugin(out, found);
+        } else if (has_plugin) {
+            print_plugin(found);
+        }
+        munmap(found, sizeof *found);
+        if (!has_plugin) {
+            return status;
         }
     }
 }
@@ -173,7 +259,8 @@ static rq_status write_info(void)
 
 int command_info(bool as_json)
 {
-    if ((as_json ? write_info() : print_info()) != RQ_OK) {
+    const rq_status status = as_json ? write_info() : print_info();
+    if (status != RQ_OK) {
         fflush(stdout);
         print_safely(stderr, "runq: %s\n", rq_last_error());
         return 1;
