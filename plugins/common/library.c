@@ -1,218 +1,102 @@
-/* The search is our own, not dlopen's, because a compiler must be found without being loaded. */
+/* The search is a series of dlopen calls. It ends at the first library that is there, whether or not that one loads. */
 #include "library.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
+#include <errno.h>
 #include <link.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-/* Any address inside this plugin. */
-static const char anchor;
+/* A search under way. */
+typedef struct attempt {
+    const char *const *sonames;
+    size_t soname_count;
+    library *out;
+    rq_status status; /* Once it is over. */
+    rq_error *error;
+} attempt;
 
-/* Passes over libraries for another kind of processor, as the loader does. A damaged file is left for it to explain. */
-static bool is_candidate(const char *path)
+static bool open_file(const char *name, const char *soname, int flags, library *out)
 {
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
+    void *handle = dlopen(name, flags);
+    struct link_map *map = NULL;
+    if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0) {
         return false;
     }
-    ElfW(Ehdr) header;
-    const bool is_elf =
-        read(file, &header, sizeof header) == (ssize_t)sizeof header && memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
-    close(file);
+    *out = (library){soname, map->l_name, handle};
+    return true;
+}
 
-    Dl_info self;
-    if (!is_elf || !dladdr(&anchor, &self)) {
+/*
+ * dlerror starts with the file at fault, which is another one if a dependency is missing. A library for another kind
+ * of processor counts as absent.
+ */
+static bool tells_of_absence(const char *message, const char *name)
+{
+    const size_t length = strlen(name);
+    return strncmp(message, name, length) == 0 && message[length] == ':' &&
+           (strstr(message + length, strerror(ENOENT)) || strstr(message + length, "ELFCLASS"));
+}
+
+/* Tries a path, or a soname for the loader to look for. Like the other try_ functions, it tells if the search is over.
+ */
+static bool try_name(attempt *trying, const char *name, const char *soname)
+{
+    if (open_file(name, soname, RTLD_NOW | RTLD_LOCAL, trying->out)) {
         return true;
     }
-    const ElfW(Ehdr) *own = self.dli_fbase;
-    return header.e_ident[EI_CLASS] == own->e_ident[EI_CLASS] && header.e_machine == own->e_machine;
+    const char *message = dlerror();
+    if (tells_of_absence(message, name)) {
+        return false;
+    }
+    trying->status = rq_fail(trying->error, RQ_ERROR_DEVICE, "%s is there but does not load: %s", name, message);
+    return true;
 }
 
-static bool find_in_folder(const char *const *sonames, const char *folder, size_t length, const char *subfolder,
-                           library_file *out)
+static bool try_folder(attempt *trying, const char *folder, size_t length, const char *subfolder)
 {
-    for (; *sonames; sonames++) {
-        const int size = snprintf(out->path, sizeof out->path, "%.*s%s/%s", (int)length, folder, subfolder, *sonames);
-        if (size > 0 && (size_t)size < sizeof out->path && is_candidate(out->path)) {
-            out->soname = *sonames;
+    for (size_t k = 0; k < trying->soname_count; k++) {
+        char path[PATH_MAX];
+        const int size = snprintf(path, sizeof path, "%.*s%s/%s", (int)length, folder, subfolder, trying->sonames[k]);
+        if (size > 0 && size < PATH_MAX && access(path, R_OK) == 0 && try_name(trying, path, trying->sonames[k])) {
             return true;
         }
     }
     return false;
 }
 
-static bool find_beside(const char *const *sonames, const char *path, library_file *out)
-{
-    const char *slash = path ? strrchr(path, '/') : NULL;
-    return slash && find_in_folder(sonames, path, (size_t)(slash - path), "", out);
-}
-
-static bool find_in_installation(const char *const *sonames, const char *root, library_file *out)
+static bool try_installation(attempt *trying, const char *root)
 {
     const size_t length = root ? strlen(root) : 0;
-    return length > 0 &&
-           (find_in_folder(sonames, root, length, "/lib64", out) || find_in_folder(sonames, root, length, "/lib", out));
+    return length > 0 && (try_folder(trying, root, length, "/lib64") || try_folder(trying, root, length, "/lib"));
 }
 
-bool library_find_loaded(const char *const *sonames, library_file *out)
+static bool try_places(attempt *trying, const library_search *search)
 {
-    for (; *sonames; sonames++) {
-        void *handle = dlopen(*sonames, RTLD_LAZY | RTLD_NOLOAD);
-        struct link_map *map = NULL;
-        if (handle && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0) {
-            snprintf(out->path, sizeof out->path, "%s", map->l_name);
-            out->soname = *sonames;
-        }
-        if (handle) {
-            dlclose(handle);
-        }
-        if (map) {
+    for (size_t k = 0; k < trying->soname_count; k++) {
+        if (library_open_loaded(trying->sonames[k], trying->out)) {
             return true;
         }
     }
-    return false;
-}
-
-static bool find_in_library_path(const char *const *sonames, library_file *out)
-{
-    for (const char *rest = secure_getenv("LD_LIBRARY_PATH"); rest && *rest;) {
-        const size_t length = strcspn(rest, ":");
-        if (length > 0 && find_in_folder(sonames, rest, length, "", out)) {
-            return true;
-        }
-        rest += length + (rest[length] == ':');
-    }
-    return false;
-}
-
-/* The program's run path and the system's folders, among others, or NULL. The caller frees them. */
-static Dl_serinfo *list_loader_folders(void)
-{
-    void *program = dlopen(NULL, RTLD_LAZY);
-    Dl_serinfo size;
-    Dl_serinfo *folders = program && dlinfo(program, RTLD_DI_SERINFOSIZE, &size) == 0 ? malloc(size.dls_size) : NULL;
-    if (folders) {
-        *folders = size;
-        if (dlinfo(program, RTLD_DI_SERINFO, folders) != 0) {
-            folders->dls_cnt = 0;
-        }
-    }
-    if (program) {
-        dlclose(program);
-    }
-    return folders;
-}
-
-static bool find_in_loader_folders(const char *const *sonames, library_file *out)
-{
-    Dl_serinfo *folders = list_loader_folders();
-    bool found = false;
-    for (unsigned k = 0; folders && k < folders->dls_cnt && !found; k++) {
-        const char *folder = ((const Dl_serpath *)folders->dls_serpath + k)->dls_name;
-        /* "." is what a stray colon in LD_LIBRARY_PATH turns into. */
-        found = strcmp(folder, ".") != 0 && find_in_folder(sonames, folder, strlen(folder), "", out);
-    }
-    free(folders);
-    return found;
-}
-
-/* The layout of glibc's /etc/ld.so.cache. Its entries are in the loader's order, with offsets from the header. */
-#define CACHE_MAGIC "glibc-ld.so.cache1.1"
-
-typedef struct cache_header {
-    char magic[sizeof CACHE_MAGIC - 1];
-    uint32_t entry_count;
-    uint32_t unused[6];
-} cache_header;
-
-typedef struct cache_entry {
-    uint32_t flags, soname, path, unused[3];
-} cache_entry;
-
-static const char *string_at(const char *bytes, size_t size, uint32_t offset)
-{
-    return offset < size && memchr(bytes + offset, '\0', size - offset) ? bytes + offset : "";
-}
-
-static bool find_among_entries(const char *soname, const char *file, size_t file_size, library_file *out)
-{
-    cache_header header;
-    const char *bytes = memmem(file, file_size, CACHE_MAGIC, sizeof header.magic); /* An older format may precede it. */
-    const size_t size = bytes ? file_size - (size_t)(bytes - file) : 0;
-    if (size < sizeof header) {
-        return false;
-    }
-    memcpy(&header, bytes, sizeof header);
-    for (size_t k = 0; k < header.entry_count && k < (size - sizeof header) / sizeof(cache_entry); k++) {
-        cache_entry entry;
-        memcpy(&entry, bytes + sizeof header + k * sizeof entry, sizeof entry);
-        if (strcmp(string_at(bytes, size, entry.soname), soname) == 0 &&
-            find_beside((const char *const[]){soname, NULL}, string_at(bytes, size, entry.path), out)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool find_in_loader_cache(const char *const *sonames, library_file *out)
-{
-    const int file = open("/etc/ld.so.cache", O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
-        return false;
-    }
-    struct stat status;
-    const size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
-    char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    close(file);
-    if (bytes == MAP_FAILED) {
-        return false;
-    }
-    bool found = false;
-    for (; *sonames && !found; sonames++) {
-        found = find_among_entries(*sonames, bytes, size, out);
-    }
-    munmap(bytes, size);
-    return found;
-}
-
-static bool find_in_places(const library_search *search, const char *const *sonames, library_file *out)
-{
-    if (library_find_loaded(sonames, out) || find_beside(sonames, search->beside, out)) {
+    const char *slash = search->beside ? strrchr(search->beside, '/') : NULL;
+    if (slash && try_folder(trying, search->beside, (size_t)(slash - search->beside), "")) {
         return true;
     }
     for (const char *const *variable = search->variables; variable && *variable; variable++) {
-        if (find_in_installation(sonames, secure_getenv(*variable), out)) {
+        if (try_installation(trying, secure_getenv(*variable))) {
             return true;
         }
     }
-    return find_in_library_path(sonames, out) || find_in_loader_cache(sonames, out) ||
-           find_in_loader_folders(sonames, out) || find_in_installation(sonames, search->usual_root, out);
-}
-
-static bool find(const library_search *search, library_file *out)
-{
-    if (!search->newest_wins) {
-        return find_in_places(search, search->sonames, out);
-    }
-    for (const char *const *soname = search->sonames; *soname; soname++) {
-        if (find_in_places(search, (const char *const[]){*soname, NULL}, out)) {
+    for (size_t k = 0; k < trying->soname_count; k++) {
+        if (try_name(trying, trying->sonames[k], trying->sonames[k])) {
             return true;
         }
     }
-    return false;
+    return try_installation(trying, search->usual_root);
 }
 
-rq_status library_find(const library_search *search, const char *what, library_file *out, rq_error *error)
+static rq_status explain_absence(const library_search *search, const char *what, rq_error *error)
 {
-    if (find(search, out)) {
-        return RQ_OK;
-    }
-    out->path[0] = '\0';
-
     rq_text sought = {""};
     for (const char *const *soname = search->sonames; *soname; soname++) {
         text_append(&sought, "%s%s", soname == search->sonames ? "" : " or ", *soname);
@@ -229,14 +113,31 @@ rq_status library_find(const library_search *search, const char *what, library_f
                    sought.text);
 }
 
-rq_status library_open(const library_file *file, library *out, rq_error *error)
+rq_status library_open(const library_search *search, const char *what, library *out, rq_error *error)
 {
-    void *handle = dlopen(file->path, RTLD_NOW | RTLD_LOCAL);
-    if (!handle) {
-        return rq_fail(error, RQ_ERROR_DEVICE, "%s is there but does not load: %s", file->path, dlerror());
+    size_t count = 0;
+    while (search->sonames[count]) {
+        count++;
     }
-    *out = (library){*file, handle};
-    return RQ_OK;
+    const size_t at_once = search->newest_wins ? 1 : count;
+    for (size_t first = 0; first < count; first += at_once) {
+        attempt trying = {search->sonames + first, at_once, out, RQ_OK, error};
+        if (try_places(&trying, search)) {
+            return trying.status;
+        }
+    }
+    return explain_absence(search, what, error);
+}
+
+bool library_open_loaded(const char *soname, library *out)
+{
+    return open_file(soname, soname, RTLD_LAZY | RTLD_NOLOAD, out);
+}
+
+void library_append_release(const library *opened, rq_text *text)
+{
+    char resolved[PATH_MAX];
+    text_append(text, "%s", realpath(opened->path, resolved) ? strrchr(resolved, '/') + 1 : opened->soname);
 }
 
 rq_status library_bind(const library *opened, const library_symbol *symbols, size_t count, rq_error *error)
@@ -245,7 +146,7 @@ rq_status library_bind(const library *opened, const library_symbol *symbols, siz
         void *function = dlsym(opened->handle, symbols[k].name);
         if (!function && symbols[k].required) {
             return rq_fail(error, RQ_ERROR_DEVICE, "%s lacks %s, so it is damaged or too old: install a newer one",
-                           opened->file.path, symbols[k].name);
+                           opened->path, symbols[k].name);
         }
         memcpy(symbols[k].pointer, &function, sizeof function);
     }

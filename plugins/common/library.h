@@ -8,7 +8,7 @@
 
 /*
  * What to look for, and where. The places, in order: what the process has loaded, the folder of `beside`, the
- * installations that `variables` name, LD_LIBRARY_PATH, the loader's cache, its other folders, and `usual_root`.
+ * installations that `variables` name, wherever the loader looks for a soname, and `usual_root`.
  */
 typedef struct library_search {
     const char *const *sonames;   /* The newest first, then NULL. */
@@ -18,26 +18,24 @@ typedef struct library_search {
     bool newest_wins;             /* Otherwise the first place with any of the sonames does. */
 } library_search;
 
-/* A library that was found. */
-typedef struct library_file {
-    const char *soname;
-    char path[PATH_MAX];
-} library_file;
-
 /* A library that is open, for the life of the process. */
 typedef struct library {
-    library_file file;
+    const char *soname;
+    const char *path;
     void *handle;
 } library;
 
-/* Looks for a library and does not load it. RQ_ERROR_UNAVAILABLE names the places. `what` is for that message. */
-rq_status library_find(const library_search *search, const char *what, library_file *out, rq_error *error);
+/*
+ * Finds a library and loads it. If there is none, RQ_ERROR_UNAVAILABLE names `what` and the places. One that is there
+ * and does not load is RQ_ERROR_DEVICE.
+ */
+rq_status library_open(const library_search *search, const char *what, library *out, rq_error *error);
 
-/* Whether the process has loaded one of the sonames. */
-bool library_find_loaded(const char *const *sonames, library_file *out);
+/* Opens a library only if the process has loaded it. */
+bool library_open_loaded(const char *soname, library *out);
 
-/* Loads a library. A file that is there and does not load is RQ_ERROR_DEVICE. */
-rq_status library_open(const library_file *file, library *out, rq_error *error);
+/* Adds the name of the file behind any links, in which vendors spell out the release: "libnvrtc.so.12.6.85". */
+void library_append_release(const library *opened, rq_text *text);
 
 /* One function of a library, and the function pointer that receives it. */
 typedef struct library_symbol {

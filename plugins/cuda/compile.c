@@ -1,6 +1,11 @@
-/* NVRTC. */
+/*
+ * NVRTC. Version 13 dropped old targets, and 12 lacks new ones, so a machine may need both. The one that the search
+ * finds first does all that it can. The other is loaded when a target, or the version of all that compiles, calls for
+ * it.
+ */
 #include "symbols.h"
 
+#include <pthread.h>
 #include <string.h>
 
 const vendor_compiler vendor_compiler_traits = {
@@ -17,142 +22,239 @@ const vendor_compiler vendor_compiler_traits = {
     .debug_options = (const char *const[]){"--generate-line-info", NULL},
 };
 
-static compiler_table compiler;
-static int major_version, minor_version;
-static int architectures[256], architecture_count; /* Those that NVRTC knows, in rising order. */
+/* One version of the library. */
+typedef struct nvrtc {
+    library opened;
+    compiler_table calls;
+    int major, minor;
+    int architectures[256], architecture_count; /* Those that it knows, in rising order. */
+} nvrtc;
 
-rq_status vendor_find_compiler(vendor_compiler_files *out, rq_error *error)
+struct vendor_program {
+    const nvrtc *compiler;
+    nvrtcProgram handle;
+};
+
+static const char *const sonames[] = {"libnvrtc.so.13", "libnvrtc.so.12", NULL};
+static nvrtc first, second;
+static pthread_once_t second_once = PTHREAD_ONCE_INIT;
+static bool has_second;
+
+/* NVRTC opens this library by name alone, and so misses it in a toolkit that is not on the loader's path. */
+static void open_builtins(const nvrtc *compiler)
 {
-    static const char *const sonames[] = {"libnvrtc.so.13", "libnvrtc.so.12", NULL};
-    const bool needs_12 = started_version == 12; /* That driver cannot load what NVRTC 13 makes. */
+    char soname[64];
+    snprintf(soname, sizeof soname, "libnvrtc-builtins.so.%d.%d", compiler->major, compiler->minor);
+    const library_search search = {.sonames = (const char *const[]){soname, NULL}, .beside = compiler->opened.path};
+    library builtins;
+    (void)library_open(&search, soname, &builtins, NULL); /* If this fails, NVRTC's log says so. */
+}
+
+static rq_status open_nvrtc(const char *const *wanted, nvrtc *out, rq_error *error)
+{
     const library_search search = {
-        .sonames = needs_12 ? sonames + 1 : sonames,
+        .sonames = wanted,
         .variables = (const char *const[]){"CUDA_HOME", "CUDA_PATH", NULL},
         .usual_root = "/usr/local/cuda",
     };
-    return library_find(&search, "compiler (NVRTC, from the CUDA Toolkit)", &out->front, error);
-}
-
-/* NVRTC opens this library by name alone, and so misses it in a toolkit that is not on the loader's path. */
-static void open_builtins(const library_file *front)
-{
-    char soname[64];
-    snprintf(soname, sizeof soname, "libnvrtc-builtins.so.%d.%d", major_version, minor_version);
-    const library_search search = {.sonames = (const char *const[]){soname, NULL}, .beside = front->path};
-    library_file file;
-    library opened;
-    if (library_find(&search, soname, &file, NULL) == RQ_OK) {
-        (void)library_open(&file, &opened, NULL); /* If this fails, NVRTC's log says so. */
-    }
-}
-
-rq_status vendor_open_compiler(const vendor_compiler_files *files, rq_error *error)
-{
-    library opened;
-    compiler_table *table = &compiler;
+    compiler_table *table = &out->calls;
     const library_symbol symbols[] = {LIBRARY_SYMBOLS(COMPILER_SYMBOLS)};
-    RQ_TRY(library_open(&files->front, &opened, error));
-    RQ_TRY(library_bind(&opened, symbols, COUNT_OF(symbols), error));
+    RQ_TRY(library_open(&search, "compiler (NVRTC, from the CUDA Toolkit)", &out->opened, error));
+    RQ_TRY(library_bind(&out->opened, symbols, COUNT_OF(symbols), error));
 
-    if (compiler.nvrtcVersion(&major_version, &minor_version) != NVRTC_SUCCESS ||
-        compiler.nvrtcGetNumSupportedArchs(&architecture_count) != NVRTC_SUCCESS ||
-        architecture_count > (int)COUNT_OF(architectures) ||
-        compiler.nvrtcGetSupportedArchs(architectures) != NVRTC_SUCCESS) {
-        return rq_fail(error, RQ_ERROR_DEVICE, "%s does not tell its version and targets", files->front.path);
+    if (table->nvrtcVersion(&out->major, &out->minor) != NVRTC_SUCCESS ||
+        table->nvrtcGetNumSupportedArchs(&out->architecture_count) != NVRTC_SUCCESS ||
+        out->architecture_count > (int)COUNT_OF(out->architectures) ||
+        table->nvrtcGetSupportedArchs(out->architectures) != NVRTC_SUCCESS) {
+        return rq_fail(error, RQ_ERROR_DEVICE, "%s does not tell its version and targets", out->opened.path);
     }
-    open_builtins(&files->front);
+    open_builtins(out);
     return RQ_OK;
 }
 
-/* The newest architecture that NVRTC knows, up to this one, or 0. */
-static int newest_up_to(int architecture)
+/* A CUDA 12 driver cannot load what NVRTC 13 makes. */
+static const char *const *usable_sonames(void)
+{
+    return started_version == 12 ? sonames + 1 : sonames;
+}
+
+rq_status vendor_open_compiler(rq_error *error)
+{
+    return open_nvrtc(usable_sonames(), &first, error);
+}
+
+static void open_second(void)
+{
+    for (const char *const *soname = usable_sonames(); *soname; soname++) {
+        if (strcmp(*soname, first.opened.soname) != 0) {
+            has_second = open_nvrtc((const char *const[]){*soname, NULL}, &second, NULL) == RQ_OK;
+        }
+    }
+}
+
+/* NULL if the other version is absent or does not load. */
+static const nvrtc *second_compiler(void)
+{
+    pthread_once(&second_once, open_second);
+    return has_second ? &second : NULL;
+}
+
+static void append_version(const nvrtc *compiler, rq_text *text)
+{
+    text_append(text, "NVRTC %d.%d in ", compiler->major, compiler->minor);
+    library_append_release(&compiler->opened, text);
+}
+
+rq_text vendor_compiler_version(void)
+{
+    rq_text version = {""};
+    append_version(&first, &version);
+    if (second_compiler()) {
+        text_append(&version, ", then ");
+        append_version(&second, &version);
+    }
+    return version;
+}
+
+/* ---- Targets ---- */
+
+/* The newest architecture that a compiler knows, up to this one, or 0. */
+static int newest_up_to(const nvrtc *compiler, int architecture)
 {
     int newest = 0;
-    for (int k = 0; k < architecture_count && architectures[k] <= architecture; k++) {
-        newest = architectures[k];
+    for (int k = 0; k < compiler->architecture_count && compiler->architectures[k] <= architecture; k++) {
+        newest = compiler->architectures[k];
     }
     return newest;
 }
 
-static bool has_suffix(const target_parts *parts)
+/* The compiler that knows an architecture, or else comes nearest to it. */
+static const nvrtc *compiler_for(int architecture)
+{
+    const int known = newest_up_to(&first, architecture);
+    if (known < architecture && second_compiler() && newest_up_to(&second, architecture) > known) {
+        return &second;
+    }
+    return &first;
+}
+
+/* Whether the architecture comes with the target's suffix, if it has one. */
+static bool has_valid_suffix(const target_parts *parts)
 {
     return !parts->suffix || parts->architecture >= (parts->suffix == 'a' ? 90 : 100);
 }
 
-rq_status vendor_choose_target(const char *target, bool nearest, rq_text *out, rq_error *error)
+static void append_targets(const nvrtc *compiler, rq_text *text)
 {
-    target_parts parts = {0};
-    const int known = parse_target(target, &parts) && has_suffix(&parts) ? newest_up_to(parts.architecture) : 0;
-    *out = (rq_text){""};
-    if (known && known == parts.architecture) {
-        text_append(out, "%s", target);
-        return RQ_OK;
+    text_append(text, "NVRTC %d.%d knows ", compiler->major, compiler->minor);
+    for (int k = 0; k < compiler->architecture_count; k++) {
+        text_append(text, "sm_%d, ", compiler->architectures[k]);
     }
-    if (known && nearest) {
-        text_append(out, "%s_%d", known / 10 == parts.architecture / 10 ? "sm" : "compute", known);
-        return RQ_OK;
-    }
-    rq_text choices = {""};
-    for (int k = 0; k < architecture_count; k++) {
-        text_append(&choices, "sm_%d, ", architectures[k]);
-    }
-    return rq_fail(error, RQ_ERROR_UNSUPPORTED,
-                   "NVRTC %d.%d does not know the target \"%s\". It knows %sand each as compute_NN for PTX. CUDA_HOME "
-                   "can name another toolkit",
-                   major_version, minor_version, target, choices.text);
+    text_append(text, "and each as compute_NN for PTX. ");
 }
 
-int vendor_create_program(const char *source, const vendor_headers *headers, vendor_program **out)
+static rq_status refuse_target(const char *target, rq_error *error)
 {
-    nvrtcProgram program = NULL;
-    VENDOR_TRY(
-        compiler.nvrtcCreateProgram(&program, source, "module.cu", headers->count, headers->texts, headers->names));
-    *out = (vendor_program *)program;
+    rq_text choices = {""};
+    append_targets(&first, &choices);
+    if (second_compiler()) {
+        append_targets(&second, &choices);
+    }
+    return rq_fail(error, RQ_ERROR_UNSUPPORTED,
+                   "NVRTC does not know the target \"%s\". %sCUDA_HOME can name another toolkit", target, choices.text);
+}
+
+rq_status vendor_choose_target(const char *target, bool nearest, rq_text *out, rq_error *error)
+{
+    target_parts parts;
+    if (!parse_target(target, &parts) || !has_valid_suffix(&parts)) {
+        return refuse_target(target, error);
+    }
+    const int known = newest_up_to(compiler_for(parts.architecture), parts.architecture);
+    *out = (rq_text){""};
+    if (known == parts.architecture) {
+        text_append(out, "%s", target);
+    } else if (known && nearest) {
+        text_append(out, "%s_%d", known / 10 == parts.architecture / 10 ? "sm" : "compute", known);
+    } else {
+        return refuse_target(target, error);
+    }
+    return RQ_OK;
+}
+
+/* ---- Programs ---- */
+
+int vendor_create_program(const char *target, const char *source, const vendor_headers *headers, vendor_program **out)
+{
+    target_parts parts;
+    if (!parse_target(target, &parts)) {
+        return NVRTC_ERROR_INVALID_OPTION;
+    }
+    vendor_program *program = malloc(sizeof *program);
+    if (!program) {
+        return NVRTC_ERROR_OUT_OF_MEMORY;
+    }
+    program->compiler = compiler_for(parts.architecture);
+    const nvrtcResult result = program->compiler->calls.nvrtcCreateProgram(
+        &program->handle, source, "module.cu", headers->count, headers->texts, headers->names);
+    if (result != NVRTC_SUCCESS) {
+        free(program);
+        return (int)result;
+    }
+    *out = program;
     return 0;
 }
 
 void vendor_destroy_program(vendor_program *program)
 {
-    nvrtcProgram handle = (nvrtcProgram)program;
-    (void)compiler.nvrtcDestroyProgram(&handle);
+    (void)program->compiler->calls.nvrtcDestroyProgram(&program->handle);
+    free(program);
 }
 
 int vendor_compile_program(vendor_program *program, const char *target, const char **options, int count)
 {
+    const nvrtc *compiler = program->compiler;
     rq_text architecture = {""};
     text_append(&architecture, "--gpu-architecture=%s", target);
     options[count++] = architecture.text;
-    if (major_version * 100 + minor_version >= 1209) {
+    if (compiler->major * 100 + compiler->minor >= 1209) {
         options[count++] = "--no-cache"; /* Its cache would start the driver, and the core has one of its own. */
     }
-    return (int)compiler.nvrtcCompileProgram((nvrtcProgram)program, count, options);
+    return (int)compiler->calls.nvrtcCompileProgram(program->handle, count, options);
 }
 
 int vendor_read_output(vendor_program *program, const char *target, vendor_output output, char *to, size_t *size)
 {
-    nvrtcProgram handle = (nvrtcProgram)program;
+    const compiler_table *calls = &program->compiler->calls;
+    nvrtcProgram handle = program->handle;
     target_parts parts;
     if (output == VENDOR_LOG) {
-        return (int)(to ? compiler.nvrtcGetProgramLog(handle, to) : compiler.nvrtcGetProgramLogSize(handle, size));
+        return (int)(to ? calls->nvrtcGetProgramLog(handle, to) : calls->nvrtcGetProgramLogSize(handle, size));
     }
     if (!parse_target(target, &parts) || !parts.is_ptx) {
-        return (int)(to ? compiler.nvrtcGetCUBIN(handle, to) : compiler.nvrtcGetCUBINSize(handle, size));
+        return (int)(to ? calls->nvrtcGetCUBIN(handle, to) : calls->nvrtcGetCUBINSize(handle, size));
     }
-    VENDOR_TRY(to ? compiler.nvrtcGetPTX(handle, to) : compiler.nvrtcGetPTXSize(handle, size));
-    if (to) {
-        *size = strlen(to); /* NVRTC counts the final zero. */
+    if (!to) {
+        return (int)calls->nvrtcGetPTXSize(handle, size);
     }
+    VENDOR_TRY(calls->nvrtcGetPTX(handle, to));
+    *size = strlen(to); /* NVRTC counts the final zero. */
     return 0;
 }
 
 rq_status vendor_compiler_status(int result)
 {
-    return result == NVRTC_ERROR_OUT_OF_MEMORY    ? RQ_ERROR_OUT_OF_MEMORY
-           : result == NVRTC_ERROR_INVALID_OPTION ? RQ_ERROR_UNSUPPORTED
-                                                  : RQ_ERROR_COMPILE;
+    switch (result) {
+    case NVRTC_ERROR_OUT_OF_MEMORY:
+        return RQ_ERROR_OUT_OF_MEMORY;
+    case NVRTC_ERROR_INVALID_OPTION:
+        return RQ_ERROR_UNSUPPORTED;
+    default:
+        return RQ_ERROR_COMPILE;
+    }
 }
 
 const char *vendor_explain_compiler(int result)
 {
-    return compiler.nvrtcGetErrorString((nvrtcResult)result);
+    return first.calls.nvrtcGetErrorString((nvrtcResult)result);
 }

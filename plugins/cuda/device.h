@@ -24,6 +24,11 @@ static __inline__ void rq_publish(unsigned long *word, unsigned long value)
 /* Blocks of at most RQ_GPU_THREADS, of which one is enough for a multiprocessor. Zero sets no bound. */
 #define RQ_LAVISH_IF(condition) __launch_bounds__((condition) ? 256 : 0, (condition) ? 1 : 0)
 
+/* From sm_100 on, NVRTC has a newer optimiser. */
+#if __CUDA_ARCH__ < 1000
+#define RQ_GUARD_SUBTRACTIONS
+#endif
+
 #define __builtin_memcpy ::memcpy
 
 static __inline__ unsigned rq_shuffle_down(unsigned word, unsigned distance, unsigned lanes)

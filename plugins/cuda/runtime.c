@@ -102,7 +102,7 @@ rq_status vendor_bind_driver(const library *opened, rq_text *version, rq_error *
     text_append(version, "CUDA %d.%d", driver_version / 1000, driver_version % 1000 / 10);
     if (driver_version < OLDEST_DRIVER && driver.cuInit(0) == CUDA_SUCCESS) {
         return rq_fail(error, RQ_ERROR_UNSUPPORTED, "the driver (%s) is for %s: install one for CUDA 12 or later",
-                       opened->file.path, version->text);
+                       opened->path, version->text);
     }
     return RQ_OK;
 }

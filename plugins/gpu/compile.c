@@ -1,12 +1,11 @@
 /* Compiles a module's source with the vendor's run-time compiler, which is loaded when it is first needed. */
 #include "gpu.h"
+#include "subtraction.h"
 
 #include <runq/gpu/launch.h>
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* What goes around a module's source. */
 #define SOURCE_FRAME "#include \"device.h\"\nRQ_SOURCE_BEGIN\n%s\nRQ_SOURCE_END\n"
@@ -15,36 +14,25 @@ enum {
     MAX_OPTIONS = 48
 };
 
-/* A step that is taken once for the process, and how it went. */
-typedef struct step {
+/* How the loading of the compiler went. It is tried once for the process. */
+static struct {
     pthread_once_t once;
     rq_status status;
     rq_error error;
-} step;
-
-static step finding = {.once = PTHREAD_ONCE_INIT}, opening = {.once = PTHREAD_ONCE_INIT};
-static vendor_compiler_files files;
-
-static rq_status take(step *which, void (*action)(void), rq_error *error)
-{
-    pthread_once(&which->once, action);
-    return which->status == RQ_OK ? RQ_OK : rq_fail(error, which->status, "%s", which->error.message);
-}
-
-static void find_compiler(void)
-{
-    finding.status = vendor_find_compiler(&files, &finding.error);
-}
+} opening = {.once = PTHREAD_ONCE_INIT};
 
 static void open_compiler(void)
 {
-    opening.status = vendor_open_compiler(&files, &opening.error);
+    opening.status = vendor_open_compiler(&opening.error);
 }
 
 static rq_status require_compiler(rq_error *error)
 {
-    RQ_TRY(take(&finding, find_compiler, error));
-    return take(&opening, open_compiler, error);
+    pthread_once(&opening.once, open_compiler);
+    if (opening.status != RQ_OK) {
+        return rq_fail(error, opening.status, "%s", opening.error.message);
+    }
+    return RQ_OK;
 }
 
 rq_status gpu_targets(rq_text *out, rq_error *error)
@@ -76,10 +64,14 @@ static int list_options(uint32_t flags, const char **options)
     int count = add_options(options, 0, compiler->options);
     if (flags & RQ_COMPILE_STRICT) {
         count = add_options(options, count, (const char *const[]){"-DRQ_STRICT=1", NULL});
+        count = add_options(options, count, compiler->strict_options);
+    } else {
+        count = add_options(options, count, compiler->contract_options);
     }
-    count =
-        add_options(options, count, flags & RQ_COMPILE_STRICT ? compiler->strict_options : compiler->contract_options);
-    return flags & RQ_COMPILE_DEBUG ? add_options(options, count, compiler->debug_options) : count;
+    if (flags & RQ_COMPILE_DEBUG) {
+        count = add_options(options, count, compiler->debug_options);
+    }
+    return count;
 }
 
 static rq_status check_compiler(int result, const char *action, rq_error *error)
@@ -87,8 +79,8 @@ static rq_status check_compiler(int result, const char *action, rq_error *error)
     if (result == 0) {
         return RQ_OK;
     }
-    return rq_fail(error, vendor_compiler_status(result), "%s (%s) cannot %s: %s", vendor_compiler_traits.name,
-                   files.front.path, action, vendor_explain_compiler(result));
+    return rq_fail(error, vendor_compiler_status(result), "%s cannot %s: %s", vendor_compiler_traits.name, action,
+                   vendor_explain_compiler(result));
 }
 
 /* Gives an output followed by a zero byte. The caller frees it, on failure too. */
@@ -101,8 +93,10 @@ static rq_status read_output(vendor_program *program, const char *target, vendor
     if (!*bytes) {
         return gpu_fail(GPU_NO_HOST_MEMORY, error, "keep the compiler's output");
     }
-    return *size == 0 ? RQ_OK
-                      : check_compiler(vendor_read_output(program, target, output, *bytes, size), action, error);
+    if (*size == 0) {
+        return RQ_OK;
+    }
+    return check_compiler(vendor_read_output(program, target, output, *bytes, size), action, error);
 }
 
 /* The line of the log that says the most. */
@@ -115,8 +109,8 @@ static const char *first_error(const char *log)
     return line ? line : log;
 }
 
-static rq_status build(vendor_program *program, const rq_compile_request *request, const char *target,
-                       rq_compile_result *result, rq_error *error)
+static rq_status compile_program(vendor_program *program, const rq_compile_request *request, const char *target,
+                                 rq_compile_result *result, rq_error *error)
 {
     const char *options[MAX_OPTIONS + VENDOR_ADDED_OPTIONS];
     const int outcome = vendor_compile_program(program, target, options, list_options(request->flags, options));
@@ -143,6 +137,23 @@ static rq_status build(vendor_program *program, const rq_compile_request *reques
     return status;
 }
 
+static rq_status compile_source(const char *source, const rq_compile_request *request, const char *target,
+                                rq_compile_result *result, rq_error *error)
+{
+    char *framed = NULL;
+    if (asprintf(&framed, SOURCE_FRAME, source) < 0) {
+        return gpu_fail(GPU_NO_HOST_MEMORY, error, "compile %s", request->name);
+    }
+    vendor_program *program = NULL;
+    rq_status status = check_compiler(vendor_create_program(target, framed, &gpu_headers, &program), "start", error);
+    if (status == RQ_OK) {
+        status = compile_program(program, request, target, result, error);
+        vendor_destroy_program(program);
+    }
+    free(framed);
+    return status;
+}
+
 rq_status gpu_compile(const rq_compile_request *request, rq_compile_result *result, rq_error *error)
 {
     if (request->source_version > RQ_SOURCE_VERSION) {
@@ -154,79 +165,52 @@ rq_status gpu_compile(const rq_compile_request *request, rq_compile_result *resu
     RQ_TRY(require_compiler(error));
     RQ_TRY(vendor_choose_target(request->target, request->flags & RQ_COMPILE_NEAREST, &target, error));
 
-    char *source = NULL;
-    if (asprintf(&source, SOURCE_FRAME, request->source) < 0) {
+    char *marked = gpu_mark_subtractions(request->source);
+    if (!marked) {
         return gpu_fail(GPU_NO_HOST_MEMORY, error, "compile %s", request->name);
     }
-    vendor_program *program = NULL;
-    rq_status status = check_compiler(vendor_create_program(source, &gpu_headers, &program), "start", error);
-    if (status == RQ_OK) {
-        status = build(program, request, target.text, result, error);
-        vendor_destroy_program(program);
+    rq_compile_result of_marked = {0};
+    const rq_status status = compile_source(marked, request, target.text, &of_marked, error);
+    const bool has_marks = strcmp(marked, request->source) != 0;
+    free(marked);
+    if (status != RQ_ERROR_COMPILE || !has_marks) {
+        *result = of_marked;
+        return status;
     }
-    free(source);
-    return status;
+    /* The source as it was written has the last word, so that the log shows the user's own lines and operators. */
+    free(of_marked.log);
+    free(of_marked.data);
+    return compile_source(request->source, request, target.text, result, error);
+}
+
+bool gpu_may_compile_for(const char *target)
+{
+    const char *jit = gpu_core->setting("jit", NULL);
+    rq_text chosen;
+    return !(jit && strcmp(jit, "off") == 0) && require_compiler(NULL) == RQ_OK &&
+           vendor_choose_target(target, true, &chosen, NULL) == RQ_OK;
 }
 
 /* ---- The compiler's identity ---- */
 
-/* 64-bit FNV-1a: enough to tell a few compilers apart. */
-#define EMPTY_HASH UINT64_C(0xcbf29ce484222325)
-
-static uint64_t hash_byte(uint64_t hash, unsigned char byte)
+static void append_options(rq_text *text, const char *const *options)
 {
-    return (hash ^ byte) * UINT64_C(0x100000001b3);
-}
-
-static uint64_t hash_options(uint64_t hash, uint32_t flags)
-{
-    const char *options[MAX_OPTIONS];
-    const int count = list_options(flags, options);
-    for (int k = 0; k < count; k++) {
-        for (const char *letter = options[k]; *letter; letter++) {
-            hash = hash_byte(hash, (unsigned char)*letter);
-        }
-        hash = hash_byte(hash, 0);
+    text_append(text, ";");
+    for (; *options; options++) {
+        text_append(text, " %s", *options);
     }
-    return hash;
-}
-
-/*
- * Names a library by its size and its first pages, which hold its build id and the addresses of its functions. Its
- * path and date are left out: they differ between the nodes that share a cache.
- */
-static rq_status identify_file(const library_file *found, rq_text *out, rq_error *error)
-{
-    FILE *file = fopen(found->path, "rbe");
-    struct stat status;
-    bool readable = file && fstat(fileno(file), &status) == 0;
-    uint64_t hash = EMPTY_HASH;
-    for (int k = 0, byte = 0; readable && k < 64 * 1024 && (byte = getc_unlocked(file)) != EOF; k++) {
-        hash = hash_byte(hash, (unsigned char)byte);
-    }
-    readable = readable && !ferror(file);
-    const int cause = errno;
-    if (file) {
-        fclose(file);
-    }
-    if (!readable) {
-        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "cannot read %s: %s", found->path, strerror(cause));
-    }
-    text_append(out, "%s %jd %016" PRIx64 ", ", found->soname, (intmax_t)status.st_size, hash);
-    return RQ_OK;
 }
 
 rq_status gpu_compiler_identity(rq_text *out, rq_error *error)
 {
-    RQ_TRY(take(&finding, find_compiler, error));
-    rq_text identity = {""};
-    RQ_TRY(identify_file(&files.front, &identity, error));
-    if (files.back.path[0]) {
-        RQ_TRY(identify_file(&files.back, &identity, error));
-    }
-    const uint64_t options = hash_options(hash_options(EMPTY_HASH, RQ_COMPILE_STRICT), RQ_COMPILE_DEBUG);
-    text_append(&identity, "options %016" PRIx64 ", headers %s, runq %d.%d.%d", options, gpu_headers_digest,
-                RQ_VERSION_MAJOR, RQ_VERSION_MINOR, RQ_VERSION_PATCH);
-    *out = identity;
+    RQ_TRY(require_compiler(error));
+    *out = vendor_compiler_version();
+    text_append(out, "; runq %d.%d.%d; headers %s", RQ_VERSION_MAJOR, RQ_VERSION_MINOR, RQ_VERSION_PATCH,
+                gpu_headers_digest);
+    const vendor_compiler *compiler = &vendor_compiler_traits;
+    append_options(out, compiler->options);
+    append_options(out, compiler->strict_options);
+    append_options(out, compiler->contract_options);
+    append_options(out, compiler->debug_options);
     return RQ_OK;
 }

@@ -30,14 +30,12 @@ static rq_text describe_masks(void)
 
 static rq_status open_driver(rq_error *error)
 {
-    library_file file;
     library opened;
-    RQ_TRY(library_find(&vendor_driver_search, "driver", &file, error));
-    RQ_TRY(library_open(&file, &opened, error));
+    RQ_TRY(library_open(&vendor_driver_search, "driver", &opened, error));
 
     rq_text version = {""};
     const rq_status status = vendor_bind_driver(&opened, &version, error);
-    text_append(&start.library, "%s%s%s", file.path, version.text[0] ? ", " : "", version.text);
+    text_append(&start.library, "%s%s%s", opened.path, version.text[0] ? ", " : "", version.text);
     return status;
 }
 

@@ -228,17 +228,12 @@ typedef struct vendor_compiler {
 
 extern const vendor_compiler vendor_compiler_traits;
 
-/* The files that make up the compiler. */
-typedef struct vendor_compiler_files {
-    library_file front; /* The library whose functions are called. */
-    library_file back;  /* One that does the work for it. Its path is empty if there is none. */
-} vendor_compiler_files;
+/* Finds the compiler and loads it. Called once, before the calls below. */
+rq_status vendor_open_compiler(rq_error *error);
 
-/* Finds the compiler without loading it. */
-rq_status vendor_find_compiler(vendor_compiler_files *out, rq_error *error);
-
-/* Loads it. Called once, before the calls below. */
-rq_status vendor_open_compiler(const vendor_compiler_files *files, rq_error *error);
+/* The release of each library that may have a part in a compilation. No path: nodes that share a cache differ in those.
+ */
+rq_text vendor_compiler_version(void);
 
 /*
  * The target to compile for: the one asked for, or with `nearest` perhaps another whose images run on it.
@@ -252,14 +247,14 @@ typedef struct vendor_headers {
     const char **names, **texts;
 } vendor_headers;
 
-/* A program is one compilation. */
-int vendor_create_program(const char *source, const vendor_headers *headers, vendor_program **out);
+/* A program is one compilation, for a target that vendor_choose_target gave. */
+int vendor_create_program(const char *target, const char *source, const vendor_headers *headers, vendor_program **out);
 void vendor_destroy_program(vendor_program *program);
 
 /* The most options that vendor_compile_program adds. */
 #define VENDOR_ADDED_OPTIONS 4
 
-/* Compiles for a target that vendor_choose_target gave. `options` has room for VENDOR_ADDED_OPTIONS more. */
+/* Compiles for that target. `options` has room for VENDOR_ADDED_OPTIONS more. */
 int vendor_compile_program(vendor_program *program, const char *target, const char **options, int count);
 
 /* What a compilation leaves. */

@@ -27,61 +27,79 @@ const vendor_compiler vendor_compiler_traits = {
 };
 
 static compiler_table compiler;
-static library_file compiler_file;
+static library hiprtc, comgr;
 
 /* Older versions keep LLVM's options in globals, with no lock of their own. */
 static pthread_mutex_t compiler_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static int major_version(const library_file *file)
+static int major_version(const library *opened)
 {
-    return (int)strtol(strrchr(file->soname, '.') + 1, NULL, 10);
+    return (int)strtol(strrchr(opened->soname, '.') + 1, NULL, 10);
 }
 
 /* A running runtime's own hipRTC makes what it can load. With none running, the newest knows the most targets. */
-static rq_status find_hiprtc(library_file *out, rq_error *error)
+static rq_status open_hiprtc(rq_error *error)
 {
     /* Up to ROCm 5.2 it is part of the runtime. */
     static const char *const sonames[] = {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5",
                                           NULL};
     const int running = started_version / 100;
-    library_search search = {
+    const library_search search = {
         .sonames = running ? sonames + (7 - running) : sonames,
-        .beside = running ? driver_file.path : NULL,
+        .beside = running ? driver_library.path : NULL,
         .variables = rocm_variables,
         .usual_root = ROCM_USUAL_ROOT,
         .newest_wins = true,
     };
-    return library_find(&search, "compiler (hipRTC, from ROCm)", out, error);
+    return library_open(&search, "compiler (hipRTC, from ROCm)", &hiprtc, error);
 }
 
-rq_status vendor_find_compiler(vendor_compiler_files *out, rq_error *error)
+/* This is the very one that hipRTC uses: either it has been loaded along with it, or hipRTC will ask for its soname. */
+static rq_status open_comgr(rq_error *error)
 {
-    RQ_TRY(find_hiprtc(&out->front, error));
-
     /* ROCm 6.4 went from the second to the first. */
     static const char *const sonames[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
     const library_search search = {
-        .sonames = major_version(&out->front) == 5 ? sonames + 1 : sonames,
-        .beside = out->front.path,
+        .sonames = major_version(&hiprtc) == 5 ? sonames + 1 : sonames,
+        .beside = hiprtc.path,
         .variables = rocm_variables,
         .usual_root = ROCM_USUAL_ROOT,
     };
-    return library_find(&search, "comgr, which hipRTC needs", &out->back, error);
+    return library_open(&search, "comgr, which hipRTC needs", &comgr, error);
 }
 
-rq_status vendor_open_compiler(const vendor_compiler_files *files, rq_error *error)
+rq_status vendor_open_compiler(rq_error *error)
 {
     compiler_table *table = &compiler;
-    const library_symbol front_symbols[] = {LIBRARY_SYMBOLS(COMPILER_SYMBOLS)};
-    const library_symbol back_symbols[] = {LIBRARY_SYMBOLS(COMGR_SYMBOLS)};
-    library front, back;
-    compiler_file = files->front;
+    const library_symbol hiprtc_symbols[] = {LIBRARY_SYMBOLS(COMPILER_SYMBOLS)};
+    const library_symbol comgr_symbols[] = {LIBRARY_SYMBOLS(COMGR_SYMBOLS)};
+    RQ_TRY(open_hiprtc(error));
+    RQ_TRY(library_bind(&hiprtc, hiprtc_symbols, COUNT_OF(hiprtc_symbols), error));
+    RQ_TRY(open_comgr(error));
+    return library_bind(&comgr, comgr_symbols, COUNT_OF(comgr_symbols), error);
+}
 
-    /* comgr goes first: hipRTC asks for it by soname, and then gets the very one that answers for its targets. */
-    RQ_TRY(library_open(&files->back, &back, error));
-    RQ_TRY(library_bind(&back, back_symbols, COUNT_OF(back_symbols), error));
-    RQ_TRY(library_open(&files->front, &front, error));
-    return library_bind(&front, front_symbols, COUNT_OF(front_symbols), error);
+/* hiprtcVersion would not do: it is the same in many releases. */
+rq_text vendor_compiler_version(void)
+{
+    rq_text version = {""};
+    library_append_release(&hiprtc, &version);
+    text_append(&version, ", ");
+    library_append_release(&comgr, &version);
+    return version;
+}
+
+/* Why a target that comgr may list is of no use, or NULL. hipRTC aborts on these too. */
+static const char *objection_to(const char *target)
+{
+    if (strstr(target, "-generic")) {
+        return "is a family, and an image fits only the processor that it names: name each one, or leave them to be "
+               "compiled at run time";
+    }
+    if (strstr(target, "gfx6") == target || strstr(target, "gfx7") == target) {
+        return "is too old: it has no shuffles, which came with gfx8";
+    }
+    return NULL;
 }
 
 /* comgr checks the processor, and that it has each feature. */
@@ -104,7 +122,9 @@ static rq_text list_targets(void)
     const char *name = NULL;
     for (size_t k = 0; compiler.count_targets(&count) == 0 && k < count && compiler.name_target(k, &name) == 0; k++) {
         const char *target = strstr(name, "gfx");
-        text_append(&list, "%s%s", k ? ", " : "", target ? target : name);
+        if (target && !objection_to(target)) {
+            text_append(&list, "%s%s", list.text[0] ? ", " : "", target);
+        }
     }
     return list;
 }
@@ -112,6 +132,12 @@ static rq_text list_targets(void)
 rq_status vendor_choose_target(const char *target, bool nearest, rq_text *out, rq_error *error)
 {
     (void)nearest; /* No processor runs another's code. */
+    const char *objection = objection_to(target);
+    if (objection) {
+        const rq_text choices = list_targets();
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED, "the target \"%s\" %s. This hipRTC knows %s", target, objection,
+                       choices.text);
+    }
     target_parts parts;
     *out = (rq_text){""};
     if (parse_target(target, &parts)) {
@@ -130,11 +156,12 @@ rq_status vendor_choose_target(const char *target, bool nearest, rq_text *out, r
     return rq_fail(error, RQ_ERROR_UNSUPPORTED,
                    "hipRTC (%s) does not know the target \"%s\". ROCM_PATH can name a newer ROCm. This one knows %s, "
                    "each with :sramecc+, :sramecc-, :xnack+ or :xnack- if it has that feature",
-                   compiler_file.path, target, choices.text);
+                   hiprtc.path, target, choices.text);
 }
 
-int vendor_create_program(const char *source, const vendor_headers *headers, vendor_program **out)
+int vendor_create_program(const char *target, const char *source, const vendor_headers *headers, vendor_program **out)
 {
+    (void)target;
     hiprtcProgram program = NULL;
     VENDOR_TRY(
         compiler.hiprtcCreateProgram(&program, source, "module.hip", headers->count, headers->texts, headers->names));
@@ -153,7 +180,7 @@ int vendor_compile_program(vendor_program *program, const char *target, const ch
     rq_text architecture = {""};
     text_append(&architecture, "--gpu-architecture=%s", target);
     options[count++] = architecture.text;
-    if (major_version(&compiler_file) >= 6 && !strstr(target, "generic")) {
+    if (major_version(&hiprtc) >= 6) {
         options[count++] = "-mcode-object-version=5"; /* Later defaults would not load on ROCm 6.3 and before. */
     }
     pthread_mutex_lock(&compiler_lock);

@@ -15,9 +15,22 @@
 /* PCIe has no atomic minimum or maximum, and drops those that are aimed at pinned or unified memory on the host. */
 #define RQ_EXTREMES_IN_SOFTWARE
 
-/* On gfx9 a barrier lets a wave's stores stay in flight, and a fence waits only for its own wave's. */
-#ifdef __GFX9__
+/*
+ * On gfx9 a barrier lets a wave's stores stay in flight, and a fence waits only for its own wave's. There and on gfx12,
+ * LLVM also drops the wait for a fence's write-back of the L2 cache when it knows of no other access in flight.
+ */
+#if defined(__GFX9__)
 #define RQ_AWAIT_STORES() __asm__ volatile("s_waitcnt vmcnt(0)" : : : "memory")
+#elif defined(__GFX12__)
+#define RQ_AWAIT_STORES() __asm__ volatile("s_wait_storecnt 0x0" : : : "memory")
+#endif
+
+/* The plugin looks for this name, to tell an image from one of runq 0.1, which did not await write-backs. */
+extern "C" __device__ __attribute__((used)) const char rq_awaits_write_backs = 1;
+
+/* The oldest ROCm may have such an LLVM. The test shim, whose compiler is NVRTC, defines no version. */
+#if __clang_major__ < 15
+#define RQ_GUARD_SUBTRACTIONS
 #endif
 
 /* hipRTC's own header leaves these macros behind, and a kernel file may use the names. */

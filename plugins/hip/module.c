@@ -1,4 +1,5 @@
 /* HIP's images, kernels and launches. */
+#include "gpu.h"
 #include "symbols.h"
 
 #include <elf.h>
@@ -44,6 +45,32 @@ static bool runtime_reads(const rq_image *image)
     return version <= (started_version < 505 ? 4 : started_version < 604 ? 5 : 6) || started_version >= 700;
 }
 
+/* Whether an image's fences write the L2 cache back and may not wait for that, as those of runq 0.1 do. See device.h.
+ */
+static bool may_give_stale_data(const rq_image *image, const char *processor)
+{
+    static const char *const affected[] = {"gfx90a", "gfx94", "gfx95", "gfx12"};
+    static const char mark[] = "rq_awaits_write_backs";
+    for (size_t k = 0; k < COUNT_OF(affected); k++) {
+        if (strncmp(processor, affected[k], strlen(affected[k])) == 0) {
+            return !memmem(image->data, image->size, mark, strlen(mark));
+        }
+    }
+    return false;
+}
+
+static void warn_of_stale_data(const rq_image *image)
+{
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&has_warned)) {
+        gpu_core->log(
+            RQ_LOG_WARNING,
+            "hip: this program has %s images from runq 0.1, whose reductions and grid barriers can give stale "
+            "data. Rebuild its kernels, or let runq compile them with hipRTC and RUNQ_JIT=on",
+            image->target);
+    }
+}
+
 /* The processor must be the same, and so must each feature that the image sets. The more it sets, the better. */
 int32_t vendor_rank_image(const char *device_target, const rq_image *image)
 {
@@ -52,6 +79,12 @@ int32_t vendor_rank_image(const char *device_target, const rq_image *image)
         strcmp(parts.processor, device.processor) != 0 || (parts.sramecc && parts.sramecc != device.sramecc) ||
         (parts.xnack && parts.xnack != device.xnack) || !runtime_reads(image)) {
         return 0;
+    }
+    if (may_give_stale_data(image, parts.processor)) {
+        if (gpu_may_compile_for(device_target)) {
+            return 0;
+        }
+        warn_of_stale_data(image);
     }
     return 1 + (parts.sramecc != 0) + (parts.xnack != 0);
 }

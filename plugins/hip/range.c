@@ -6,26 +6,32 @@
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static profiler_table profiler;
 
-static void open_profiler(void)
+static bool open_roctx(library *out)
 {
     /* rocprofv3 listens to the first two, and the older rocprof to the last. */
     static const char *const sonames[] = {"librocprofiler-sdk-roctx.so.1", "librocprofiler-sdk-roctx.so.0",
                                           "libroctx64.so.4", NULL};
+    for (const char *const *soname = sonames; *soname; soname++) {
+        if (library_open_loaded(*soname, out)) {
+            return true;
+        }
+    }
     const bool has_new_tool = getenv("ROCP_TOOL_LIBRARIES"), has_old_tool = getenv("HSA_TOOLS_LIB");
     const library_search search = {
         .sonames = has_new_tool ? sonames : sonames + 2,
-        .beside = driver_file.path,
+        .beside = driver_library.path,
         .variables = rocm_variables,
         .usual_root = ROCM_USUAL_ROOT,
     };
+    return (has_new_tool || has_old_tool) && library_open(&search, "ROCTX", out, NULL) == RQ_OK;
+}
+
+static void open_profiler(void)
+{
     profiler_table found, *table = &found;
     const library_symbol symbols[] = {LIBRARY_SYMBOLS(PROFILER_SYMBOLS)};
-    library_file file;
     library opened;
-    const bool is_there = library_find_loaded(sonames, &file) ||
-                          ((has_new_tool || has_old_tool) && library_find(&search, "ROCTX", &file, NULL) == RQ_OK);
-    if (is_there && library_open(&file, &opened, NULL) == RQ_OK &&
-        library_bind(&opened, symbols, COUNT_OF(symbols), NULL) == RQ_OK) {
+    if (open_roctx(&opened) && library_bind(&opened, symbols, COUNT_OF(symbols), NULL) == RQ_OK) {
         profiler = found;
     }
 }

@@ -18,7 +18,7 @@ const library_search vendor_driver_search = {
 };
 
 driver_table driver;
-library_file driver_file;
+library driver_library;
 atomic_int started_version;
 static int driver_version;
 static atomic_bool is_shut_down;
@@ -94,11 +94,11 @@ rq_status vendor_bind_driver(const library *opened, rq_text *version, rq_error *
     const library_symbol symbols[] = {LIBRARY_SYMBOLS(DRIVER_SYMBOLS)};
     RQ_TRY(library_bind(opened, symbols, COUNT_OF(symbols), error));
     if (!driver.properties_5 && !driver.properties_6) {
-        return rq_fail(error, RQ_ERROR_DEVICE, "%s lacks hipGetDeviceProperties, so it is damaged", opened->file.path);
+        return rq_fail(error, RQ_ERROR_DEVICE, "%s lacks hipGetDeviceProperties, so it is damaged", opened->path);
     }
-    driver_file = opened->file;
+    driver_library = *opened;
 
-    const int major = (int)strtol(strrchr(opened->file.soname, '.') + 1, NULL, 10);
+    const int major = (int)strtol(strrchr(opened->soname, '.') + 1, NULL, 10);
     int full = 0; /* With no device, some runtimes do not tell. */
     if (driver.hipRuntimeGetVersion(&full) == hipSuccess && full / 10000000 == major) {
         driver_version = full / 100000;

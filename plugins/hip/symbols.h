@@ -133,7 +133,7 @@ typedef struct profiler_table {
 
 /* Filled by vendor_bind_driver. */
 extern driver_table driver;
-extern library_file driver_file;
+extern library driver_library;
 
 /* The runtime's version once it has started, such as 603 for 6.3, and 0 until then. */
 extern atomic_int started_version;

@@ -1,3 +1,7 @@
+set(marking "${PROJECT_SOURCE_DIR}/plugins/gpu/subtraction.c")
+include_directories("${PROJECT_SOURCE_DIR}/plugins/gpu")
+runq_add_test(test_subtraction test_subtraction.c "${marking}")
+
 # The shared GPU code on an emulated GPU, at both wave widths. Its fibers would confuse a sanitizer.
 find_program(RUNQ_EMULATOR_CXX g++)
 if(NOT RUNQ_EMULATOR_CXX OR CMAKE_C_FLAGS MATCHES "-fsanitize" OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
@@ -7,7 +11,7 @@ endif()
 
 set(example "${PROJECT_SOURCE_DIR}/examples/plugin/plugin.c")
 set(folder "${PROJECT_BINARY_DIR}/tests/emulator")
-add_library(runq_emulator MODULE block.c plugin.c "${example}")
+add_library(runq_emulator MODULE block.c plugin.c "${example}" "${marking}")
 set_source_files_properties("${example}" PROPERTIES COMPILE_DEFINITIONS rq_plugin_create=example_plugin_create)
 target_link_libraries(runq_emulator PRIVATE runq::headers Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(runq_emulator PRIVATE -fcf-protection=none)
@@ -18,9 +22,10 @@ set_target_properties(runq_emulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${folde
 # The two widths share one cache, which starts empty because the headers may have changed.
 add_test(NAME emulator_cache COMMAND "${CMAKE_COMMAND}" -E rm -rf "${folder}/cache")
 set_tests_properties(emulator_cache PROPERTIES FIXTURES_SETUP emulator_cache LABELS slow)
+set(areas loops,reducers,results,blocks,cooperative,hooks,atomics,exact,language)
 foreach(width 32 64)
   add_test(NAME conformance_waves_of_${width}
-    COMMAND runq-conformance --quick --area loops,reducers,results,blocks,cooperative,hooks,atomics,exact emulator)
+    COMMAND runq-conformance --quick --area ${areas} emulator)
   set_tests_properties(conformance_waves_of_${width} PROPERTIES LABELS slow FIXTURES_REQUIRED emulator_cache TIMEOUT 1200
     ENVIRONMENT "EMULATOR_WAVE_SIZE=${width};RUNQ_PLUGIN_PATH=${folder};RUNQ_CACHE_DIR=${folder}/cache")
 endforeach()

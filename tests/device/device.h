@@ -12,14 +12,21 @@
 /* One system thread runs all the threads of a block, in turn. */
 static thread_local const emulated_thread *emulated;
 
+/* These are variables and not macros, since a kernel may have its own of the same names. */
+template <unsigned emulated_thread::*member>
 struct emulated_index {
-    unsigned x;
+    struct {
+        operator unsigned() const
+        {
+            return emulated->*member;
+        }
+    } x;
 };
 
-#define threadIdx (emulated_index{emulated->thread})
-#define blockIdx (emulated_index{emulated->block})
-#define blockDim (emulated_index{emulated->block_size})
-#define gridDim (emulated_index{emulated->grid_size})
+static emulated_index<&emulated_thread::thread> threadIdx;
+static emulated_index<&emulated_thread::block> blockIdx;
+static emulated_index<&emulated_thread::block_size> blockDim;
+static emulated_index<&emulated_thread::grid_size> gridDim;
 
 #define __global__
 #define __shared__ thread_local
@@ -32,6 +39,7 @@ struct emulated_index {
 #define RQ_SHARED_MEMORY (emulated->shared_memory)
 #define rq_shuffle_down emulated->shuffle_down
 #define rq_pause sched_yield
+#define RQ_GUARD_SUBTRACTIONS
 
 static inline double rq_opaque(double number)
 {

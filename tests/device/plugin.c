@@ -3,6 +3,7 @@
  * that code is tested with no GPU, and with waves of 64. Memory and streams are the example plugin's.
  */
 #include "block.h"
+#include "subtraction.h"
 
 #include <runq/gpu/plan.h>
 
@@ -46,10 +47,12 @@ static int make_file(const void *bytes, size_t size, char path[32])
     return file;
 }
 
-static rq_status compile(const rq_compile_request *request, rq_compile_result *result, rq_error *error)
+static rq_status compile_with_cxx(const rq_compile_request *request, rq_compile_result *result, rq_error *error)
 {
-    char *text = NULL, source[32], library[32];
-    const int length = asprintf(&text, "#include \"device.h\"\nRQ_SOURCE_BEGIN\n%s\nRQ_SOURCE_END\n", request->source);
+    char *marked = gpu_mark_subtractions(request->source), *text = NULL, source[32], library[32];
+    const int length =
+        marked ? asprintf(&text, "#include \"device.h\"\nRQ_SOURCE_BEGIN\n%s\nRQ_SOURCE_END\n", marked) : -1;
+    free(marked);
     if (length < 0) {
         abort();
     }
@@ -178,7 +181,7 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
     runtime.score = 0;
     runtime.stream = &stream;
     runtime.describe_device = describe_device;
-    runtime.compile = compile;
+    runtime.compile = compile_with_cxx;
     runtime.compiler_identity = compiler_identity;
     runtime.rank_image = rank_image;
     runtime.load_module = load_module;

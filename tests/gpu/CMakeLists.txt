@@ -18,7 +18,10 @@ function(add_gpu_test name)
 endfunction()
 
 add_gpu_test(compile)
+target_include_directories(test_gpu_compile PRIVATE "${PROJECT_SOURCE_DIR}/plugins/common" "${PROJECT_SOURCE_DIR}/plugins/gpu")
+add_dependencies(test_gpu_compile runq-cc runq_tool)
 add_gpu_test(libraries)
+add_dependencies(test_gpu_libraries runq_tool)
 if(TARGET runq_cuda)
   find_file(RUNQ_CUDA_STUB libcuda.so HINTS "${RUNQ_CUDA_INCLUDE_DIR}/.." PATH_SUFFIXES lib64/stubs lib/stubs
             NO_DEFAULT_PATH)

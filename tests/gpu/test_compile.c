@@ -1,6 +1,8 @@
 /* Both plugins with the vendors' real compilers, and no device. */
+#include "gpu.h"
 #include "harness.h"
 
+#include <dlfcn.h>
 #include <elf.h>
 
 /* A module's source, with C that a C++ compiler frowns at. */
@@ -106,6 +108,21 @@ static void an_unknown_target_is_an_error_that_lists_the_known(void)
     }
 }
 
+static void targets_on_which_hiprtc_would_abort_are_refused(void)
+{
+    start();
+    const char *const targets[] = {"gfx9-generic",        "gfx10-3-generic", "gfx11-generic",
+                                   "gfx9-generic:xnack+", "gfx600",          "gfx705"};
+    for (size_t k = 0; k < sizeof targets / sizeof *targets; k++) {
+        assert_status(compile(source, targets[k], RQ_COMPILE_NEAREST), RQ_ERROR_UNSUPPORTED);
+        assert_contains(error.message,
+                        text("\"%s\" is %s", targets[k], strstr(targets[k], "generic") ? "a family" : "too old"));
+        assert_contains(error.message, "knows gfx801, ");
+        assert_null(strstr(strstr(error.message, "knows gfx"), "generic"));
+    }
+    assert_works(compile(source, "gfx801", 0));
+}
+
 static void a_devices_own_target_gets_an_image_that_runs_on_it(void)
 {
     start();
@@ -134,10 +151,12 @@ static void kernels_have_128_bit_integers(void)
 static void bad_source_names_the_users_file_and_line(void)
 {
     start();
-    assert_status(compile("#line 7 \"wrong.rq.c\"\nint f(void) { return missing; }", is_cuda() ? "sm_90" : "gfx90a", 0),
-                  RQ_ERROR_COMPILE);
+    assert_status(
+        compile("#line 7 \"wrong.rq.c\"\nint f(int x) { return x - missing; }", is_cuda() ? "sm_90" : "gfx90a", 0),
+        RQ_ERROR_COMPILE);
     assert_contains(error.message, is_cuda() ? "wrong.rq.c(7)" : "wrong.rq.c:7");
     assert_contains(result.log, "missing");
+    assert_null(strstr(result.log, "RQ_MINUS"));
 
     const rq_compile_request later = {"later.rq.c", source, RQ_SOURCE_VERSION + 1, 0, "sm_90"};
     assert_status(runtime->compile(&later, &(rq_compile_result){0}, &error), RQ_ERROR_UNSUPPORTED);
@@ -152,6 +171,96 @@ static void strict_code_fuses_nothing_and_debug_code_keeps_lines(void)
     assert_true(image_holds("fma.rn.f64") && !image_holds("sample.rq.c"));
     assert_works(compile(source, "compute_75", RQ_COMPILE_STRICT | RQ_COMPILE_DEBUG));
     assert_true(!image_holds("fma.rn.f64") && image_holds("mul.rn.f64") && image_holds("sample.rq.c"));
+}
+
+/* The PTX shows whether a choice between a difference and zero has become a maximum or a minimum, which can overflow.
+ */
+static void a_difference_that_is_not_taken_stays_out_of_the_result(void)
+{
+    const char *folder = scratch_folder(), *object = text("%s/differences.o", folder);
+    start();
+    assert_succeeds(run(program_path("runq-cc"), "--target=cuda:compute_75", "-c",
+                        source_path("tests/conformance/areas/differences.rq.c"), "-o", object));
+    assert_succeeds(run(program_path("runq"), "inspect", "--extract", folder, object));
+    const char *ptx = read_file(text("%s/differences.compute_75.ptx", folder), NULL);
+    assert_contains(ptx, "sub.s32");
+    assert_contains(ptx, "sub.s64");
+    assert_null(strstr(ptx, "max.s"));
+    assert_null(strstr(ptx, "min.s"));
+}
+
+/* One construct that the guarded source could not compile would leave all of its module unguarded. */
+static void subtractions_are_guarded_in_every_kind_of_expression(void)
+{
+    start();
+    assert_works(
+        compile("enum { ONE = 1, THREE = 3 }; typedef short small;\n"
+                "struct __attribute__((packed)) odd { char c; long wide; unsigned bits : 3; };\n"
+                "static const double less = THREE - ONE / 2.0;\n"
+                "extern \"C\" __global__ void one(int a, int b, int *restrict out, struct odd *s, double *x) {\n"
+                "    enum { TWO = THREE - ONE }; int table[THREE - ONE] = {a - b * 2};\n"
+                "    _Static_assert(THREE - TWO == sizeof(a - ONE) - THREE, \"-\");\n"
+                "    switch (a) { case THREE - TWO: s->bits -= b; s->wide -= s->bits - a; }\n"
+                "    volatile __typeof__(a - b) kept = (small)-a; kept -= table[b & 1] - kept;\n"
+                "    x -= out - (out - b); *x -= less - INFINITY * (float)a; *x -= (uint64_t)s->wide;\n"
+                "    out[0] = out[1] > out[2] ? out[1] - out[2] : 0;\n"
+                "}",
+                "compute_75", 0));
+    assert_null(result.log);
+    assert_false(image_holds("max.s32"));
+    assert_true(image_holds("cvt.rn.f64.u64") && !image_holds("clz")); /* Conversions stay one instruction. */
+}
+
+/* ---- Images of release 0.1, whose fences did not await their write-backs ---- */
+
+static const char *jit_setting;
+static int warning_count;
+
+static const char *give_setting(const char *name, const char **origin)
+{
+    (void)origin;
+    return strcmp(name, "jit") == 0 ? jit_setting : NULL;
+}
+
+static void count_warning(rq_log_level level, const char *format, ...)
+{
+    (void)format;
+    warning_count += level == RQ_LOG_WARNING;
+}
+
+/* Ranking needs no more of a device than its target. */
+static int32_t rank_on(const char *device_target, const char *image_target, const void *data, size_t size)
+{
+    static const rq_core_services core = {.size = sizeof core, .log = count_warning, .setting = give_setting};
+    void *plugin = dlopen(library_path("runq/librunq_hip.so"), RTLD_NOW);
+    __typeof__(rq_plugin_create) *create = dlsym(plugin, "rq_plugin_create");
+    rq_device device = {0};
+    snprintf(device.info.target, sizeof device.info.target, "%s", device_target);
+    return create(&core)->rank_image(&device, &(rq_image){"hip", image_target, RQ_GPU_LAYOUT_VERSION, data, size});
+}
+
+static void an_image_that_may_give_stale_data_is_the_last_resort(void)
+{
+    const char *folder = scratch_folder();
+    size_t size = 0;
+    start();
+    assert_succeeds(
+        run(program_path("runq"), "inspect", "--extract", folder, source_path("tests/abi/release-0.1/built/blocks.o")));
+    char *old = (char *)read_file(text("%s/blocks.gfx942.hsaco", folder), &size);
+    assert_works(compile(source, "gfx90a", 0));
+
+    /* No runtime has started, so none says which versions of code object it reads: these pass for the oldest. */
+    old[EI_ABIVERSION] = ((char *)result.data)[EI_ABIVERSION] = 2;
+    assert_true(rank_on("gfx90a:sramecc+:xnack-", "gfx90a", result.data, result.size) > 0);
+    assert_true(rank_on("gfx1030", "gfx1030", old, size) > 0);
+    assert_int_equal(rank_on("gfx90a:sramecc+:xnack-", "gfx90a", old, size), 0);
+    assert_int_equal(warning_count, 0);
+
+    const bool has_compiler = strstr(usual_targets.text, "gfx942") != NULL;
+    assert_int_equal(rank_on("gfx942", "gfx942", old, size) > 0, !has_compiler);
+    jit_setting = "off";
+    assert_true(rank_on("gfx942", "gfx942", old, size) > 0);
+    assert_int_equal(warning_count, 1);
 }
 
 /* Whether a kernel of one statement on `double *x` has the same image in both floating-point modes. */
@@ -187,15 +296,15 @@ static void write_identity_of_a_copy(void)
     write_file(identity_path, identity.text);
 }
 
-static void the_identity_loads_no_compiler_and_survives_a_move(void)
+static void the_identity_names_the_compiler_and_its_options_and_survives_a_move(void)
 {
     rq_text identity;
-    open_real_plugin();
-    if (runtime->compiler_identity(&identity, &error) == RQ_ERROR_UNAVAILABLE) {
-        skip_child(error.message);
-    }
+    start();
+    assert_works(runtime->compiler_identity(&identity, &error));
     assert_contains(identity.text, is_cuda() ? "libnvrtc.so." : "libamd_comgr.so.");
-    assert_false(is_mapped("libnvrtc") || is_mapped("libhiprtc") || is_mapped("libamd"));
+    assert_contains(identity.text, is_cuda() ? "--fmad=false" : "-ffp-contract=off");
+    assert_true(strlen(identity.text) < sizeof identity.text - 1);
+    assert_null(strchr(identity.text, '/'));
 
     size_t size = 0;
     const char *bytes = read_file(library_path(text("runq/librunq_%s.so", under_test->backend)), &size);
@@ -216,9 +325,21 @@ int main(void)
         CHILD_TEST(kernels_have_128_bit_integers),
         CHILD_TEST(bad_source_names_the_users_file_and_line),
         CHILD_TEST(only_the_modules_own_arithmetic_is_fused),
-        CHILD_TEST(the_identity_loads_no_compiler_and_survives_a_move),
+        CHILD_TEST(the_identity_names_the_compiler_and_its_options_and_survives_a_move),
         {0},
     };
-    static const child_test ptx_tests[] = {CHILD_TEST(strict_code_fuses_nothing_and_debug_code_keeps_lines), {0}};
-    return run_in_children(tests, real_platforms) | run_in_children(ptx_tests, cuda_platform);
+    static const child_test ptx_tests[] = {
+        CHILD_TEST(strict_code_fuses_nothing_and_debug_code_keeps_lines),
+        CHILD_TEST(a_difference_that_is_not_taken_stays_out_of_the_result),
+        CHILD_TEST(subtractions_are_guarded_in_every_kind_of_expression),
+        {0},
+    };
+    static const child_test amd_tests[] = {
+        CHILD_TEST(targets_on_which_hiprtc_would_abort_are_refused),
+        CHILD_TEST(an_image_that_may_give_stale_data_is_the_last_resort),
+        {0},
+    };
+    const platform *amd_platforms = real_platforms + (cuda_platform->name != NULL);
+    return run_in_children(tests, real_platforms) | run_in_children(ptx_tests, cuda_platform) |
+           run_in_children(amd_tests, amd_platforms);
 }

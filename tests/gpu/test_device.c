@@ -6,6 +6,7 @@
 #include "series.rq.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 static rq_runner *runner;
@@ -36,33 +37,41 @@ static void sum_the_series(void)
     assert_int_equal(total, fake ? 0 : 100000040000000);
 }
 
-static void run_with_the_compiler(void)
+/* Gives what the core has logged. */
+static const char *sum_with_a_log(void)
 {
+    const char *path = text("%s/log", scratch_folder());
+    const int log = open(path, O_WRONLY | O_CREAT, 0600), kept = dup(STDERR_FILENO);
+    setenv("RUNQ_LOG", "info", 1);
     start();
+    assert_int_equal(dup2(log, STDERR_FILENO), STDERR_FILENO);
     sum_the_series();
-    assert_true(is_mapped("libnvrtc"));
+    assert_int_equal(dup2(kept, STDERR_FILENO), STDERR_FILENO);
     finish();
+    return read_file(path, NULL);
 }
 
-static void run_with_no_compiler(void)
+static void run_and_compile(void)
 {
-    start();
-    sum_the_series();
-    assert_false(is_mapped("libnvrtc") || is_mapped("libhiprtc") || is_mapped("libamd_comgr"));
-    finish();
+    assert_contains(sum_with_a_log(), "compiled for");
 }
 
-static void the_first_run_compiles_and_the_second_loads_no_compiler(void)
+static void run_from_the_cache(void)
+{
+    assert_contains(sum_with_a_log(), "loaded from the cache");
+}
+
+static void the_first_run_compiles_and_the_second_takes_the_cache(void)
 {
     cache = scratch_folder(); /* A cold one. */
-    const int status = in_child(run_with_the_compiler);
-    exit(status ? status : in_child(run_with_no_compiler));
+    const int status = in_child(run_and_compile);
+    exit(status ? status : in_child(run_from_the_cache));
 }
 
 static void the_same_holds_on_the_fake_driver(void)
 {
     open_fake_driver();
-    the_first_run_compiles_and_the_second_loads_no_compiler();
+    the_first_run_compiles_and_the_second_takes_the_cache();
 }
 
 static void a_foreign_context_stays_current(void)
@@ -105,7 +114,7 @@ int main(void)
 {
     static const child_test fake_tests[] = {CHILD_TEST(the_same_holds_on_the_fake_driver), {0}};
     static const child_test tests[] = {
-        CHILD_TEST(the_first_run_compiles_and_the_second_loads_no_compiler),
+        CHILD_TEST(the_first_run_compiles_and_the_second_takes_the_cache),
         CHILD_TEST(a_foreign_context_stays_current),
         CHILD_TEST(a_kernels_first_launch_does_not_wait_for_a_running_one),
         {0},

@@ -31,7 +31,9 @@ static const char *load_companion(void)
 static void open_companion(void)
 {
     const char *obstacle = companion_obstacle();
-    obstacle = obstacle ? obstacle : load_companion();
+    if (!obstacle) {
+        obstacle = load_companion();
+    }
     if (!companion) {
         gpu_core->log(RQ_LOG_INFO, "%s: the vendor's algorithms are not used: %s", vendor_name, obstacle);
         return;
@@ -66,7 +68,7 @@ static const char *name_library(rq_device *device)
     return is_usable(device, NULL) ? library_name : NULL;
 }
 
-static bool plan(rq_device *device, const rq_algorithm_call *call, size_t *scratch_bytes)
+static bool plan_algorithm(rq_device *device, const rq_algorithm_call *call, size_t *scratch_bytes)
 {
     rq_algorithm_call query = *call;
     query.scratch = NULL;
@@ -78,13 +80,17 @@ static bool plan(rq_device *device, const rq_algorithm_call *call, size_t *scrat
     return true;
 }
 
-static rq_status run(rq_stream *stream, const rq_algorithm_call *call, rq_error *error)
+static rq_status run_algorithm(rq_stream *stream, const rq_algorithm_call *call, rq_error *error)
 {
     rq_algorithm_call issued = *call;
     const char *failure = NULL;
     const vendor_result entered = ON_DEVICE(stream->device, (failure = companion->issue(&issued, stream->handle), 0));
     RQ_TRY(gpu_check(entered, "run the vendor's algorithm", error));
-    return failure ? rq_fail(error, RQ_ERROR_DEVICE, "%s failed: %s", library_name, failure) : RQ_OK;
+    if (failure) {
+        return rq_fail(error, RQ_ERROR_DEVICE, "%s failed: %s", library_name, failure);
+    }
+    return RQ_OK;
 }
 
-const IAlgorithms gpu_algorithms = {.size = sizeof(IAlgorithms), .library = name_library, .plan = plan, .run = run};
+const IAlgorithms gpu_algorithms = {
+    .size = sizeof(IAlgorithms), .library = name_library, .plan = plan_algorithm, .run = run_algorithm};

@@ -17,12 +17,11 @@ static bool is_built_for(const char *target)
  */
 const char *companion_obstacle(void)
 {
-    static const char *const runtime[] = {COMPANION_RUNTIME, NULL};
-    library_file loaded;
+    library loaded;
     if (!*COMPANION_TARGETS) {
         return "this plugin was built without rocPRIM";
     }
-    if (!library_find_loaded(runtime, &loaded)) {
+    if (!library_open_loaded(COMPANION_RUNTIME, &loaded)) {
         return "it was built for " COMPANION_RUNTIME ", and another HIP is in use";
     }
     int32_t count = 0;

@@ -64,8 +64,7 @@ RQ_KERNEL void scan(rq_block block, int64_t *x, RQ_LOCAL int64_t *tile)
 RQ_KERNEL void share_out(rq_block block, int64_t begin, int64_t end, int64_t *visits, int64_t *totals,
                          RQ_LOCAL int64_t *shared)
 {
-    /* Not `end > begin ? end - begin : 0`, which NVRTC 13.0 turns into a maximum that overflows. */
-    const rq_index length = (rq_index)((uint64_t)(end > begin ? end : begin) - (uint64_t)begin);
+    const rq_index length = end > begin ? end - begin : 0;
     int64_t *own = visits + block.index * length;
     RQ_ONCE(block) {
         *shared = block.index + 1;

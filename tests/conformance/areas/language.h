@@ -182,11 +182,41 @@ static inline double call_the_library(int64_t i)
     return (double)word + (double)distances + fraction + whole + significand + exponent;
 }
 
+/* The type of a difference depends on both operands, and on a bit-field's width. */
+static inline double subtract(int64_t i)
+{
+    typedef uint8_t byte;
+    enum {
+        LAST = TRIANGLE - SQUARE
+    };
+    static const double step = DBL_EPSILON - DBL_MIN;
+    struct __attribute__((packed)) {
+        char first;
+        int64_t wide;
+        double real;
+        unsigned narrow : 3;
+    } mixed = {1, i, 0.5, i & 7};
+    const int whole = (int)i;
+    const unsigned positive = (unsigned)i;
+    const int *prime = primes + 7;
+    float zero = -0.0F;
+
+    const int64_t promoted = mixed.narrow - whole, wrapped = whole - (positive + 1), mirrored = 9 - mixed.narrow * 2;
+    const int64_t widened = -i - positive, cast = (byte)-whole - (byte)whole;
+    mixed.wide -= promoted;
+    mixed.real -= -whole;
+    mixed.narrow -= whole - LAST;
+    prime -= i % 4 - (i & 1);
+    zero -= whole - (int)i;
+    return (double)(promoted + wrapped + mirrored + widened + cast + mixed.wide + (prime - primes)) - mixed.real * 3 -
+           mixed.narrow - *(prime - LAST) + !!signbit(zero - (float)(whole - (int)i)) + step / DBL_EPSILON;
+}
+
 // clang-format off
 /* The functions above that take an index and must give the same bits everywhere. */
 #define PHRASES(X)                                                                                              \
     X(read_tables) X(make_literals) X(use_cplusplus_keywords) X(use_vendors_names) X(use_local_arrays) X(steer) \
-    X(convert) X(read_limits) X(keep_math_signatures) X(classify) X(call_the_library)
+    X(convert) X(read_limits) X(keep_math_signatures) X(classify) X(call_the_library) X(subtract)
 // clang-format on
 
 #define NAME_PHRASE(function) PHRASE_##function,

@@ -19,11 +19,10 @@ static _Thread_local hipError_t last_error;
 
 static void start_once(void)
 {
-    library_file file;
     library opened;
     rq_text version = {""};
-    if (library_find(&vendor_driver_search, "driver", &file, NULL) == RQ_OK &&
-        library_open(&file, &opened, NULL) == RQ_OK && vendor_bind_driver(&opened, &version, NULL) == RQ_OK) {
+    if (library_open(&vendor_driver_search, "driver", &opened, NULL) == RQ_OK &&
+        vendor_bind_driver(&opened, &version, NULL) == RQ_OK) {
         start_result = vendor_start(&device_count);
     }
     if (vendor_classify(start_result) == VENDOR_NO_DEVICE) {

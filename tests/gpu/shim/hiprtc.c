@@ -14,15 +14,14 @@ static const char prelude[] = "#define __builtin_memcpy ::memcpy\n"
                               "}\n";
 
 #define TARGET_OPTION "--gpu-architecture=gfx0"
-#define ANY_CUBIN "sm_90" /* For reading outputs, where only the kind of target matters. */
+#define ANY_CUBIN "sm_90" /* Where only the kind of target matters. Every NVRTC knows this one. */
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static bool is_open;
 
 static void open_nvrtc(void)
 {
-    static vendor_compiler_files files;
-    is_open = vendor_find_compiler(&files, NULL) == RQ_OK && vendor_open_compiler(&files, NULL) == RQ_OK;
+    is_open = vendor_open_compiler(NULL) == RQ_OK;
 }
 
 static hiprtcResult result_of(int nvrtc_result)
@@ -36,23 +35,25 @@ const char *hiprtcGetErrorString(hiprtcResult result)
 }
 
 /* HIP's headers differ in the constness of these lists. */
-hiprtcResult create(hiprtcProgram *program, const char *source, const char *name, int count, const char **texts,
-                    const char **names) EXPORTED_AS("hiprtcCreateProgram");
-hiprtcResult create(hiprtcProgram *program, const char *source, const char *name, int count, const char **texts,
-                    const char **names)
+hiprtcResult create_program(hiprtcProgram *program, const char *source, const char *name, int count, const char **texts,
+                            const char **names) EXPORTED_AS("hiprtcCreateProgram");
+hiprtcResult create_program(hiprtcProgram *program, const char *source, const char *name, int count, const char **texts,
+                            const char **names)
 {
     pthread_once(&once, open_nvrtc);
     char *whole = NULL;
     if (!is_open || asprintf(&whole, "%s#line 1 \"%s\"\n%s", prelude, name, source) < 0) {
         return HIPRTC_ERROR_PROGRAM_CREATION_FAILURE;
     }
-    const int result = vendor_create_program(whole, &(vendor_headers){count, names, texts}, (vendor_program **)program);
+    const int result =
+        vendor_create_program(ANY_CUBIN, whole, &(vendor_headers){count, names, texts}, (vendor_program **)program);
     free(whole);
     return result_of(result);
 }
 
-hiprtcResult compile(hiprtcProgram program, int count, const char **options) EXPORTED_AS("hiprtcCompileProgram");
-hiprtcResult compile(hiprtcProgram program, int count, const char **options)
+hiprtcResult compile_program(hiprtcProgram program, int count, const char **options)
+    EXPORTED_AS("hiprtcCompileProgram");
+hiprtcResult compile_program(hiprtcProgram program, int count, const char **options)
 {
     /* NVRTC does not know clang's pragmas. */
     const char *translated[64] = {"--diag-suppress=161"};

@@ -79,7 +79,7 @@ static RQ_INLINE void rq_grid_barrier(rq_block block)
         while (*(volatile uint32_t *)word >> 31 == phase) {
             rq_pause();
         }
-        __threadfence();
+        rq_device_fence();
     }
     __syncthreads();
 }

@@ -12,8 +12,9 @@
  * It may also define:
  *
  *     RQ_HAS_ORDERED_ACCESSES     with faster forms of rq_count_in_order and rq_publish
- *     RQ_AWAIT_STORES()           if one thread's fence does not wait for the stores of its block's other waves
- *     RQ_EXTREMES_IN_SOFTWARE     if its atomicMin and atomicMax do not work in every kind of memory
+ *     RQ_AWAIT_STORES()           if a barrier or a fence may leave this wave's stores, or a cache's write-back, in
+ * flight RQ_EXTREMES_IN_SOFTWARE     if its atomicMin and atomicMax do not work in every kind of memory
+ *     RQ_GUARD_SUBTRACTIONS       if its compiler has the fault that <runq/gpu/subtraction.h> describes
  *     RQ_LAVISH_IF(condition)     see <runq/gpu/entry.h>, as for RQ_SHARED_MEMORY
  *
  * A module's source then goes between RQ_SOURCE_BEGIN and RQ_SOURCE_END. Its namespace hides the vendor's names.
@@ -23,13 +24,24 @@
 
 #define RQ_FREESTANDING
 
+#ifndef RQ_AWAIT_STORES
+#define RQ_AWAIT_STORES()
+#endif
+
+/* Keeps this thread's earlier accesses before its later ones, as the whole device sees them. */
+static __inline__ void rq_device_fence()
+{
+    __threadfence();
+    RQ_AWAIT_STORES();
+}
+
 #ifndef RQ_HAS_ORDERED_ACCESSES
 /* Adds to a counter after this thread's earlier accesses and before its later ones, as the whole device sees them. */
 static __inline__ unsigned rq_count_in_order(unsigned *counter, unsigned amount)
 {
-    __threadfence();
+    rq_device_fence();
     const unsigned before = atomicAdd(counter, amount);
-    __threadfence();
+    rq_device_fence();
     return before;
 }
 
@@ -37,12 +49,9 @@ static __inline__ unsigned rq_count_in_order(unsigned *counter, unsigned amount)
 static __inline__ void rq_publish(unsigned long *word, unsigned long value)
 {
     __threadfence_system();
+    RQ_AWAIT_STORES();
     *(volatile unsigned long *)word = value;
 }
-#endif
-
-#ifndef RQ_AWAIT_STORES
-#define RQ_AWAIT_STORES()
 #endif
 
 /* Mark a lambda and a function that must vanish into the caller, so that their variables stay in registers. */
@@ -67,6 +76,7 @@ namespace runq
 
 #include <runq/gpu/language.h>
 #include <runq/gpu/math.h>
+#include <runq/gpu/subtraction.h>
 
 #include <runq/exact.h>
 #include <runq/gpu/launch.h>
