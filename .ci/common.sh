@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # What ./dev and the CI scripts share: installing packages, and configuring, building and testing a folder.
 
+# Where the tools that Debian lacks are installed.
+tool_cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/runq-ci
+
 # Ends the script with a message.
 die() {
     printf '%s\n' "$@" >&2
@@ -44,10 +47,24 @@ need() {
         build-tool) has ninja || has make || missing+=(ninja-build) ;;
         cmocka) has_header cmocka.h || missing+=(libcmocka-dev) ;;
         mpfr) has_header mpfr.h || missing+=(libmpfr-dev) ;;
+        python-venv) python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv) ;;
         *) has "$what" || missing+=("$what") ;;
         esac
     done
     ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
+}
+
+# Installs ruff and mypy once, and puts them on the PATH.
+need_python_linters() {
+    local ruff=0.14.0 mypy=1.18.2
+    local folder=$tool_cache/ruff-$ruff-mypy-$mypy
+    if [[ ! -e $folder/.complete ]]; then
+        need python-venv
+        python3 -m venv --clear "$folder"
+        "$folder/bin/pip" install --quiet "ruff==$ruff" "mypy==$mypy"
+        touch "$folder/.complete"
+    fi
+    PATH=$folder/bin:$PATH
 }
 
 # configure_in FOLDER [CMAKE FLAGS]: uses Ninja if there is one, unless the folder has a generator already.

@@ -17,4 +17,7 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: mamba-org/setup-micromamba@v2 # For the hipRTC that knows AMD's current targets.
+        with:
+          init-shell: none
       - run: .ci/run
