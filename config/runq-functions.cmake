@@ -1,34 +1,76 @@
 # The functions that runq gives to CMake projects. docs/runq-cc.md describes them.
+#
+# CMake itself works out a kernel file's flags. The target gets an empty C file as a stand-in for each kernel file, and
+# exports its compile commands. During the build, runq-c-command.cmake hands the stand-in's command to runq-cc.
 
 # The functions keep these policies, whatever version the calling project asks for.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
 
-# runq-cc's flags for a target's kernels: what the target's own C files get, as far as it bears on kernels.
-function(_runq_flags_of_target target out)
-  separate_arguments(flags UNIX_COMMAND "${CMAKE_C_FLAGS}")
-  if(CMAKE_SYSROOT)
-    list(APPEND flags "--sysroot=${CMAKE_SYSROOT}")
-  endif()
+# Calls a function once a folder has been read to its end, with the values that the arguments have now.
+function(_runq_defer folder function)
+  list(JOIN ARGN "]==] [==[" arguments)
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${folder}]==] CALL ${function} [==[${arguments}]==])")
+endfunction()
 
-  set(configurations ${CMAKE_CONFIGURATION_TYPES} ${CMAKE_BUILD_TYPE})
-  list(REMOVE_DUPLICATES configurations)
-  foreach(configuration IN LISTS configurations)
-    string(TOUPPER "${configuration}" upper)
-    separate_arguments(more UNIX_COMMAND "${CMAKE_C_FLAGS_${upper}}")
-    foreach(flag IN LISTS more)
-      string(REPLACE ">" "$<ANGLE-R>" flag "${flag}")
-      list(APPEND flags "$<$<CONFIG:${configuration}>:${flag}>")
-    endforeach()
+# Kernels are C, also in a project of C++ or Fortran. A function cannot enable a language, but a folder's end can.
+function(_runq_enable_c)
+  set(folder "${CMAKE_CURRENT_SOURCE_DIR}")
+  while(folder)
+    get_directory_property(has_c DIRECTORY "${folder}" DEFINITION CMAKE_C_COMPILER_LOADED)
+    if(NOT has_c)
+      _runq_defer("${folder}" enable_language C)
+    endif()
+    get_directory_property(folder DIRECTORY "${folder}" PARENT_DIRECTORY)
+  endwhile()
+endfunction()
+
+# Gives a stand-in the properties of its kernel file, which `caller` or the target's own folder may have set, and its
+# mark. It runs last of all.
+function(_runq_finish_stand_in target file stand_in mark caller)
+  get_target_property(home ${target} BINARY_DIR)
+  get_directory_property(has_c DIRECTORY "${home}" DEFINITION CMAKE_C_COMPILER_LOADED)
+  if(NOT has_c)
+    message(FATAL_ERROR "runq_add_kernels: kernels are C, so add C to the languages of the project that has ${target}")
+  endif()
+  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS ON)
+
+  foreach(property COMPILE_DEFINITIONS COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES SKIP_PRECOMPILE_HEADERS)
+    get_property(value SOURCE "${file}" TARGET_DIRECTORY ${target} PROPERTY ${property})
+    if("${value}" STREQUAL "")
+      get_property(value SOURCE "${file}" DIRECTORY "${caller}" PROPERTY ${property})
+    endif()
+    set_property(SOURCE "${stand_in}" TARGET_DIRECTORY ${target} PROPERTY ${property} "${value}")
   endforeach()
 
-  set(folders "$<FILTER:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,INCLUDE,.>")
-  set(definitions "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,INCLUDE,.>")
-  list(APPEND flags
-    "$<$<BOOL:${folders}>:-I$<JOIN:${folders},$<SEMICOLON>-I>>"
-    "$<$<NOT:$<STREQUAL:${definitions},>>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>"
-    "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>,INCLUDE,^-(f(no-)?sanitize|g[0-3]?$|[DU].)>")
-  set(${out} "${flags}" PARENT_SCOPE)
+  # With no C of its own, a target's standard and precompiled headers may well be for C++ or Fortran alone.
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "\\.(flags\\.c|rq\\.[oh]|h)>*$")
+  set(quiet -w)
+  if(sources AND NOT sources MATCHES "\\.c(>|;|$)")
+    set(quiet "-w -std=c11")
+    set_property(SOURCE "${stand_in}" TARGET_DIRECTORY ${target} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+  set_property(SOURCE "${stand_in}" TARGET_DIRECTORY ${target} APPEND_STRING PROPERTY COMPILE_FLAGS " ${quiet} ${mark}")
+endfunction()
+
+# Adds a kernel file's stand-in, and the rule that writes `script` from its command.
+function(_runq_add_stand_in target file stand_in script)
+  file(CONFIGURE OUTPUT "${stand_in}" CONTENT "/* CMake's flags for this file go to a kernel file. */\ntypedef int rq_unused;\n")
+  target_sources(${target} PRIVATE "${stand_in}")
+  set_source_files_properties("${stand_in}" TARGET_DIRECTORY ${target} PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON SKIP_AUTOGEN ON SKIP_LINTING ON)
+  string(MD5 digest "${stand_in}")
+  set(mark "-DRQ_FLAGS_${digest}_$<MAKE_C_IDENTIFIER:$<CONFIG>>")
+  _runq_defer("${CMAKE_SOURCE_DIR}" _runq_finish_stand_in
+    ${target} "${file}" "${stand_in}" "${mark}" "${CMAKE_CURRENT_BINARY_DIR}")
+
+  set(database "${CMAKE_BINARY_DIR}/compile_commands.json")
+  set(finder "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/runq-c-command.cmake")
+  add_custom_command(OUTPUT "${script}"
+    COMMAND "${CMAKE_COMMAND}" "-DDATABASE=${database}" "-DMARK=${mark}" "-DOUTPUT=${script}" -P "${finder}"
+    DEPENDS "${database}" "${finder}"
+    COMMENT "" VERBATIM)
 endfunction()
 
 # Where a kernel file's outputs go below `root`: the same path as the file has below the current source folder.
@@ -52,11 +94,7 @@ endfunction()
 # Puts one kernel file's object into the target, and the remaining arguments on its include path.
 function(_runq_add_object target object)
   get_target_property(type ${target} TYPE)
-  set(language "")
-  if(CMAKE_C_COMPILER_LOADED)
-    set(language LANGUAGE C) # For a target with no other source.
-  endif()
-  _runq_add_source(${target} "${object}" EXTERNAL_OBJECT ON ${language})
+  _runq_add_source(${target} "${object}" EXTERNAL_OBJECT ON)
   if(type STREQUAL "OBJECT_LIBRARY")
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:${object}>")
   endif()
@@ -81,8 +119,8 @@ function(runq_add_kernels target)
   endif()
   string(REPLACE ";" "," device_targets "${arg_TARGETS}")
 
-  _runq_flags_of_target(${target} flags)
-  list(APPEND flags "--target=${device_targets}" "--prefix=${arg_PREFIX}")
+  _runq_enable_c()
+  set(flags --keep-unchanged "--target=${device_targets}" "--prefix=${arg_PREFIX}")
   if(arg_FP)
     list(APPEND flags "--fp=${arg_FP}")
   endif()
@@ -90,15 +128,12 @@ function(runq_add_kernels target)
     list(APPEND flags --fortran)
   endif()
   set(environment "")
-  if(CMAKE_C_COMPILER)
-    string(STRIP "${CMAKE_C_COMPILER} ${CMAKE_C_COMPILER_ARG1}" compiler)
-    list(APPEND environment "CC=${compiler}")
-  endif()
   if(CMAKE_OBJCOPY)
     list(APPEND environment "OBJCOPY=${CMAKE_OBJCOPY}")
   endif()
 
-  set(root "${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels")
+  set(common_root "${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels")
+  set(root "${common_root}")
   get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   if(is_multi_config)
     string(APPEND root "/$<CONFIG>")
@@ -114,11 +149,14 @@ function(runq_add_kernels target)
     if(arg_FORTRAN)
       list(APPEND launchers "${stem}.f90")
     endif()
-    add_custom_command(OUTPUT "${stem}.o" ${launchers}
-      COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-      COMMAND "${CMAKE_COMMAND}" -E env ${environment} "$<TARGET_FILE:runq::runq-cc>" ${flags} ${arg_OPTIONS}
-              -MF "${stem}.d" -c "${file}" -o "${stem}.o"
-      DEPENDS "${file}" "$<TARGET_FILE:runq::runq-cc>"
+    _runq_output_folder("${common_root}/${arg_PREFIX}" "${file}" common_folder)
+    _runq_add_stand_in(${target} "${file}" "${common_folder}/${name}.flags.c" "${stem}.sh")
+
+    # As byproducts, the launchers keep their date while they stay the same, and so their callers are not built again.
+    add_custom_command(OUTPUT "${stem}.o" BYPRODUCTS ${launchers}
+      COMMAND "${CMAKE_COMMAND}" -E env ${environment} sh "${stem}.sh" "$<TARGET_FILE:runq::runq-cc>" ${flags}
+              ${arg_OPTIONS} -MF "${stem}.d" -c "${file}" -o "${stem}.o"
+      DEPENDS "${file}" "${stem}.sh" "$<TARGET_FILE:runq::runq-cc>"
       DEPFILE "${stem}.d"
       COMMENT "Compiling the kernels in ${name}.rq.c for ${target}"
       COMMAND_EXPAND_LISTS VERBATIM)
@@ -129,7 +167,7 @@ function(runq_add_kernels target)
     list(APPEND outputs "${stem}.o")
   endforeach()
 
-  # A rule only counts in the folder that made it, so a target from another folder needs a stand-in here.
+  # A rule only counts in the folder that made it, so a target from another folder needs a helper here.
   get_target_property(home ${target} BINARY_DIR)
   set(builder ${target})
   if(NOT home STREQUAL CMAKE_CURRENT_BINARY_DIR)

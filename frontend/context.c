@@ -1,5 +1,6 @@
 #include "context.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,6 +72,13 @@ void *make_room(context *run, void *items, size_t count, size_t *capacity, size_
     *capacity = 2 * count + 8;
     void *larger = allocate(run, *capacity * item_size);
     return items ? memcpy(larger, items, count * item_size) : larger;
+}
+
+void append_all(context *run, string_list *list, string_list more)
+{
+    for (size_t k = 0; k < more.count; k++) {
+        APPEND(run, *list, more.items[k]);
+    }
 }
 
 text new_text(context *run)
@@ -145,6 +153,15 @@ const char *plain_name(context *run, const char *string)
     text out = new_text(run);
     for (; *string; string++) {
         put_bytes(&out, strchr(NAME_CHARACTERS, *string) ? string : "_", 1);
+    }
+    return out.bytes;
+}
+
+const char *in_lower_case(context *run, const char *string)
+{
+    text out = new_text(run);
+    for (; *string; string++) {
+        put(&out, "%c", tolower((unsigned char)*string));
     }
     return out.bytes;
 }

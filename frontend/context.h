@@ -52,6 +52,9 @@ __attribute__((returns_nonnull)) void *make_room(context *run, void *items, size
 /* Strings, such as the words of a command. */
 typedef LIST(const char *) string_list;
 
+/* Adds strings to a list. */
+void append_all(context *run, string_list *list, string_list more);
+
 /* A string that grows. */
 typedef struct text {
     context *run;
@@ -79,6 +82,9 @@ const char *quoted(context *run, const char *string);
 
 /* A string with an underscore for each byte that is not one of those. */
 const char *plain_name(context *run, const char *string);
+
+/* A string with no capitals. */
+const char *in_lower_case(context *run, const char *string);
 
 /* The words of `string` between any of the `separators`. None is empty. */
 string_list split(context *run, const char *string, const char *separators);

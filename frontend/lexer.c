@@ -88,7 +88,9 @@ static char read_escape(const char **at)
     }
     if (digits == 0) {
         code = (unsigned char)*(*at)++;
-        code = code == 't' ? '\t' : code == 'n' ? '\n' : code;
+        if (code == 't' || code == 'n') {
+            return code == 't' ? '\t' : '\n';
+        }
     }
     return (char)code;
 }

@@ -71,15 +71,17 @@ static bool holds_function_pointer(const type *of)
     return of->kind == TYPE_TAGGED && of->symbol->holds_function_pointer;
 }
 
-static void add_member(context *run, symbol *tag, declarator declared)
+static void add_member(context *run, symbol *tag, declarator declared, span width)
 {
     tag->holds_function_pointer |= holds_function_pointer(declared.type);
     if (declared.name) {
-        APPEND(run, tag->members, ((member){declared.name->word, declared.type, false}));
+        APPEND(run, tag->members, ((member){.name = declared.name->word, .type = declared.type, .width = width}));
     } else if (declared.type->kind == TYPE_TAGGED && !declared.type->symbol->name) {
         const symbol *inner = declared.type->symbol;
         for (size_t k = 0; k < inner->members.count; k++) {
-            APPEND(run, tag->members, ((member){inner->members.items[k].name, inner->members.items[k].type, true}));
+            member lifted = inner->members.items[k];
+            lifted.is_indirect = true;
+            APPEND(run, tag->members, lifted);
         }
     }
 }
@@ -96,10 +98,12 @@ static void read_members(parser *reader, symbol *tag)
         }
         const specifiers common = read_specifiers(reader);
         do {
-            add_member(reader->run, tag, read_declarator(reader, common.type));
+            const declarator declared = read_declarator(reader, common.type);
+            span width = {0};
             if (accept(reader, ":")) {
-                read_expression(reader);
+                width = read_expression(reader);
             }
+            add_member(reader->run, tag, declared, width);
         } while (accept(reader, ","));
         expect(reader, ";");
     }
@@ -119,7 +123,7 @@ static symbol *read_tag(parser *reader)
 }
 
 /* Returns an expression for whether any of the constants is negative. */
-static const char *read_enumerators(parser *reader)
+static const char *read_enumerators(parser *reader, symbol *tag)
 {
     text any_negative = new_text(reader->run);
     put(&any_negative, "0");
@@ -137,6 +141,7 @@ static const char *read_enumerators(parser *reader)
         constant->is_defined = true;
         constant->has_value = has_value;
         constant->value = value++;
+        APPEND(reader->run, tag->constants, constant);
     }
     expect(reader, "}");
     return any_negative.bytes;
@@ -150,7 +155,7 @@ static void read_enum_definition(parser *reader, symbol *tag, token *first)
 {
     context *run = reader->run;
     token *brace = reader->at;
-    const char *any_negative = read_enumerators(reader);
+    const char *any_negative = read_enumerators(reader, tag);
     while (is(reader->at, "__attribute__")) {
         read_attribute(reader);
     }
@@ -178,11 +183,13 @@ static type *read_tagged_type(parser *reader)
     if (is(reader->at, "{")) {
         tagged->symbol->place = first;
         tagged->symbol->is_defined = true;
+        tagged->symbol->body.first = reader->at;
         if (is(first, "enum")) {
             read_enum_definition(reader, tagged->symbol, first);
         } else {
             read_members(reader, tagged->symbol);
         }
+        tagged->symbol->body.end = reader->at;
     } else if (tagged->symbol->integer_spelling) {
         respell((span){first, reader->at}, tagged->symbol->integer_spelling);
     }

@@ -107,8 +107,10 @@ typedef enum symbol_kind {
 /* A member of a struct or union. */
 typedef struct member {
     const word *name;
-    const type *type;
-    bool is_indirect; /* It belongs to a member that has no name. */
+    type *type;
+    span width;                  /* Of a bit-field, or else empty. */
+    bool is_indirect;            /* It belongs to a member that has no name. */
+    uint64_t offset, size, bits; /* Once they are measured. A bit-field has only the last. */
 } member;
 
 /* Something that was declared. */
@@ -127,7 +129,9 @@ struct symbol {
     bool has_value;              /* For an enum's constant: `value` is known. */
     bool has_barrier;            /* For a function: it, or one that it calls, has a thread loop or a barrier. */
     const token *accumulates_at; /* For a function: its first reduction or atomic outside thread loops. */
+    span body;                   /* For a struct, union or enum: its braces and what they hold. */
     LIST(member) members;
+    LIST(symbol *) constants; /* For an enum. */
     long long value;
 
     struct local_declaration *declared_by; /* For a variable that is initialised each time its line runs. */
@@ -135,7 +139,8 @@ struct symbol {
     const char *integer_spelling; /* For an enum: how the embedded source writes its type. */
     type *reduces;                /* For a reducer: the type of its value. */
     symbol *hooks;                /* The typedef that RQ_HOOKS was given, on itself and on its struct. */
-    uint64_t size;                /* For a struct, union or enum in a signature, once it is measured. */
+    size_t shared_number;         /* For a struct, union or enum that signatures lead to: which, from 1 ... */
+    uint64_t size, alignment;     /* ... and these, once they are measured. */
 };
 
 /* The forms of types. */

@@ -1,5 +1,6 @@
 add_executable(runq-cc
-  compiler.c depfile.c devices.c files.c fortran.c header.c jobs.c layout.c main.c object.c options.c source.c)
+  arguments.c compiler.c depfile.c devices.c files.c flags.c fortran.c fortran_types.c header.c jobs.c layout.c main.c
+  object.c options.c outputs.c probe.c source.c symbol.c)
 add_executable(runq::runq-cc ALIAS runq-cc)
 target_link_libraries(runq-cc PRIVATE runq_frontend runq_format runq::runq)
 runq_strict(runq-cc)
@@ -35,3 +36,4 @@ list(TRANSFORM shared_headers PREPEND "${header_folder}/")
 install(TARGETS runq-cc EXPORT runq-targets RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
 install(DIRECTORY stubs/ DESTINATION "${stub_folder}")
 install(FILES ${shared_headers} DESTINATION "${stub_folder}/runq")
+install(FILES "${PROJECT_SOURCE_DIR}/config/runq-c-command.cmake" DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/runq")

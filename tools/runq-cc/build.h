@@ -19,6 +19,13 @@ typedef struct device_target {
     const char *image_path; /* Where its child leaves the image, followed by the image's layout version. */
 } device_target;
 
+/* A struct, union or enum that the kernels' arguments hold or point to. */
+typedef struct shared_type {
+    const type *type;
+    const char *fortran_name;
+    bool is_in_runq_module; /* The Fortran module `runq` defines it. */
+} shared_type;
+
 /* One run of runq-cc. */
 typedef struct build {
     context *run;
@@ -28,12 +35,13 @@ typedef struct build {
 
     unit source;
     rq_kernel_info *kernels;     /* One for each of the source's. */
+    LIST(shared_type) shared;    /* In the order of their symbols' shared_number. */
     const char *embedded_source; /* In the dialect. */
     LIST(device_target) targets;
     string_list plugin_paths; /* Of the plugins that make those. */
     string_list host_objects;
     LIST(rq_image) images;
-    const char *symbol; /* The one that the object defines. */
+    const char *symbol; /* The module's, which the launchers refer to. */
 } build;
 
 /* ---- compiler.c: the user's C compiler ---- */
@@ -41,14 +49,23 @@ typedef struct build {
 /* Finds runq's headers and the stubs, beside the running program. */
 void find_installation(build *state);
 
+/* Leaves out of a compiler's command the flags that it calls C++'s or Fortran's alone. */
+void drop_foreign_flags(build *state);
+
 /* Gives the source its preprocessed text. */
 void preprocess(build *state);
 
 /* The original file, made ready for generated code to follow. */
 text host_preamble(const build *state);
 
-/* A job that compiles C text into an object, with the user's flags and then `extra_flags`, split by spaces. */
+/* A job that compiles C text into an object in silence, with the user's flags and then `extra_flags`, split by spaces. */
 job compile_job(const build *state, const char *code, const char *extra_flags, const char *object);
+
+/* The job that gives the compiler's warnings. It sees the user's file alone, and runq's headers as the system's. */
+job warning_job(build *state);
+
+/* The linker that the compiler would run. */
+const char *find_linker(build *state);
 
 /* Runs one job, and fails with its output if it fails. */
 void run_tool(build *state, job tool);
@@ -59,10 +76,19 @@ void run_tools(build *state, job_list tools);
 /* Fails with the compiler's own words if the file is not valid C. */
 void check_syntax(build *state);
 
-/* ---- layout.c ---- */
+/* ---- probe.c, layout.c and symbol.c ---- */
 
-/* Asks the compiler for sizes and alignments, and describes the kernels. */
+/* Lists the shared types, and asks the compiler for every size, alignment, offset and constant in the signatures. */
+void measure_signatures(build *state);
+
+/* Measures the kernels, and describes them. */
 void lay_out_kernels(build *state);
+
+/* The name of the module's symbol. */
+const char *name_symbol(const build *state);
+
+/* The start of a text's SHA-256, as part of a name. */
+const char *short_digest(context *run, const char *string);
 
 /* ---- source.c ---- */
 
@@ -91,16 +117,31 @@ uint32_t compile_flags(const build *state);
 /* Adds a job, and an image, for each of the host's instruction sets. */
 void add_host_jobs(build *state, job_list *jobs);
 
-/* Names the symbol, joins the module and the host code, and returns the object's bytes. */
+/* Joins the module and the host code, and returns the object's bytes. */
 text link_object(build *state);
 
-/* ---- header.c, fortran.c and depfile.c ---- */
+/* ---- header.c, fortran.c, fortran_types.c and depfile.c ---- */
 
 /* The C header of the launchers. */
 text launcher_header(const build *state);
 
 /* Their Fortran module. */
 text fortran_module(const build *state);
+
+/* Names the shared types for Fortran, and returns the module that defines them. It is empty if there are none. */
+text fortran_types_module(build *state);
+
+/* That module's name. */
+const char *fortran_types_module_name(const build *state);
+
+/* Fortran's type for a number, enum or pointer of this size, or else NULL. */
+const char *fortran_scalar(context *run, const type *of, uint64_t size);
+
+/* Whether Fortran takes this for a name. */
+bool is_fortran_name(const char *name);
+
+/* The most characters in one. */
+#define MAX_FORTRAN_NAME 63
 
 /* The rule that tells make or ninja what the object depends on. */
 text dependency_rule(const build *state);

@@ -13,12 +13,22 @@
 /* Before the user's flags, which may override them. */
 static const char default_flags[] = "-std=c11 -O3";
 
+/* A compiler's wrapper, or its own default, may name a newer processor where runq-cc cannot see it. */
+#ifdef __x86_64__
+#define BASELINE_PROCESSOR " -march=x86-64"
+#else
+#define BASELINE_PROCESSOR ""
+#endif
+
 /* After them. With -fgnu89-inline, a helper that is only `inline` has a definition to call. */
 static const char required_flags[] =
     "-DRQ_HOST_CODE -fPIC -fvisibility=hidden -fno-common -fno-lto -fgnu89-inline -fopenmp-simd -fno-fast-math "
     "-fno-math-errno -fno-trapping-math -Werror=implicit-function-declaration -Werror=implicit-int "
     "-Werror=int-conversion -Wreturn-type -Wno-unknown-pragmas -Wno-missing-prototypes -Wno-missing-declarations "
-    "-Wno-psabi";
+    "-Wno-psabi" BASELINE_PROCESSOR;
+
+/* What clang says of the flags above, and of what runq's macros put into the user's lines. */
+static const char clang_warning_flags[] = "-Wno-unused-command-line-argument -Wno-unused-macros";
 
 static const char *installed_folder(build *state, const char *from_program, const char *landmark)
 {
@@ -40,13 +50,6 @@ void find_installation(build *state)
     state->source.stub_folder = format(state->run, "%s/", installed_folder(state, BIN_TO_STUBS, "runq/kernel.h"));
 }
 
-static void add_words(context *run, string_list *command, string_list words)
-{
-    for (size_t k = 0; k < words.count; k++) {
-        APPEND(run, *command, words.items[k]);
-    }
-}
-
 /* Keeps the kernel file's folder out of __FILE__, so that a module does not change when its tree moves. */
 static void hide_folder(context *run, string_list *command, const char *input)
 {
@@ -65,21 +68,25 @@ static job compiler_job(const build *state, const char *first_folder, const char
 {
     context *run = state->run;
     string_list command = {0};
-    add_words(run, &command, state->options.compiler);
-    add_words(run, &command, split(run, default_flags, " "));
+    append_all(run, &command, state->options.compiler);
+    append_all(run, &command, split(run, default_flags, " "));
     APPEND(run, command, format(run, "-I%s", first_folder));
+    /* The C library hides M_PI and its kin from standard C. And only the first file can be a precompiled header, so
+     * none that is out of date stands in for a forced include of the user's. */
+    APPEND(run, command, "-include");
+    APPEND(run, command, format(run, "%srunq/math_constants.h", state->source.stub_folder));
     hide_folder(run, &command, state->options.input);
-    add_words(run, &command, state->options.flags);
-    add_words(run, &command, split(run, required_flags, " "));
+    append_all(run, &command, state->options.flags);
+    append_all(run, &command, split(run, required_flags, " "));
     APPEND(run, command, state->options.strict ? "-ffp-contract=off" : "-ffp-contract=fast");
-    add_words(run, &command, split(run, format(run, "%s -x c - -o", extra_flags), " "));
+    append_all(run, &command, split(run, format(run, "%s -x c - -o", extra_flags), " "));
     APPEND(run, command, output);
     return (job){.command = command};
 }
 
 job compile_job(const build *state, const char *code, const char *extra_flags, const char *object)
 {
-    job compile = compiler_job(state, state->include_folder, format(state->run, "%s -c", extra_flags), object);
+    job compile = compiler_job(state, state->include_folder, format(state->run, "-w %s -c", extra_flags), object);
     compile.input = code;
     return compile;
 }
@@ -126,14 +133,60 @@ void run_tool(build *state, job tool)
     run_tools(state, tools);
 }
 
-/* The C library hides M_PI and its kin from standard C, so they are defined first. */
 static text include_original(const build *state)
 {
-    context *run = state->run;
-    text code = new_text(run);
-    put(&code, "%s", include_line(run, format(run, "%srunq/math_constants.h", state->source.stub_folder)));
-    put(&code, "%s", include_line(run, state->options.input));
+    text code = new_text(state->run);
+    put(&code, "%s", include_line(state->run, state->options.input));
     return code;
+}
+
+job warning_job(build *state)
+{
+    context *run = state->run;
+    const bool is_clang = strstr(state->source.preprocessed, "#define __clang__ ");
+    const char *flags = format(run, "%s -g0 -c", is_clang ? clang_warning_flags : "");
+    job check = compiler_job(state, state->include_folder, flags, scratch_path(&state->jobs, ".o"));
+    APPEND(run, check.command, "-isystem");
+    APPEND(run, check.command, state->include_folder);
+    check.input = include_original(state).bytes;
+    return check;
+}
+
+/* Runs a job whose output is an answer, and returns that. A failure is left for a later job to explain. */
+static const char *answer_of(build *state, job question)
+{
+    job *asked = allocate(state->run, sizeof *asked);
+    *asked = question;
+    return run_jobs(&state->jobs, asked, 1) ? "" : job_output(&state->jobs, asked);
+}
+
+const char *find_linker(build *state)
+{
+    job question = {0};
+    append_all(state->run, &question.command, state->options.compiler);
+    APPEND(state->run, question.command, "-print-prog-name=ld");
+    const string_list lines = split(state->run, answer_of(state, question), "\n");
+    return lines.count > 0 ? lines.items[lines.count - 1] : "ld";
+}
+
+void drop_foreign_flags(build *state)
+{
+    context *run = state->run;
+    if (!state->options.follows_command) {
+        return;
+    }
+    /* gcc quotes each of them in a warning, which -Werror would make fatal. clang says nothing. */
+    job question = compiler_job(state, state->include_folder, "-Wno-error -E", scratch_path(&state->jobs, ".i"));
+    const char *said = answer_of(state, question);
+    string_list kept = {0};
+    for (size_t k = 0; k < state->options.flags.count; k++) {
+        const char *flag = state->options.flags.items[k];
+        if (!is_one_of(flag, "-f... -W... -cpp -nocpp -nostdinc++") ||
+            !(strstr(said, format(run, "'%s'", flag)) || strstr(said, format(run, "\u2018%s\u2019", flag)))) {
+            APPEND(run, kept, flag);
+        }
+    }
+    state->options.flags = kept;
 }
 
 text host_preamble(const build *state)
@@ -149,7 +202,7 @@ text host_preamble(const build *state)
 
 void check_syntax(build *state)
 {
-    run_tool(state, compile_job(state, include_original(state).bytes, "-w -O0", scratch_path(&state->jobs, ".o")));
+    run_tool(state, compile_job(state, include_original(state).bytes, "-O0", scratch_path(&state->jobs, ".o")));
 }
 
 static void check_encoding(const build *state)
@@ -161,12 +214,44 @@ static void check_encoding(const build *state)
     }
 }
 
+/*
+ * A forced include is there for all of a program's files, so it may well include system headers that no kernel needs.
+ * Each gets an empty stand-in, in the folder that this returns. What a kernel does use of one is refused as unknown.
+ */
+static const char *stand_in_for_system_headers(build *state)
+{
+    const char *folder = scratch_path(&state->jobs, ".include"), *rule = scratch_path(&state->jobs, ".d");
+    answer_of(state, compiler_job(state, state->source.stub_folder, "-E -M -MG -nostdinc -w", rule));
+    if (access(rule, R_OK) == 0) {
+        const string_list names = split(state->run, read_whole_file(state->run, rule, SIZE_MAX).bytes, " \n");
+        for (size_t k = 1; k < names.count; k++) {
+            if (names.items[k][0] != '/' && !strstr(names.items[k], "..") && ends_with(names.items[k], ".h")) {
+                make_empty_file(state->run, format(state->run, "%s/%s", folder, names.items[k]));
+            }
+        }
+    }
+    return folder;
+}
+
+static bool has_forced_include(const build *state)
+{
+    for (size_t k = 0; k < state->options.c.shaping.count; k++) {
+        if (is_one_of(state->options.c.shaping.items[k], "-include -imacros --include=...")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void preprocess(build *state)
 {
     check_encoding(state);
     const char *output = scratch_path(&state->jobs, ".i");
     job *preprocessor = allocate(state->run, sizeof *preprocessor);
     *preprocessor = compiler_job(state, state->source.stub_folder, "-E -dD -nostdinc -w", output);
+    if (has_forced_include(state)) {
+        APPEND(state->run, preprocessor->command, format(state->run, "-idirafter%s", stand_in_for_system_headers(state)));
+    }
     preprocessor->input = include_original(state).bytes;
     if (run_jobs(&state->jobs, preprocessor, 1)) {
         if (!strstr(job_output(&state->jobs, preprocessor), "fatal error")) {

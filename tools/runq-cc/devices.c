@@ -12,7 +12,7 @@
 
 uint32_t compile_flags(const build *state)
 {
-    return (state->options.strict ? RQ_COMPILE_STRICT : 0U) | (state->options.debug ? RQ_COMPILE_DEBUG : 0U);
+    return (state->options.strict ? RQ_COMPILE_STRICT : 0U) | (state->options.c.debug ? RQ_COMPILE_DEBUG : 0U);
 }
 
 /* ---- Choosing targets ---- */
@@ -40,9 +40,10 @@ static void add_usual_targets(build *state, const rq_backend *backend, bool is_n
 {
     rq_text usual = {{0}};
     rq_error error = {"it has no usual targets: name one after a colon"};
-    const rq_status status = backend->runtime->targets && backend->runtime->compile
-                                 ? backend->runtime->targets(&usual, &error)
-                                 : RQ_ERROR_UNAVAILABLE;
+    rq_status status = RQ_ERROR_UNAVAILABLE;
+    if (backend->runtime->targets && backend->runtime->compile) {
+        status = backend->runtime->targets(&usual, &error);
+    }
     const string_list names = split(state->run, status == RQ_OK ? usual.text : "", ", ");
     if (is_named ? names.count == 0 : status != RQ_OK && status != RQ_ERROR_UNAVAILABLE) {
         fail(state->run, TOOL_NAME, "cannot build for %s: %s", backend->name, error.message);
@@ -52,8 +53,19 @@ static void add_usual_targets(build *state, const rq_backend *backend, bool is_n
     }
 }
 
+/* A wrong setting may hide a plugin. Only the choice of a backend reports one, so ask for a backend that is not there. */
+static void check_settings(const build *state)
+{
+    rq_backend_choice unused;
+    const rq_status status = rq_backend_choose("none", &unused);
+    if (status != RQ_OK && status != RQ_ERROR_UNAVAILABLE) {
+        fail(state->run, TOOL_NAME, "cannot look for plugins: %s", rq_last_error());
+    }
+}
+
 static void add_default_targets(build *state)
 {
+    check_settings(state);
     for (size_t k = 0;; k++) {
         const rq_backend *backend = NULL;
         if (rq_backend_at(k, &backend) != RQ_OK) {
@@ -75,6 +87,7 @@ static void add_named_target(build *state, const char *typed)
 {
     const size_t length = strcspn(typed, ":");
     const rq_backend *backend = NULL;
+    check_settings(state);
     if (rq_backend_find(format(state->run, "%.*s", (int)length, typed), &backend) != RQ_OK) {
         fail(state->run, TOOL_NAME, "--target=%s: %s (a target is written as cuda:sm_90)", typed, rq_last_error());
     }

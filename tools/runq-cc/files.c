@@ -63,6 +63,14 @@ void write_scratch_file(context *run, const char *path, const void *bytes, size_
     }
 }
 
+void make_empty_file(context *run, const char *path)
+{
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        mkdir(format(run, "%.*s", (int)(slash - path), path), S_IRWXU);
+    }
+    write_scratch_file(run, path, "", 0);
+}
+
 void replace_file(context *run, const char *path, const text *contents)
 {
     const char *draft = format(run, "%.*s.runq-cc-%ld", (int)(base_name(path) - path), path, (long)getpid());
@@ -76,13 +84,11 @@ void replace_file(context *run, const char *path, const text *contents)
     }
 }
 
-void update_file(context *run, const char *path, const text *contents)
+bool file_holds(context *run, const char *path, const text *contents)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || (size_t)status.st_size != contents->size ||
-        !same(read_whole_file(run, path, contents->size).bytes, contents->bytes)) {
-        replace_file(run, path, contents);
-    }
+    return stat(path, &status) == 0 && (size_t)status.st_size == contents->size &&
+           same(read_whole_file(run, path, contents->size).bytes, contents->bytes);
 }
 
 bool is_same_file(const char *left, const char *right)
@@ -99,6 +105,18 @@ const char *real_folder_of(context *run, const char *path)
         fail_on_file(run, "find the folder of", path, errno);
     }
     return same(folder, "/") ? "" : folder;
+}
+
+const char *resolved_path(context *run, const char *path)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real)) {
+        return format(run, "%s", real);
+    }
+    if (errno == ENOMEM) {
+        fail(run, TOOL_NAME, "out of memory");
+    }
+    return path;
 }
 
 const char *relative_path(context *run, const char *folder, const char *path)
@@ -145,7 +163,9 @@ const char *include_line(context *run, const char *path)
 const char *make_scratch_folder(context *run)
 {
     const char *base = getenv("TMPDIR");
-    base = base && *base ? base : "/tmp";
+    if (!base || !*base || access(format(run, "%s/.", base), W_OK) != 0) {
+        base = "/tmp"; /* As a C compiler does, when a batch job's folder is gone. */
+    }
     text path = new_text(run);
     put(&path, "%s/runq-cc-XXXXXX", real_folder_of(run, format(run, "%s/", base)));
     if (!mkdtemp(path.bytes)) {

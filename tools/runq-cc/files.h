@@ -10,11 +10,14 @@ text read_whole_file(context *run, const char *path, size_t limit);
 /* Creates or overwrites a scratch file. */
 void write_scratch_file(context *run, const char *path, const void *bytes, size_t size);
 
+/* Creates an empty scratch file, and the folders that lead to it. */
+void make_empty_file(context *run, const char *path);
+
 /* Replaces a file in one step, so that nobody sees a part of it. */
 void replace_file(context *run, const char *path, const text *contents);
 
-/* The same, but leaves a file that has these contents as it is, so that what depends on it is not rebuilt. */
-void update_file(context *run, const char *path, const text *contents);
+/* Whether a file is there, and holds just this text. */
+bool file_holds(context *run, const char *path, const text *contents);
 
 /* Whether both paths lead to one file. */
 bool is_same_file(const char *left, const char *right);
@@ -22,13 +25,16 @@ bool is_same_file(const char *left, const char *right);
 /* The folder that a path names a file in: absolute, with links resolved and no final slash. The root is "". */
 const char *real_folder_of(context *run, const char *path);
 
+/* A file's absolute path with links resolved, or the path as it is if there is no such file. */
+const char *resolved_path(context *run, const char *path);
+
 /* The way to a file from a folder as real_folder_of gives it. */
 const char *relative_path(context *run, const char *folder, const char *path);
 
 /* The line `#include "path"`, for a path that is to be read as it stands. */
 const char *include_line(context *run, const char *path);
 
-/* Makes a private folder under $TMPDIR. */
+/* Makes a private folder under $TMPDIR, or under /tmp if that is no folder to write in. */
 const char *make_scratch_folder(context *run);
 
 /* Removes a folder and all that is in it. */

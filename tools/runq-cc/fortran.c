@@ -5,42 +5,54 @@
 #include <string.h>
 #include <strings.h>
 
-#define MAX_FORTRAN_NAME 63
-
 /* The names that a launcher uses itself. Fortran ignores case. */
 static const char own_names[] = "queue range args status c_... rq_... argument_...";
 
 /* Fortran has no unsigned integers, so an integer is known by its size alone. */
-static const char *scalar_type(context *run, const argument *passed)
+const char *fortran_scalar(context *run, const type *of, uint64_t size)
 {
-    if (underlying(passed->type)->kind == TYPE_POINTER) {
+    if (underlying(of)->kind == TYPE_POINTER) {
         return "type(c_ptr)";
     }
-    if (is_arithmetic(passed->type, "double") || is_arithmetic(passed->type, "float")) {
-        return format(run, "real(c_%s)", underlying(passed->type)->spelling);
+    if (is_arithmetic(of, "double") || is_arithmetic(of, "float")) {
+        return format(run, "real(c_%s)", underlying(of)->spelling);
     }
-    if (is_arithmetic(passed->type, "_Bool")) {
+    if (is_arithmetic(of, "_Bool")) {
         return "logical(c_bool)";
     }
-    if ((underlying(passed->type)->kind == TYPE_ARITHMETIC || is_enum(passed->type)) && passed->size <= 8) {
-        return format(run, "integer(c_int%d_t)", 8 * (int)passed->size);
+    if ((underlying(of)->kind == TYPE_ARITHMETIC || is_enum(of)) && size <= sizeof(int64_t)) {
+        return format(run, "integer(c_int%d_t)", 8 * (int)size);
     }
     return NULL;
 }
 
-static const char *dummy_type(context *run, const argument *passed, bool results_are_addresses)
+/* A struct goes by its number here, so that no parameter's name can hide it. */
+static const char *value_type(const build *state, const argument *passed)
 {
-    const char *scalar = scalar_type(run, passed);
+    const char *scalar = fortran_scalar(state->run, passed->type, passed->size);
+    if (scalar) {
+        return scalar;
+    }
+    if (underlying(passed->type)->kind != TYPE_TAGGED) {
+        fail(state->run, place_of(&state->source, passed->place),
+             "Fortran has no type for parameter '%s': put it in a struct", passed->name);
+    }
+    return format(state->run, "type(rq_type_%zu)", underlying(passed->type)->symbol->shared_number);
+}
+
+static const char *dummy_type(const build *state, const argument *passed, bool results_are_addresses)
+{
     if (passed->kind == RQ_PARAMETER_LOCAL) {
         return "integer(c_int64_t), value";
     }
     if (passed->kind == RQ_PARAMETER_REDUCER) {
-        return results_are_addresses ? "type(c_ptr), value" : format(run, "%s", scalar ? scalar : "type(*)");
+        return results_are_addresses ? "type(c_ptr), value" : value_type(state, passed);
     }
-    return scalar ? format(run, "%s, value", scalar) : "type(*), intent(in)";
+    const bool is_scalar = fortran_scalar(state->run, passed->type, passed->size);
+    return format(state->run, "%s, %s", value_type(state, passed), is_scalar ? "value" : "intent(in)");
 }
 
-static bool is_fortran_name(const char *name)
+bool is_fortran_name(const char *name)
 {
     return isalpha((unsigned char)name[0]) && !name[strspn(name, NAME_CHARACTERS)] && strlen(name) <= MAX_FORTRAN_NAME;
 }
@@ -49,11 +61,8 @@ static bool is_fortran_name(const char *name)
 static const char *dummy_name(context *run, const kernel *launched, size_t index)
 {
     const char *name = launched->arguments.items[index].name;
-    text lower = new_text(run);
-    for (const char *at = name; *at; at++) {
-        put(&lower, "%c", tolower((unsigned char)*at));
-    }
-    bool is_usable = is_fortran_name(name) && !is_one_of(lower.bytes, own_names) && !strstr(lower.bytes, "_launch");
+    const char *lower = in_lower_case(run, name);
+    bool is_usable = is_fortran_name(name) && !is_one_of(lower, own_names) && !strstr(lower, "_launch");
     for (size_t k = 0; k < index; k++) {
         is_usable &= strcasecmp(launched->arguments.items[k].name, name) != 0;
     }
@@ -85,14 +94,14 @@ static void put_launcher(text *out, const build *state, size_t index, const char
     put(out, ") result(status)\n    type(c_ptr), value :: queue\n");
     put(out, "    type(%s), intent(in) :: %s\n", launched->rank > 0 ? "rq_range" : "rq_launch_args", shape);
     for (size_t k = 0; k < count; k++) {
-        put(out, "    %s, target :: %s\n", dummy_type(state->run, &launched->arguments.items[k], results_are_addresses),
+        put(out, "    %s, target :: %s\n", dummy_type(state, &launched->arguments.items[k], results_are_addresses),
             dummy_name(state->run, launched, k));
     }
     put(out, "    integer(c_int) :: status\n    type(c_ptr), target :: rq_arguments(%zu), rq_results(%zu)\n\n",
         count + 1, count + 1);
     put(out, "    rq_results = c_null_ptr\n    rq_arguments = rq_results\n");
     put_addresses(out, launched, results_are_addresses);
-    put(out, "    status = %s(queue, rq_kernel(c_funloc(rq_module), %zu), %s, rq_arguments)\n  end function\n",
+    put(out, "    status = %s(queue, rq_kernel(rq_module(), %zu), %s, rq_arguments)\n  end function\n",
         launched->rank > 0 ? "rq_launch_loop" : "rq_launch_blocks", index, shape);
 }
 
@@ -111,11 +120,11 @@ static void put_launch_interface(text *out, const char *function, const char *sh
 
 static void put_declarations(text *out, const build *state)
 {
-    put(out, "\n  type, bind(C) :: rq_kernel\n    type(c_funptr) :: module\n    integer(c_int32_t) :: index\n");
+    put(out, "\n  type, bind(C) :: rq_kernel\n    type(c_ptr) :: module\n    integer(c_int32_t) :: index\n");
     put(out, "  end type\n\n  interface\n");
-    put(out,
-        "    ! It is data, but a Fortran variable of this name would define it anew. Only its address is taken.\n");
-    put(out, "    subroutine rq_module() bind(C, name=\"%s\")\n    end subroutine\n", state->symbol);
+    put(out, "    type(c_ptr) function rq_module() &\n        bind(C, name=\"rq_fortran_%s\")\n",
+        state->symbol + strlen("rq_"));
+    put(out, "      import\n    end function\n");
     put_launch_interface(out, "rq_launch_loop", "rq_range");
     put_launch_interface(out, "rq_launch_blocks", "rq_launch_args");
     put(out, "  end interface\n");
@@ -140,7 +149,7 @@ static const char *launcher_name(const build *state, size_t index, const char *e
     return name;
 }
 
-text fortran_module(const build *state)
+static const char *module_name(const build *state)
 {
     context *run = state->run;
     const char *name = format(run, "%s%s_rq", state->options.prefix, plain_name(run, state->options.name));
@@ -150,9 +159,31 @@ text fortran_module(const build *state)
              "a letter",
              name);
     }
-    text out = new_text(run), launchers = new_text(run);
-    put(&out, "! Written by runq-cc. Edit the kernel file, not this one.\nmodule %s\n", name);
+    return name;
+}
+
+const char *fortran_types_module_name(const build *state)
+{
+    return format(state->run, "%.*s_types", MAX_FORTRAN_NAME - (int)strlen("_types"), module_name(state));
+}
+
+static void put_type_imports(text *out, const build *state)
+{
+    for (size_t k = 0; k < state->shared.count; k++) {
+        const shared_type *next = &state->shared.items[k];
+        if (next->fortran_name) {
+            put(out, "  use %s, only: &\n      rq_type_%zu => %s\n",
+                next->is_in_runq_module ? "runq" : fortran_types_module_name(state), k + 1, next->fortran_name);
+        }
+    }
+}
+
+text fortran_module(const build *state)
+{
+    text out = new_text(state->run), launchers = new_text(state->run);
+    put(&out, "module %s\n", module_name(state));
     put(&out, "  use, intrinsic :: iso_c_binding\n  use runq, only: rq_range, rq_launch_args\n");
+    put_type_imports(&out, state);
     put(&out, "  implicit none\n  private\n");
     for (size_t k = 0; k < state->source.kernels.count; k++) {
         for (int form = 0; form < (state->kernels[k].value_size > 0 ? 2 : 1); form++) {

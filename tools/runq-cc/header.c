@@ -95,11 +95,10 @@ static void put_incomplete_structs(text *out, const unit *source)
 text launcher_header(const build *state)
 {
     text out = new_text(state->run);
-    const char *guard = format(state->run, "RQ_HEADER_%s%s", state->options.prefix, state->symbol);
-    put(&out, "/* Written by runq-cc: the launchers of the module %s. Edit the kernel file, not this one. */\n",
-        plain_name(state->run, state->options.name));
+    const char *guard = format(state->run, "RQ_HEADER_%s", state->symbol);
     put(&out, "#ifndef %s\n#define %s\n\n#include <runq/runq.h>\n\n", guard, guard);
     put_includes(&out, state);
+    put(&out, "\n#if __INCLUDE_LEVEL__\n#pragma GCC system_header\n#endif\n");
     put(&out, "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");
     put(&out, "extern __attribute__((visibility(\"hidden\"))) struct rq_module %s;\n", state->symbol);
     put_incomplete_structs(&out, &state->source);

@@ -92,7 +92,7 @@ static _Noreturn void be_child(const job_pool *pool, const job *child, const cha
     _exit(EXIT_FAILURE);
 }
 
-static void start(job_pool *pool, job *child)
+static void start_job(job_pool *pool, job *child)
 {
     const char *input_path = scratch_path(pool, ".input"), *input = child->input ? child->input : "";
     write_scratch_file(pool->run, input_path, input, strlen(input));
@@ -141,7 +141,7 @@ const job *run_jobs(job_pool *pool, job *jobs, size_t count)
     const job *failed = NULL;
     for (size_t next = 0; pool->running > 0 || (next < count && !failed);) {
         if (next < count && !failed && pool->running < pool->limit) {
-            start(pool, &jobs[next++]);
+            start_job(pool, &jobs[next++]);
             continue;
         }
         const job *finished = await_any(pool);

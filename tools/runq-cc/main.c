@@ -1,54 +1,21 @@
 /* runq-cc: turns a kernel file into an object that holds a module, and a header of launchers. */
 #include "build.h"
-#include "files.h"
+#include "outputs.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* The whole program's state. */
 typedef struct program {
     int argument_count;
     char **arguments;
     build build;
-    string_list outputs; /* The files to remove after a failure, so that none is left stale. */
+    output_set outputs;
 } program;
-
-static void claim_output(program *self, const char *path)
-{
-    context *run = self->build.run;
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        fail(run, TOOL_NAME, "cannot write '%s': it is not a regular file", path);
-    }
-    if (is_same_file(path, self->build.options.input) || ends_with(path, ".c")) {
-        fail(run, TOOL_NAME, "the output '%s' would replace a source file", path);
-    }
-    const char *full_path = format(run, "%s/%s", real_folder_of(run, path), base_name(path));
-    for (size_t k = 0; k < self->outputs.count; k++) {
-        if (same(self->outputs.items[k], full_path)) {
-            fail(run, TOOL_NAME, "two of the outputs would both be '%s'", path);
-        }
-    }
-    APPEND(run, self->outputs, full_path);
-}
-
-static void claim_outputs(program *self)
-{
-    const options *asked = &self->build.options;
-    const char *const paths[] = {asked->object, asked->header, asked->fortran_module, asked->depfile};
-    for (size_t k = 0; k < sizeof paths / sizeof *paths; k++) {
-        if (paths[k]) {
-            claim_output(self, paths[k]);
-        }
-    }
-    /* Not even SIGKILL can then leave an old object beside a new header. */
-    unlink(asked->object);
-}
 
 static void read_source(build *state)
 {
+    drop_foreign_flags(state);
     preprocess(state);
     state->source.run = state->run;
     if (!read_unit(&state->source)) {
@@ -67,8 +34,10 @@ static text make_object(build *state)
     lay_out_kernels(state);
     state->embedded_source = embedded_source(state);
     choose_targets(state);
+    state->symbol = name_symbol(state);
 
     job_list compiles = {0};
+    APPEND(state->run, compiles, warning_job(state));
     add_host_jobs(state, &compiles);
     add_device_jobs(state, &compiles);
     run_tools(state, compiles);
@@ -76,15 +45,23 @@ static text make_object(build *state)
     return link_object(state);
 }
 
-static void write_output(const build *state, const char *path, text (*generate)(const build *state))
+static void make_outputs(program *self)
 {
-    if (path) {
-        const text contents = generate(state);
-        update_file(state->run, path, &contents);
+    build *state = &self->build;
+    text contents[OUTPUT_KINDS] = {0};
+    contents[OUTPUT_OBJECT] = make_object(state);
+    contents[OUTPUT_HEADER] = launcher_header(state);
+    if (state->options.fortran_module) {
+        contents[OUTPUT_FORTRAN] = fortran_types_module(state);
+        put(&contents[OUTPUT_FORTRAN], "%s", fortran_module(state).bytes);
     }
+    if (state->options.depfile) {
+        contents[OUTPUT_DEPFILE] = dependency_rule(state);
+    }
+    write_outputs(&self->outputs, contents);
 }
 
-static void compile(void *data)
+static void compile_kernel_file(void *data)
 {
     program *self = data;
     build *state = &self->build;
@@ -99,26 +76,20 @@ static void compile(void *data)
     }
 
     jobs_open(&state->jobs, state->run);
-    claim_outputs(self);
+    claim_outputs(&self->outputs, state->run, &state->options);
     find_installation(state);
     read_source(state);
-    const text object = make_object(state);
-    write_output(state, state->options.header, launcher_header);
-    write_output(state, state->options.fortran_module, fortran_module);
-    write_output(state, state->options.depfile, dependency_rule);
-    replace_file(state->run, state->options.object, &object);
+    make_outputs(self);
 }
 
 int main(int argument_count, char **arguments)
 {
     context run = {0};
     program self = {.argument_count = argument_count, .arguments = arguments, .build.run = &run};
-    const bool succeeded = attempt(&run, compile, &self);
+    const bool succeeded = attempt(&run, compile_kernel_file, &self);
     if (!succeeded) {
         fprintf(stderr, "%s\n", run.message);
-        for (size_t k = 0; k < self.outputs.count; k++) {
-            unlink(self.outputs.items[k]);
-        }
+        discard_outputs(&self.outputs);
     }
     jobs_abandon(&self.build.jobs);
     context_release(&run);

@@ -1,4 +1,4 @@
-/* Compiles the host code, and joins it with the module's bytes into an object that has one symbol. */
+/* Compiles the host code, and joins it with the module's bytes into an object whose other symbols are local. */
 #include "build.h"
 #include "files.h"
 #include "module_format.h"
@@ -9,22 +9,28 @@
 
 #define AVX2_FLAGS "-mavx2 -mfma -mbmi -mbmi2"
 
-/* The first runs on every processor, and is the one that shows the compiler's warnings. */
+/* The first runs on every processor. Each turns the next off, in case a compiler's wrapper has turned it on. */
 static const struct {
     const char *name, *flags;
 } instruction_sets[] = {
-    {"baseline", ""},
 #ifdef __x86_64__
-    {"avx2", "-w " AVX2_FLAGS},
-    {"avx512", "-w " AVX2_FLAGS " -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512cd -mprefer-vector-width=512"},
+    {"baseline", "-mno-sse3 -mno-popcnt -mno-lzcnt -mno-movbe -mno-bmi -mno-bmi2"},
+    {"avx2", AVX2_FLAGS " -mno-avx512f"},
+    {"avx512", AVX2_FLAGS " -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512cd -mprefer-vector-width=512"},
+#else
+    {"baseline", ""},
 #endif
 };
 
 #define INSTRUCTION_SET_COUNT (sizeof instruction_sets / sizeof *instruction_sets)
 
-/* How much of the module's name and of its digest's spelling the symbol takes. */
-#define SYMBOL_NAME_LENGTH 32
-#define SYMBOL_DIGEST_LENGTH 24
+/* For runq.f90, which cannot reach the inline functions of <runq/exact.h>. */
+static const char exact_for_fortran[] =
+    "#include <runq/exact.h>\n"
+    "#define RQ_SHARED __attribute__((weak, visibility(\"default\")))\n"
+    "RQ_SHARED double rq_fortran_exact_value(const rq_exact *sum) { return rq_exact_value(sum); }\n"
+    "RQ_SHARED void rq_fortran_exact_add(rq_exact *sum, double value) { rq_exact_add(sum, value); }\n"
+    "RQ_SHARED void rq_fortran_exact_merge(rq_exact *into, const rq_exact *from) { rq_exact_merge(into, from); }\n";
 
 static const char *host_table_name(const build *state, size_t set)
 {
@@ -67,12 +73,11 @@ void add_host_jobs(build *state, job_list *jobs)
 static job localize_job(const build *state, const char *object, const char *kept)
 {
     const char *named = getenv("OBJCOPY");
-    const char *words[] = {
-        named && *named ? named : "objcopy", "-w", "-G", "DW.ref.*", "-G", "__x86*thunk*", "-G", kept, object};
+    const char *flags = format(state->run, "-w -G DW.ref.* -G __x86*thunk* -G rq_fortran_* -G %s", kept);
     job localize = {0};
-    for (size_t k = 0; k < sizeof words / sizeof *words; k++) {
-        APPEND(state->run, localize.command, words[k]);
-    }
+    APPEND(state->run, localize.command, named && *named ? named : "objcopy");
+    append_all(state->run, &localize.command, split(state->run, flags, " "));
+    APPEND(state->run, localize.command, object);
     return localize;
 }
 
@@ -98,15 +103,20 @@ static text encode_module(const build *state)
     return encoded;
 }
 
-/* Objects with one symbol hold the same module, so a linker may keep any one of them. */
-static const char *name_symbol(const build *state, const text *encoded)
+/*
+ * The rq_module. It lies in a group that is named after the source too. So a linker keeps one of several objects that
+ * hold the same code, and reports two that differ, where weak symbols would have it choose in silence.
+ */
+static const char *descriptor_assembly(const build *state, size_t size)
 {
-    module_header header;
-    char digest[2 * SHA256_SIZE + 1];
-    memcpy(&header, encoded->bytes, sizeof header);
-    sha256_spell(header.digest, digest);
-    return format(state->run, "rq_module_%.*s_%.*s", SYMBOL_NAME_LENGTH, plain_name(state->run, state->options.name),
-                  SYMBOL_DIGEST_LENGTH, digest);
+    const char *name = state->symbol;
+    text out = new_text(state->run);
+    put(&out, ".pushsection .data.%s,\"awG\",%%progbits,%s.%s,comdat\n", name, name,
+        short_digest(state->run, state->embedded_source));
+    put(&out, ".balign 8\n.globl %s\n.hidden %s\n.type %s,%%object\n.size %s,%zu\n", name, name, name, name,
+        sizeof(rq_module));
+    put(&out, "%s:\n.long %d,%zu\n.quad rq_module_data,rq_host_code,0\n.popsection\n", name, RQ_MODULE_VERSION, size);
+    return out.bytes;
 }
 
 /* C that defines the symbol. The assembler takes in megabytes of images much faster than a compiler would. */
@@ -115,48 +125,43 @@ static const char *module_code(build *state, const text *encoded)
     context *run = state->run;
     const char *path = scratch_path(&state->jobs, ".module");
     write_scratch_file(run, path, encoded->bytes, encoded->size);
-    const char *assembly = format(
-        run, ".pushsection .rodata\n.balign %d\n.globl rq_module_data\nrq_module_data:\n.incbin %s\n.popsection\n",
-        MODULE_ALIGNMENT, quoted(run, path));
+    const char *assembly = format(run, ".pushsection .rodata\n.balign %d\nrq_module_data:\n.incbin %s\n.popsection\n%s",
+                                  MODULE_ALIGNMENT, quoted(run, path), descriptor_assembly(state, encoded->size));
 
     text code = new_text(run), tables = new_text(run);
     put(&code, "#include <runq/module.h>\n__asm__(%s);\n", quoted(run, assembly));
-    put(&code, "extern const unsigned char rq_module_data[];\n");
     for (size_t set = 0; set < INSTRUCTION_SET_COUNT; set++) {
         put(&code, "extern const rq_host_kernel %s[];\n", host_table_name(state, set));
         put(&tables, "%s, ", host_table_name(state, set));
     }
-    put(&code, "static const rq_host_kernel *const rq_host_code[] = {%s};\n", tables.bytes);
-    put(&code, "__attribute__((weak)) rq_module %s = {RQ_MODULE_VERSION, %zu, rq_module_data, rq_host_code, 0};\n",
-        state->symbol, encoded->size);
+    put(&code, "const rq_host_kernel *const rq_host_code[] = {%s};\n", tables.bytes);
+    if (state->options.fortran_module) {
+        /* Fortran cannot name a variable without defining it. */
+        put(&code, "extern rq_module %s;\n__attribute__((weak)) void *rq_fortran_%s(void) { return &%s; }\n%s",
+            state->symbol, state->symbol + strlen("rq_"), state->symbol, exact_for_fortran);
+    }
     put(&code, "__asm__(%s);\n", quoted(run, format(run, MODULE_NOTE_ASSEMBLY, state->symbol)));
     return code.bytes;
 }
 
-static job join_job(const build *state, const char *module_object, const char *joined)
+/* Calls the linker itself, since a compiler's wrapper such as mpicc would add its libraries. */
+static job join_job(build *state, const char *module_object, const char *joined)
 {
     job join = {0};
-    const char *words[] = {"-r", "-nostdlib", "-Wl,--build-id=none,-z,noexecstack", "-o", joined, module_object};
-    for (size_t k = 0; k < state->options.compiler.count; k++) {
-        APPEND(state->run, join.command, state->options.compiler.items[k]);
-    }
-    for (size_t k = 0; k < sizeof words / sizeof *words; k++) {
-        APPEND(state->run, join.command, words[k]);
-    }
-    for (size_t k = 0; k < state->host_objects.count; k++) {
-        APPEND(state->run, join.command, state->host_objects.items[k]);
-    }
+    APPEND(state->run, join.command, find_linker(state));
+    append_all(state->run, &join.command, split(state->run, "-r --build-id=none -z noexecstack -o", " "));
+    APPEND(state->run, join.command, joined);
+    APPEND(state->run, join.command, module_object);
+    append_all(state->run, &join.command, state->host_objects);
     return join;
 }
 
 text link_object(build *state)
 {
     const text encoded = encode_module(state);
-    state->symbol = name_symbol(state, &encoded);
-
     const char *module_object = scratch_path(&state->jobs, ".o"), *joined = scratch_path(&state->jobs, ".o");
     job_list jobs = {0};
-    const job compile = compile_job(state, module_code(state, &encoded), "-w -g0 -fno-sanitize=all", module_object);
+    const job compile = compile_job(state, module_code(state, &encoded), "-g0 -fno-sanitize=all", module_object);
     APPEND(state->run, jobs, compile);
     for (size_t set = 0; set < state->host_objects.count; set++) {
         const job localize = localize_job(state, state->host_objects.items[set], host_table_name(state, set));

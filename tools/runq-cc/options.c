@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 const char usage[] =
-    "usage: runq-cc -c FILE.rq.c [-o OBJECT] [options]\n"
+    "usage: runq-cc -c FILE.rq.c [-o OBJECT] [options] [-- COMPILER FLAGS...]\n"
     "\n"
     "Compiles a kernel file for the host and for devices, and writes its launchers to FILE.rq.h beside OBJECT.\n"
     "\n"
@@ -16,39 +16,19 @@ const char usage[] =
     "  --fp=MODE         `contract` lets compilers fuse a multiply and an add (default); `strict` does not\n"
     "  --prefix=P        put P before the generated names\n"
     "  --fortran         also write FILE.rq.f90, a Fortran module of the launchers\n"
+    "  --keep-unchanged  leave a header or Fortran module as it is, with its date, unless it changes\n"
     "  -MD, -MF FILE     write the dependencies for make or ninja; also -MMD, -MP, -MT and -MQ\n"
-    "  -I, -D, -U, -O, -g and other flags go to the C compiler, except -march and those that change arithmetic\n"
+    "  @FILE             read more options from FILE\n"
+    "  -I, -D, -U, -O, -g and other flags go to the C compiler, except -march and those that change C's meaning\n"
     "  --help, --version\n"
     "\n"
-    "CC names the C compiler (default: cc), and OBJCOPY the objcopy.\n";
-
-/* Flags whose value may be the next word. */
-static const char flags_with_values[] = "-I -D -U -include -imacros -isystem -iquote -idirafter -isysroot --sysroot "
-                                        "--param -B -Xclang -Xpreprocessor -Xassembler -mllvm -target";
-
-/* Flags that are left out, because they would ... */
-static const char dropped_flags[] =
-    /* ... tie the object to one processor, */
-    "-march=... -mcpu=... "
-    /* change results, */
-    "-ffast-math -funsafe-math-optimizations -fassociative-math -freciprocal-math -ffinite-math-only -mrecip... "
-    "-fno-signed-zeros -fapprox-func -fno-honor-... -ffp-contract=... -ffp-model=... -fdenormal-fp-math... "
-    "-mfpmath=... -fallow-store-data-races "
-    /* keep symbols from being made local, */
-    "-flto... -fcommon -fwhole-program "
-    /* write side files into a folder that is about to go, */
-    "--coverage -fprofile-arcs -ftest-coverage -gsplit-dwarf... -save-temps... "
-    /* or ask for what is done anyway. */
-    "-c -O2 -Ofast";
-
-/* Flags that change the meaning of C in a way that devices would not follow. */
-static const char refused_flags[] = "-funsigned-char -fsigned-char -fno-signed-char -fno-unsigned-char -fshort-enums "
-                                    "-fpack-struct... -fsingle-precision-constant -funsigned-bitfields -m32 -mx32";
+    "The C compiler is the one after --, or else CC, or else cc. OBJCOPY names the objcopy.\n";
 
 typedef struct command_line {
     context *run;
-    char *const *next, *const *end;
+    argument_stream stream;
     options *read;
+    const char *fp_mode; /* NULL unless --fp was given. */
     bool wants_depfile, wants_fortran;
 } command_line;
 
@@ -62,43 +42,50 @@ const char *spell_for_make(context *run, const char *path)
     for (; *path; path++) {
         /* A backslash is itself, unless it leads up to a mark or the end. */
         const bool is_escaped = strchr(marks, path[strspn(path, "\\")]);
-        put(&out, "%s%c", is_escaped ? "\\" : *path == '$' ? "$" : "", *path);
+        if (is_escaped || *path == '$') {
+            put(&out, is_escaped ? "\\" : "$");
+        }
+        put(&out, "%c", *path);
     }
     return out.bytes;
-}
-
-static const char *next_value(command_line *line, const char *flag)
-{
-    if (line->next == line->end) {
-        fail(line->run, TOOL_NAME, "%s needs a value after it", flag);
-    }
-    return *line->next++;
 }
 
 /* The value of `-oVALUE`, `--name=VALUE` or either with a space. NULL if `word` is another flag. */
 static const char *value_of(command_line *line, const char *word, const char *flag)
 {
     if (same(word, flag)) {
-        return next_value(line, flag);
+        return take_value(&line->stream, flag).text;
     }
-    const char *joined = flag[1] == '-' ? format(line->run, "%s=", flag) : flag;
+    const char *joined = strlen(flag) > strlen("-MF") ? format(line->run, "%s=", flag) : flag;
     return starts_with(word, joined) ? word + strlen(joined) : NULL;
+}
+
+/* These hold for the linker too, so they stay with the compiler's name. */
+static void read_triple(command_line *line, const char *value)
+{
+    APPEND(line->run, line->read->compiler, format(line->run, "--target=%s", value));
+}
+
+static void read_toolchain(command_line *line, const char *value)
+{
+    APPEND(line->run, line->read->compiler, format(line->run, "--gcc-toolchain=%s", value));
 }
 
 static void read_targets(command_line *line, const char *value)
 {
-    const string_list named = split(line->run, value, ",; \t");
-    for (size_t k = 0; k < named.count; k++) {
-        APPEND(line->run, line->read->targets, named.items[k]);
+    if (strstr(value, "-linux") && !strpbrk(value, ":,")) { /* clang's flag of the same name. */
+        read_triple(line, value);
+    } else {
+        append_all(line->run, &line->read->targets, split(line->run, value, ",; \t"));
     }
 }
 
 static void read_floating_point(command_line *line, const char *value)
 {
-    line->read->strict = strcasecmp(value, "strict") == 0;
-    if (!line->read->strict && strcasecmp(value, "contract") != 0) {
+    if (strcasecmp(value, "strict") != 0 && strcasecmp(value, "contract") != 0) {
         fail(line->run, TOOL_NAME, "--fp=%s is not known: use strict or contract", value);
     }
+    line->fp_mode = value;
 }
 
 static void read_prefix(command_line *line, const char *value)
@@ -136,6 +123,8 @@ static bool read_valued_flag(command_line *line, const char *word)
         const char *flag;
         void (*read)(command_line *line, const char *value);
     } flags[] = {{"--target", read_targets},
+                 {"-target", read_triple},
+                 {"--gcc-toolchain", read_toolchain},
                  {"--fp", read_floating_point},
                  {"--prefix", read_prefix},
                  {"-o", read_object},
@@ -152,71 +141,93 @@ static bool read_valued_flag(command_line *line, const char *word)
     return false;
 }
 
-/* Whether a flag goes on to the C compiler. */
-static bool is_passed_on(context *run, const char *flag)
-{
-    if (is_one_of(flag, refused_flags)) {
-        fail(run, TOOL_NAME, "%s would make the host's code differ from the devices': leave it out", flag);
-    }
-    return !is_one_of(flag, dropped_flags);
-}
-
-static void read_compiler_flag(command_line *line, const char *flag)
-{
-    if (is_one_of(flag, "- -E -S -M -MM -x... -fsyntax-only")) {
-        fail(line->run, TOOL_NAME, "%s is not supported: runq-cc makes an object from a file", flag);
-    }
-    if (is_one_of(flag, "-g -g0 -g1 -g2 -g3 -ggdb... -gdwarf... -gline-tables-only")) {
-        line->read->debug = !ends_with(flag, "0");
-    }
-    if (is_passed_on(line->run, flag)) {
-        APPEND(line->run, line->read->flags, flag);
-    }
-    if (is_one_of(flag, flags_with_values)) {
-        const char *value = next_value(line, flag);
-        APPEND(line->run, line->read->flags, value);
-    }
-}
-
-static void read_word(command_line *line, const char *word)
+/* Reads one of runq-cc's own flags that take no value, if `word` is one. */
+static bool read_switch(command_line *line, command_word word)
 {
     options *read = line->read;
-    if (word[0] != '-') {
-        if (read->input) {
-            fail(line->run, TOOL_NAME, "one kernel file at a time, but both '%s' and '%s' were given", read->input,
-                 word);
+    if (is_one_of(word.text, "-MD -MMD")) {
+        line->wants_depfile = true;
+        if (word.carrier) { /* The preprocessor's own takes the file: -Wp,-MD,FILE */
+            read->depfile = take_value(&line->stream, word.text).text;
         }
-        read->input = word;
-    } else if (is_one_of(word, "-h --help --version --fortran -MD -MMD -MP")) {
-        read->wants_help |= is_one_of(word, "-h --help");
-        read->wants_version |= same(word, "--version");
-        read->phony_dependencies |= same(word, "-MP");
-        line->wants_fortran |= same(word, "--fortran");
-        line->wants_depfile |= is_one_of(word, "-MD -MMD");
-    } else if (!read_valued_flag(line, word)) {
-        read_compiler_flag(line, word);
+        return true;
+    }
+    read->wants_help |= is_one_of(word.text, "-h --help");
+    read->wants_version |= same(word.text, "--version");
+    read->phony_dependencies |= same(word.text, "-MP");
+    read->keeps_unchanged |= same(word.text, "--keep-unchanged");
+    line->wants_fortran |= same(word.text, "--fortran");
+    return is_one_of(word.text, "-h --help --version -MP --keep-unchanged --fortran");
+}
+
+static void read_input(command_line *line, const char *path)
+{
+    if (line->read->input) {
+        fail(line->run, TOOL_NAME, "one kernel file at a time, but both '%s' and '%s' were given", line->read->input,
+             path);
+    }
+    line->read->input = path;
+}
+
+/* Reads runq-cc's own words, or the flags of a compiler's command, where a word that is no flag is some flag's value. */
+static void read_words(command_line *line, string_list words, bool are_own)
+{
+    options *read = line->read;
+    line->stream = open_arguments(line->run, words, &read->response_files);
+    while (has_argument(&line->stream)) {
+        const command_word word = take_argument(&line->stream);
+        if (are_own && word.text[0] != '-' && !word.carrier) {
+            read_input(line, word.text);
+        } else if (!read_switch(line, word) && !read_valued_flag(line, word.text)) {
+            read_c_flag(&read->c, &line->stream, word, &read->flags);
+        }
     }
 }
 
-/* $CC is one program, whose path may hold spaces, or else words such as "ccache gcc". */
-static string_list read_compiler(context *run)
+static void read_compiler_command(command_line *line, char *const *word, char *const *end)
+{
+    string_list flags = {0};
+    for (; word < end && !strchr("-@", **word); word++) {
+        APPEND(line->run, line->read->compiler, *word);
+    }
+    if (line->read->compiler.count == 0) {
+        fail(line->run, TOOL_NAME, "-- needs a C compiler after it");
+    }
+    for (; word < end; word++) {
+        APPEND(line->run, flags, *word);
+    }
+    line->read->follows_command = true;
+    read_words(line, flags, false);
+}
+
+/* $CC is one program, whose path may hold spaces, or else words such as "ccache gcc -m64". */
+static void read_compiler_variable(context *run, options *read)
 {
     const char *named = getenv("CC");
-    string_list kept = {0};
     if (named && strchr(named, '/') && access(named, X_OK) == 0) {
-        APPEND(run, kept, named);
-        return kept;
+        APPEND(run, read->compiler, named);
+        return;
     }
-    const string_list words = split(run, named ? named : "", " \t");
-    for (size_t k = 0; k < words.count; k++) {
-        if (is_passed_on(run, words.items[k])) {
-            APPEND(run, kept, words.items[k]);
-        }
+    argument_stream stream = open_arguments(run, split(run, named ? named : "", " \t"), &read->response_files);
+    while (has_argument(&stream)) {
+        read_c_flag(&read->c, &stream, take_argument(&stream), &read->compiler);
     }
-    if (kept.count == 0) {
-        APPEND(run, kept, "cc");
+    if (read->compiler.count == 0) {
+        APPEND(run, read->compiler, "cc");
     }
-    return kept;
+}
+
+static bool is_strict(const command_line *line)
+{
+    const char *against_fusing = line->read->c.against_fusing;
+    if (!line->fp_mode || strcasecmp(line->fp_mode, "strict") == 0) {
+        return line->fp_mode || against_fusing;
+    }
+    if (against_fusing) {
+        fail(line->run, TOOL_NAME, "%s forbids what --fp=contract allows: write --fp=strict, or -ffp-contract=fast last",
+             against_fusing);
+    }
+    return false;
 }
 
 static const char *without_ending(context *run, const char *name, const char *ending)
@@ -249,17 +260,27 @@ static void name_outputs(const command_line *line)
 options read_options(context *run, int count, char *const *words)
 {
     options read = {.prefix = ""};
-    command_line line = {.run = run, .next = words + 1, .end = words + count, .read = &read};
-    while (line.next < line.end) {
-        read_word(&line, *line.next++);
+    command_line line = {.run = run, .read = &read};
+    string_list own = {0};
+    char *const *word = words + 1, *const *end = words + count;
+    for (; word < end && !same(*word, "--"); word++) {
+        APPEND(run, own, *word);
     }
+    /* The compiler's flags come first, so that runq-cc's own can undo them. */
+    if (word < end) {
+        read_compiler_command(&line, word + 1, end);
+    } else {
+        read_compiler_variable(run, &read);
+    }
+    read_words(&line, own, true);
     if (read.wants_help || read.wants_version) {
         return read;
     }
     if (!read.input) {
         fail(run, TOOL_NAME, "no kernel file was given: try runq-cc -c FILE.rq.c -o FILE.o, or --help");
     }
-    read.compiler = read_compiler(run);
+    refuse_objections(run, &read.c);
+    read.strict = is_strict(&line);
     name_outputs(&line);
     return read;
 }

@@ -2,7 +2,7 @@
 #ifndef RUNQ_CC_OPTIONS_H
 #define RUNQ_CC_OPTIONS_H
 
-#include "context.h"
+#include "flags.h"
 
 /* What runq-cc was asked to do. A path is NULL if that file is not wanted. */
 typedef struct options {
@@ -13,13 +13,17 @@ typedef struct options {
     const char *object, *header, *fortran_module, *depfile;
     string_list depfile_targets; /* Spelled for make. */
     bool phony_dependencies;     /* -MP */
+    bool keeps_unchanged;        /* --keep-unchanged */
+    string_list response_files;
 
     string_list targets; /* As typed. With none, each plugin's usual ones are built. */
     const char *prefix;
-    bool strict, debug;
+    bool strict;
 
-    string_list compiler; /* The words of $CC. */
-    string_list flags;    /* For it. */
+    bool follows_command; /* A C compiler's command came after "--". */
+    string_list compiler; /* Its program, or the words of $CC, and the flags that choose a toolchain. */
+    string_list flags;    /* The others that go on to it ... */
+    c_flags c;            /* ... and what all of them mean. */
 } options;
 
 /* What --help prints. */

@@ -7,6 +7,11 @@
 #ifndef RUNQ_KERNEL_H
 #define RUNQ_KERNEL_H
 
+/* A project's warnings are for its own code. This covers the headers below too. */
+#if __INCLUDE_LEVEL__
+#pragma GCC system_header
+#endif
+
 #include <runq/exact.h>
 #include <runq/types.h>
 

@@ -1,4 +1,4 @@
-! runq for Fortran: runners, queues, memory and copies. Each name means what it does in <runq/runq.h>.
+! runq for Fortran: runners, queues, memory, copies and reducers' results. Each name means what it does in C.
 !
 ! Compile this file with the program, since a compiled module suits only the compiler that made it. Runners, queues
 ! and memory are type(c_ptr). Indices count from 0, and the last one is the fastest, as in the kernels.
@@ -12,6 +12,7 @@ module runq
     public :: rq_queue_create, rq_queue_barrier, rq_queue_destroy
     public :: rq_alloc, rq_free, rq_alloc_async, rq_free_async, rq_copy, rq_copy_async, rq_fill, rq_fill_async
     public :: rq_range1, rq_range2, rq_range3, rq_range4, rq_blocks
+    public :: rq_exact_value, rq_exact_add, rq_exact_merge
 
     ! The kind of an index, or of a count of iterations.
     integer, parameter, public :: rq_index = c_int64_t
@@ -43,6 +44,69 @@ module runq
         logical(c_bool) :: cooperative = .false.
         integer(c_int32_t) :: reserved(8) = 0
     end type
+
+    ! The results of the minloc and maxloc reducers. An unsigned value is the signed integer with the same bits.
+    type, bind(C), public :: rq_loc_i32
+        integer(c_int32_t) :: value
+        integer(rq_index) :: index
+    end type
+
+    type, bind(C), public :: rq_loc_u32
+        integer(c_int32_t) :: value
+        integer(rq_index) :: index
+    end type
+
+    type, bind(C), public :: rq_loc_i64
+        integer(c_int64_t) :: value
+        integer(rq_index) :: index
+    end type
+
+    type, bind(C), public :: rq_loc_u64
+        integer(c_int64_t) :: value
+        integer(rq_index) :: index
+    end type
+
+    type, bind(C), public :: rq_loc_f32
+        real(c_float) :: value
+        integer(rq_index) :: index
+    end type
+
+    type, bind(C), public :: rq_loc_f64
+        real(c_double) :: value
+        integer(rq_index) :: index
+    end type
+
+    ! A sum of doubles with no rounding. It starts empty.
+    type, bind(C), public :: rq_exact
+        integer(c_int64_t) :: digits(68) = 0
+        integer(c_int64_t) :: positive_infinity = 0
+        integer(c_int64_t) :: negative_infinity = 0
+        integer(c_int64_t) :: not_a_number = 0
+        integer(c_int64_t) :: reserved = 0
+    end type
+
+    ! These are in every object that runq-cc makes with --fortran.
+    interface
+        ! Rounds the sum once, to nearest even.
+        pure real(c_double) function rq_exact_value(sum) bind(C, name="rq_fortran_exact_value")
+            import
+            type(rq_exact), intent(in) :: sum
+        end function
+
+        ! Adds one term to an exact sum.
+        pure subroutine rq_exact_add(sum, value) bind(C, name="rq_fortran_exact_add")
+            import
+            type(rq_exact), intent(inout) :: sum
+            real(c_double), value :: value
+        end subroutine
+
+        ! Adds one exact sum to another.
+        pure subroutine rq_exact_merge(into, from) bind(C, name="rq_fortran_exact_merge")
+            import
+            type(rq_exact), intent(inout) :: into
+            type(rq_exact), intent(in) :: from
+        end subroutine
+    end interface
 
     interface
         ! This thread's last failure.
