@@ -3,27 +3,14 @@
 # CMake itself works out a kernel file's flags. The target gets an empty C file as a stand-in for each kernel file, and
 # exports its compile commands. During the build, runq-c-command.cmake hands the stand-in's command to runq-cc.
 
+# Kernels are C, also in a project of C++ or Fortran. A function cannot enable a language.
+if(NOT CMAKE_C_COMPILER_LOADED)
+  enable_language(C)
+endif()
+
 # The functions keep these policies, whatever version the calling project asks for.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
-
-# Calls a function once a folder has been read to its end, with the values that the arguments have now.
-function(_runq_defer folder function)
-  list(JOIN ARGN "]==] [==[" arguments)
-  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${folder}]==] CALL ${function} [==[${arguments}]==])")
-endfunction()
-
-# Kernels are C, also in a project of C++ or Fortran. A function cannot enable a language, but a folder's end can.
-function(_runq_enable_c)
-  set(folder "${CMAKE_CURRENT_SOURCE_DIR}")
-  while(folder)
-    get_directory_property(has_c DIRECTORY "${folder}" DEFINITION CMAKE_C_COMPILER_LOADED)
-    if(NOT has_c)
-      _runq_defer("${folder}" enable_language C)
-    endif()
-    get_directory_property(folder DIRECTORY "${folder}" PARENT_DIRECTORY)
-  endwhile()
-endfunction()
 
 # Gives a stand-in the properties of its kernel file, which `caller` or the target's own folder may have set, and its
 # mark. It runs last of all.
@@ -40,12 +27,14 @@ function(_runq_finish_stand_in target file stand_in mark caller)
     if("${value}" STREQUAL "")
       get_property(value SOURCE "${file}" DIRECTORY "${caller}" PROPERTY ${property})
     endif()
-    set_property(SOURCE "${stand_in}" TARGET_DIRECTORY ${target} PROPERTY ${property} "${value}")
+    if(NOT "${value}" STREQUAL "")
+      set_property(SOURCE "${stand_in}" TARGET_DIRECTORY ${target} PROPERTY ${property} "${value}")
+    endif()
   endforeach()
 
   # With no C of its own, a target's standard and precompiled headers may well be for C++ or Fortran alone.
   get_target_property(sources ${target} SOURCES)
-  list(FILTER sources EXCLUDE REGEX "\\.(flags\\.c|rq\\.[oh]|h)>*$")
+  list(FILTER sources EXCLUDE REGEX "\\.(flags\\.c|rq\\.[cho]|h)>*$")
   set(quiet -w)
   if(sources AND NOT sources MATCHES "\\.c(>|;|$)")
     set(quiet "-w -std=c11")
@@ -62,15 +51,19 @@ function(_runq_add_stand_in target file stand_in script)
     SKIP_UNITY_BUILD_INCLUSION ON SKIP_AUTOGEN ON SKIP_LINTING ON)
   string(MD5 digest "${stand_in}")
   set(mark "-DRQ_FLAGS_${digest}_$<MAKE_C_IDENTIFIER:$<CONFIG>>")
-  _runq_defer("${CMAKE_SOURCE_DIR}" _runq_finish_stand_in
-    ${target} "${file}" "${stand_in}" "${mark}" "${CMAKE_CURRENT_BINARY_DIR}")
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${CMAKE_SOURCE_DIR}]==] CALL _runq_finish_stand_in
+    ${target} [==[${file}]==] [==[${stand_in}]==] [==[${mark}]==] [==[${CMAKE_CURRENT_BINARY_DIR}]==])")
 
+  set(comment "") # To make, a script that keeps its date is never done, so there the rule is silent.
+  if(CMAKE_GENERATOR MATCHES "Ninja")
+    set(comment "Reading the C flags of ${target}")
+  endif()
   set(database "${CMAKE_BINARY_DIR}/compile_commands.json")
   set(finder "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/runq-c-command.cmake")
   add_custom_command(OUTPUT "${script}"
     COMMAND "${CMAKE_COMMAND}" "-DDATABASE=${database}" "-DMARK=${mark}" "-DOUTPUT=${script}" -P "${finder}"
     DEPENDS "${database}" "${finder}"
-    COMMENT "" VERBATIM)
+    COMMENT "${comment}" VERBATIM)
 endfunction()
 
 # Where a kernel file's outputs go below `root`: the same path as the file has below the current source folder.
@@ -119,7 +112,6 @@ function(runq_add_kernels target)
   endif()
   string(REPLACE ";" "," device_targets "${arg_TARGETS}")
 
-  _runq_enable_c()
   set(flags --keep-unchanged "--target=${device_targets}" "--prefix=${arg_PREFIX}")
   if(arg_FP)
     list(APPEND flags "--fp=${arg_FP}")

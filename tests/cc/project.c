@@ -59,6 +59,27 @@ void assert_sum_is(const char *expected)
     assert_string_equal(result.out, expected);
 }
 
+void leave_earlier_outputs(void)
+{
+    size_t size = 0;
+    const char *object = read_file(source_path("tests/abi/release-0.1/built/strict.o"), &size);
+    write_bytes("k.o", object, size);
+    write_file("k.rq.h", read_file(source_path("tests/abi/release-0.1/built/strict.rq.h"), NULL));
+}
+
+void assert_fails_with(outcome result, const char *message)
+{
+    assert_contains(result.err, message);
+    assert_int_equal(result.status, 1);
+}
+
+int enter_sum_folder(void **state)
+{
+    const int failed = enter_new_folder(state);
+    write_file("k.rq.c", INCLUDE_KERNEL_H SUM_KERNEL);
+    return failed;
+}
+
 void need_program(const char *name)
 {
     if (run(name, "--version").status != 0) {

@@ -20,6 +20,10 @@ int enter_new_folder(void **state);
 /* A test that starts in such a folder. */
 #define test_in_new_folder(test) cmocka_unit_test_setup(test, enter_new_folder)
 
+/* The same, with SUM_KERNEL in k.rq.c. */
+int enter_sum_folder(void **state);
+#define test_with_sum(test) cmocka_unit_test_setup(test, enter_sum_folder)
+
 /* Runs runq-cc. */
 #define runq_cc(...) run(program_path("runq-cc"), __VA_ARGS__)
 
@@ -32,6 +36,12 @@ void link_words(const char *const *words);
 
 /* Builds sum_program with k.o, runs it, and fails unless it prints `expected`. */
 void assert_sum_is(const char *expected);
+
+/* Copies k.o and k.rq.h from release 0.1's stored outputs, as if it had built k.rq.c here. */
+void leave_earlier_outputs(void);
+
+/* Fails unless runq-cc or another tool failed, and said this. */
+void assert_fails_with(outcome result, const char *message);
 
 /* Skips the test unless a program is installed. */
 void need_program(const char *name);

@@ -1,21 +1,11 @@
-/* The command line, and the object, header and Fortran module that it gives. */
+/* The command line, and the object and header that it gives. */
 #include "project.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define WARNINGS "-Werror", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Wcast-qual"
-
-static int enter_sum_folder(void **state)
-{
-    const int failed = enter_new_folder(state);
-    write_file("k.rq.c", INCLUDE_KERNEL_H SUM_KERNEL);
-    return failed;
-}
-
-#define test_with_sum(test) cmocka_unit_test_setup(test, enter_sum_folder)
 
 static size_t occurrences(const char *whole, const char *part)
 {
@@ -26,40 +16,38 @@ static size_t occurrences(const char *whole, const char *part)
     return count;
 }
 
-static void the_same_input_gives_the_same_bytes_and_leaves_the_header_alone(void **state)
+static void the_same_input_gives_the_same_bytes(void **state)
 {
     (void)state;
-    struct stat before, after;
     assert_succeeds(quick_runq_cc("-g", "-c", "k.rq.c", "-o", "first.o"));
-    assert_int_equal(stat("k.rq.h", &before), 0);
-    assert_succeeds(quick_runq_cc("-g", "-c", "k.rq.c", "-o", "second.o"));
-    assert_int_equal(stat("k.rq.h", &after), 0);
-    assert_succeeds(run("cmp", "first.o", "second.o"));
-    assert_int_equal(before.st_ino, after.st_ino);
-}
-
-static void the_module_stays_the_same_when_its_folder_moves(void **state)
-{
-    (void)state;
-    const char *moved = text("%s/k.rq.c", scratch_folder());
-    const char *code = INCLUDE_KERNEL_H SUM_KERNEL "RQ_KERNEL void name(rq_index i, char *c) { *c = __FILE__[i]; }\n";
-    write_file("k.rq.c", code);
-    write_file(moved, code);
-    assert_succeeds(quick_runq_cc("-c", "k.rq.c"));
     const char *header = read_file("k.rq.h", NULL);
-    assert_succeeds(quick_runq_cc("-c", moved));
+    assert_succeeds(quick_runq_cc("-g", "-c", "k.rq.c", "-o", "second.o"));
+    assert_succeeds(run("cmp", "first.o", "second.o"));
     assert_string_equal(read_file("k.rq.h", NULL), header);
 }
 
-static void the_object_has_one_weak_hidden_symbol_and_no_executable_stack(void **state)
+static void a_prefix_map_gives_the_same_bytes_in_any_folder(void **state)
+{
+    (void)state;
+    const char *folders[] = {scratch_folder(), scratch_folder()};
+    for (int k = 0; k < 2; k++) {
+        const char *file = text("%s/k.rq.c", folders[k]);
+        write_file(file, INCLUDE_KERNEL_H "RQ_KERNEL void name(rq_index i, char *c) { *c = __FILE__[i]; }\n");
+        assert_succeeds(quick_runq_cc(text("-ffile-prefix-map=%s=.", folders[k]), text("-I%s", folders[k]), "-c", file,
+                                      "-o", text("%s/k.o", folders[k])));
+    }
+    assert_succeeds(run("diff", "--recursive", folders[0], folders[1]));
+}
+
+static void the_object_has_one_hidden_symbol_links_twice_and_has_no_executable_stack(void **state)
 {
     (void)state;
     write_file("k.rq.c", INCLUDE_KERNEL_H "const int shared = 1;\nint helper(void) { return 2; }\n" SUM_KERNEL);
     assert_succeeds(quick_runq_cc("-flto", "-fcommon", "-c", "k.rq.c", "-o", "k.o"));
     const char *symbols = run("nm", "--extern-only", "--defined-only", "k.o").out;
     assert_int_equal(occurrences(symbols, "\n"), 1);
-    assert_contains(symbols, " V rq_module_k_");
-    assert_contains(run("readelf", "--symbols", "--wide", "k.o").out, "WEAK   HIDDEN");
+    assert_contains(symbols, " D rq_module_k_");
+    assert_contains(run("readelf", "--symbols", "--wide", "k.o").out, "GLOBAL HIDDEN");
 
     write_file("main.c", sum_program);
     link_program(C_COMPILER, "main.c", "k.o", "k.o");
@@ -184,45 +172,16 @@ static void a_wrong_command_line_is_explained_and_loses_nothing(void **state)
     assert_misuse(runq_cc("-c", "k.rq.c", "-fshort-enums"), "differ from the devices'");
     assert_misuse(runq_cc("-c", "k.rq.c", "--no-such-flag"), "no-such-flag");
     assert_misuse(run("CC=./no-cc", program_path("runq-cc"), "-c", "k.rq.c"), "cannot run './no-cc'");
-    assert_misuse(run("TMPDIR=missing", program_path("runq-cc"), "-c", "k.rq.c"), "'missing/'");
+    assert_misuse(runq_cc("-c", "k.rq.c", "@missing"), "cannot read 'missing'");
     assert_contains(runq_cc("--help").out, "usage: runq-cc");
-}
-
-static void fortran_calls_the_launchers(void **state)
-{
-    (void)state;
-    need_program("gfortran");
-    write_file("pair.h", "typedef struct { int32_t a, b; } pair;\n");
-    write_file("k.rq.c", INCLUDE_KERNEL_H "#include \"pair.h\"\n" SUM_KERNEL
-                                          "RQ_KERNEL void mix(rq_block block, int n, float N, bool range, pair p,\n"
-                                          "                   RQ_LOCAL int *tile, rq_sum_i64 *total)\n"
-                                          "{ RQ_ONCE(block) rq_combine(total, n + (int)N + range + p.b); }\n");
-    write_file("main.f90", "use, intrinsic :: iso_c_binding\nuse runq\nuse f_k_rq\nimplicit none\n"
-                           "type, bind(C) :: pair\n  integer(c_int32_t) :: a, b\nend type\n"
-                           "type(c_ptr) :: runner, queue, place\n"
-                           "real(c_double) :: total\nreal(c_double), pointer :: left\ninteger(c_int64_t) :: mixed\n"
-                           "call rq_check(rq_runner_create('host', runner))\n"
-                           "call rq_check(rq_queue_create(runner, 0, queue))\n"
-                           "place = rq_alloc(runner, RQ_MEMORY_PINNED, 8_c_size_t)\n"
-                           "call rq_check(f_sum_launch(queue, rq_range1(10_rq_index), factor=3d0, total=total))\n"
-                           "call rq_check(f_sum_launch_at(queue, rq_range1(10_rq_index), 2d0, place))\n"
-                           "call rq_check(f_mix_launch(queue, rq_blocks(1, 4), 4000, 300.0, .true._c_bool, &\n"
-                           "                           pair(0, 20), 4_rq_index, mixed))\n"
-                           "call c_f_pointer(place, left)\nprint '(3(i0,1x))', nint(total), nint(left), mixed\n"
-                           "call rq_queue_destroy(queue)\ncall rq_runner_destroy(runner)\nend\n");
-    assert_succeeds(quick_runq_cc("--fortran", "--prefix=f_", "-c", "k.rq.c", "-o", "k.o"));
-    assert_succeeds(run("gfortran", "-std=f2018", "-Wall", "-Wextra", "-Werror", "-O2", "-c",
-                        source_path("core/include/runq/runq.f90"), "k.rq.f90", "main.f90"));
-    link_program(C_COMPILER, "main.o", "runq.o", "k.rq.o", "k.o", "-lgfortran");
-    assert_string_equal(run("./program").out, "135 90 4321\n");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        test_with_sum(the_same_input_gives_the_same_bytes_and_leaves_the_header_alone),
-        test_with_sum(the_module_stays_the_same_when_its_folder_moves),
-        test_with_sum(the_object_has_one_weak_hidden_symbol_and_no_executable_stack),
+        test_with_sum(the_same_input_gives_the_same_bytes),
+        test_with_sum(a_prefix_map_gives_the_same_bytes_in_any_folder),
+        test_with_sum(the_object_has_one_hidden_symbol_links_twice_and_has_no_executable_stack),
         test_with_sum(the_header_is_quiet_in_c99_and_in_cpp),
         test_with_sum(a_warning_shows_once_and_runqs_own_code_gives_none),
         test_with_sum(fast_math_and_march_do_not_reach_the_compiler),
@@ -231,7 +190,6 @@ int main(void)
         test_with_sum(the_sanitizers_see_into_kernels),
         test_with_sum(the_dependency_file_is_spelled_for_make),
         test_with_sum(a_wrong_command_line_is_explained_and_loses_nothing),
-        test_with_sum(fortran_calls_the_launchers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,8 +24,7 @@ static void check_refusal(const char *code, const char *reason)
 {
     write_file("shared.h", shared_header);
     write_file("k.rq.c", text(INCLUDE_KERNEL_H "#include <math.h>\n#include \"shared.h\"\n%s\n", code));
-    write_file("k.o", "stale");
-    write_file("k.rq.h", "stale");
+    leave_earlier_outputs();
     const outcome result = quick_runq_cc("-c", "k.rq.c", "-o", "k.o", "-MD");
     if (result.status != 1 || !strstr(result.err, "k.rq.c:4:") || !strstr(result.err, "error: ") ||
         !strstr(result.err, reason)) {

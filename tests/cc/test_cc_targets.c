@@ -59,7 +59,7 @@ static outcome build_for(const char *targets)
     return runq_cc("-O0", text("--target=%s", targets), "-c", "k.rq.c", "-o", "k.o");
 }
 
-static void assert_fails_with(outcome result, const char *message)
+static void assert_build_fails(outcome result, const char *message)
 {
     assert_int_equal(result.status, 1);
     assert_contains(result.err, message);
@@ -90,10 +90,10 @@ static void named_targets_are_built_once_each_in_order(void **state)
 static void a_target_that_cannot_be_built_is_an_error(void **state)
 {
     (void)state;
-    assert_fails_with(build_for("sm_90"), "--target=sm_90: ");
-    assert_fails_with(build_for("mock"), "there is no mock compiler");
-    assert_fails_with(build_for("mock:good,mock:gfx0"), "no target gfx0");
-    assert_fails_with(build_for("mock:crash"), "the compiler for mock:crash crashed");
+    assert_build_fails(build_for("sm_90"), "--target=sm_90: ");
+    assert_build_fails(build_for("mock"), "there is no mock compiler");
+    assert_build_fails(build_for("mock:good,mock:gfx0"), "no target gfx0");
+    assert_build_fails(build_for("mock:crash"), "the compiler for mock:crash crashed");
 }
 
 static void a_device_compilers_errors_name_the_users_paths(void **state)
@@ -103,15 +103,14 @@ static void a_device_compilers_errors_name_the_users_paths(void **state)
     write_file("source/inner/k.rq.c", SUM_KERNEL);
     write_file("source/k.rq.c", INCLUDE_KERNEL_H "#include \"inner/k.rq.c\"\n");
     setenv("MOCK_TARGETS", "reject", 1);
-    assert_fails_with(runq_cc("-O0", "-c", "source/k.rq.c", "-o", "k.o"),
+    assert_build_fails(runq_cc("-O0", "-c", "source/k.rq.c", "-o", "k.o"),
                       "source/k.rq.c:2: error: one vendor's form\nsource/inner/k.rq.c:7:1: error: the other's\n");
 }
 
 static void a_signal_leaves_no_output_and_no_scratch_file(void **state)
 {
     (void)state;
-    write_file("k.o", "stale");
-    write_file("k.rq.h", "stale");
+    leave_earlier_outputs();
     const outcome result =
         run("TMPDIR=.", program_path("runq-cc"), "-O0", "--target=mock:interrupt", "-c", "k.rq.c", "-o", "k.o");
     assert_int_equal(result.status, 128 + SIGTERM);
@@ -171,11 +170,11 @@ static void check_vendor_compiler(const char *target)
     read_module("k.o");
     assert_string_equal(module.images[module.image_count - 1].backend, backend);
 
-    assert_int_equal(mkdir("my source", 0700), 0);
+    assert_int_equal(mkdir("my source", 0700) || remove("k.rq.c"), 0);
     write_file("my source/k.rq.c",
                INCLUDE_KERNEL_H "struct cell { double *p; };\n\n"
                                 "RQ_KERNEL void k(rq_index i, void *p) { struct cell c; c.p = p; }\n");
-    assert_fails_with(runq_cc("-O0", text("--target=%s", target), "-c", "my source/k.rq.c", "-o", "k.o"),
+    assert_build_fails(runq_cc("-O0", text("--target=%s", target), "-c", "my source/k.rq.c", "-o", "k.o"),
                       "my source/k.rq.c:4:");
 }
 

@@ -41,7 +41,8 @@ static void add_unnested(context *run, string_list *words, const char *word, str
         APPEND(run, *words, "-Xclang");
         word += strlen("-Xclang=");
     }
-    if (word[0] != '@') {
+    const bool names_output = words->count > 0 && is_one_of(words->items[words->count - 1], "-o -MF -MT -MQ");
+    if (word[0] != '@' || names_output) {
         APPEND(run, *words, word);
         return;
     }

@@ -15,7 +15,7 @@ static const char default_flags[] = "-std=c11 -O3";
 
 /* A compiler's wrapper, or its own default, may name a newer processor where runq-cc cannot see it. */
 #ifdef __x86_64__
-#define BASELINE_PROCESSOR " -march=x86-64"
+#define BASELINE_PROCESSOR " -march=x86-64 -mno-sse3 -mno-popcnt -mno-lzcnt -mno-movbe -mno-bmi -mno-bmi2"
 #else
 #define BASELINE_PROCESSOR ""
 #endif
@@ -27,8 +27,8 @@ static const char required_flags[] =
     "-Werror=int-conversion -Wreturn-type -Wno-unknown-pragmas -Wno-missing-prototypes -Wno-missing-declarations "
     "-Wno-psabi" BASELINE_PROCESSOR;
 
-/* What clang says of the flags above, and of what runq's macros put into the user's lines. */
-static const char clang_warning_flags[] = "-Wno-unused-command-line-argument -Wno-unused-macros";
+/* What clang says of the flags above, and of each call of a function that runq's macros define. */
+static const char clang_warning_flags[] = "-Wno-unused-command-line-argument -Wno-used-but-marked-unused";
 
 static const char *installed_folder(build *state, const char *from_program, const char *landmark)
 {

@@ -96,7 +96,7 @@ text launcher_header(const build *state)
 {
     text out = new_text(state->run);
     const char *guard = format(state->run, "RQ_HEADER_%s", state->symbol);
-    put(&out, "#ifndef %s\n#define %s\n\n#include <runq/runq.h>\n\n", guard, guard);
+    put(&out, "#ifndef %s\n#define %s\n\n#include <runq/runq.h>\n", guard, guard);
     put_includes(&out, state);
     put(&out, "\n#if __INCLUDE_LEVEL__\n#pragma GCC system_header\n#endif\n");
     put(&out, "\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n");

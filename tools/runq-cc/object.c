@@ -7,18 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define AVX2_FLAGS "-mavx2 -mfma -mbmi -mbmi2"
+#define AVX2_FLAGS "-mavx2 -mpopcnt -mfma -mbmi -mbmi2"
 
-/* The first runs on every processor. Each turns the next off, in case a compiler's wrapper has turned it on. */
+/* The first runs on every processor. */
 static const struct {
     const char *name, *flags;
 } instruction_sets[] = {
-#ifdef __x86_64__
-    {"baseline", "-mno-sse3 -mno-popcnt -mno-lzcnt -mno-movbe -mno-bmi -mno-bmi2"},
-    {"avx2", AVX2_FLAGS " -mno-avx512f"},
-    {"avx512", AVX2_FLAGS " -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512cd -mprefer-vector-width=512"},
-#else
     {"baseline", ""},
+#ifdef __x86_64__
+    {"avx2", AVX2_FLAGS},
+    {"avx512", AVX2_FLAGS " -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512cd -mprefer-vector-width=512"},
 #endif
 };
 

@@ -1,5 +1,6 @@
 /* Comes before every kernel file, for the host's code too. */
 #pragma once
+#pragma GCC system_header
 
 #define M_E 2.7182818284590452354
 #define M_LOG2E 1.4426950408889634074
