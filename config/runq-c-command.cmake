@@ -20,7 +20,7 @@ string(JSON command GET "${entry}}" command)
 
 string(FIND "${command}" " -o " length REVERSE)
 string(SUBSTRING "${command}" 0 ${length} command)
-string(REGEX REPLACE " -w( -std=c11)? ${MARK}" "" command "${command}")
+string(REGEX REPLACE " -w( -Wno-error -std=c11)? ${MARK}" "" command "${command}")
 
 # The command is written for a shell already, but some of it for make or ninja to expand first.
 string(REGEX REPLACE "([^$])\\$\\(([A-Za-z0-9_]+)\\)" "\\1\${\\2}" command "${command}")

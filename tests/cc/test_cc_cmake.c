@@ -104,7 +104,8 @@ static const char every_route_kernel[] = INCLUDE_KERNEL_H
     "#include <far.h>\n"
     "#if defined LEAK || __STDC_VERSION__ != 199901 || defined __STRICT_ANSI__\n#error wrong flags\n#endif\n"
     "RQ_KERNEL void sum(rq_index i, double factor, rq_sum_f64 *total)\n"
-    "{ if (i == 0) rq_combine(total, 100 * (A + B + C + D + E + F + G + H + EARLY + J + K + L) + sizeof WORDS + FAR); }\n";
+    "{ if (i == 0) rq_combine(total, 100 * (A + B + C + D + E + F + G + H + EARLY + J + K + L) + sizeof WORDS + FAR); "
+    "}\n";
 
 static void check_every_route(const char *generator, const char *program)
 {
@@ -187,12 +188,13 @@ static void a_cpp_projects_own_flags_stay_out_of_its_kernels(void **state)
     (void)state;
     need_program("c++");
     need_program("ninja");
-    write_file("CMakeLists.txt",
-               text("%sadd_executable(program main.cpp)\n"
-                    "target_compile_options(program PRIVATE -O0 -DSCALE=4 -std=c++14 -fno-rtti -Wnon-virtual-dtor -Werror)\n"
-                    "target_precompile_headers(program PRIVATE <new>)\n"
-                    "runq_add_kernels(program k.rq.c)\n",
-                    project_start("CXX")));
+    write_file(
+        "CMakeLists.txt",
+        text("%sadd_executable(program main.cpp)\n"
+             "target_compile_options(program PRIVATE -O0 -DSCALE=4 -std=c++14 -fno-rtti -Wnon-virtual-dtor -Werror)\n"
+             "target_precompile_headers(program PRIVATE <new>)\n"
+             "runq_add_kernels(program k.rq.c)\n",
+             project_start("CXX")));
     write_file("main.cpp", sum_program);
     write_scaled_sum("SCALE");
     configure("Ninja", text("-DCMAKE_CXX_COMPILER=%s", strstr(C_COMPILER, "clang") ? "clang++" : "c++"));

@@ -87,13 +87,14 @@ static void instruction_sets_from_flags_or_a_wrapper_stay_out_of_the_lower_varia
 
 static void check_warnings(const char *flags)
 {
-    const char *code = INCLUDE_KERNEL_H "#include <math.h>\n#include <runq/runq.h>\n"
-                                        "static double none(void) { return M_PI; }\n"
-                                        "static double both(double a, double b) { return a + b; }\n"
-                                        "RQ_REDUCER(mine, double, none, both);\n"
-                                        "RQ_KERNEL void k(rq_block block, int *n, mine *m, rq_minloc_f64 *low)\n"
-                                        "{ RQ_EACH_THREAD(block, t) { rq_atomic_add(n, 1); mine_combine(m, (double)t);\n"
-                                        "                             rq_combine_at(low, (double)t, t); } }\n";
+    const char *code =
+        INCLUDE_KERNEL_H "#include <math.h>\n#include <runq/runq.h>\n"
+                         "static double none(void) { return M_PI; }\n"
+                         "static double both(double a, double b) { return a + b; }\n"
+                         "RQ_REDUCER(mine, double, none, both);\n"
+                         "RQ_KERNEL void k(rq_block block, int *n, mine *m, rq_minloc_f64 *low)\n"
+                         "{ RQ_EACH_THREAD(block, t) { rq_atomic_add(n, 1); mine_combine(m, (double)t);\n"
+                         "                             rq_combine_at(low, (double)t, t); } }\n";
     write_file("k.rq.c", code);
     const outcome clean = build_with(flags);
     assert_string_equal(clean.err, "");
@@ -143,6 +144,19 @@ static void response_files_nest_quote_and_count_as_dependencies(void **state)
     assert_fails_with(build_with("@flags"), "includes itself");
 }
 
+static void a_forced_include_may_use_system_headers_and_devices_see_their_macros(void **state)
+{
+    (void)state;
+    write_file("site.h", "#include <pthread.h>\n#include <errno.h>\n#include <sys/stat.h>\n"
+                         "typedef struct { pthread_mutex_t lock; } host_only;\n"
+                         "#ifdef ENOENT\n#define WIDTH (7000 + ENOENT)\n#else\n#define WIDTH 1\n#endif\n");
+    write_file("k.rq.c", INCLUDE_KERNEL_H "RQ_KERNEL void sum(rq_index i, double factor, rq_sum_f64 *total)\n"
+                                          "{ rq_combine(total, WIDTH); }\n");
+    assert_succeeds(build_with("-include site.h"));
+    assert_sum_is("70020");
+    assert_contains(run("strings", "k.o").out, "(7000 + 2)");
+}
+
 static void a_missing_tmpdir_is_passed_over(void **state)
 {
     (void)state;
@@ -169,6 +183,7 @@ int main(void)
         test_with_sum(clangs_warnings_are_for_the_users_code_alone),
         test_with_sum(a_wrapper_may_add_libraries_to_every_link),
         test_with_sum(response_files_nest_quote_and_count_as_dependencies),
+        test_with_sum(a_forced_include_may_use_system_headers_and_devices_see_their_macros),
         test_with_sum(a_missing_tmpdir_is_passed_over),
         test_with_sum(a_wrong_setting_is_named_before_plugins_are_looked_for),
     };

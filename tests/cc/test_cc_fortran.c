@@ -54,7 +54,8 @@ static void a_program_may_spell_a_struct_out_itself(void **state)
 
 static const char model_types[] =
     "typedef enum { COLD = -2147483647 - 1, WARM = 7 } phase;\n"
-    "typedef struct { char tag; struct { float w[2][3]; } inner[2]; phase state; _Alignas(32) double far; void *p; } model;\n"
+    "typedef struct { char tag; struct { float w[2][3]; } inner[2]; phase state; _Alignas(32) double far; void *p; } "
+    "model;\n"
     "typedef struct { double low, high; } bounds;\n"
     "static bounds none(void) { return (bounds){99, -99}; }\n"
     "static bounds both(bounds a, bounds b) { return (bounds){a.low < b.low ? a.low : b.low, a.high + b.high + 99}; }\n"
@@ -93,7 +94,8 @@ static void a_wrong_variable_does_not_compile(void **state)
     write_file("types.h", model_types);
     build_kernels("k", "-O0", model_kernel);
     for (size_t k = 0; k < sizeof arguments / sizeof *arguments; k++) {
-        write_program("use k_rq\nuse k_rq_types", text("%s\nreal(c_double) :: d\ntype(rq_loc_f64) :: wide", model_variables),
+        write_program("use k_rq\nuse k_rq_types",
+                      text("%s\nreal(c_double) :: d\ntype(rq_loc_f64) :: wide", model_variables),
                       text("call rq_check(all_launch(queue, ten, %s))", arguments[k]));
         assert_fails_with(run("gfortran", "-fsyntax-only", "main.f90"), "Type mismatch");
     }
@@ -117,10 +119,11 @@ static void what_fortran_cannot_express_keeps_its_size_and_a_type_of_its_own(voi
     build_kernels("k", "-O0",
                   "RQ_KERNEL void odd(rq_index i, word w, bits b, tight t, real r, struct Word *p, rq_sum_i32 *total)\n"
                   "{ if (i == 0) rq_combine(total, w.i + b.high + t.n + r.X + r._y + r.w.i); }\n");
-    write_program("use k_rq\nuse k_rq_types", "type(word) :: w\ntype(bits) :: b\ntype(tight) :: t\ninteger :: total",
-                  "w = transfer(1, w)\nb = transfer(20 * 16, b)\nt%storage = int([9, 44, 1, 0, 0], c_int8_t)\n"
-                  "call rq_check(odd_launch(queue, ten, w, b, t, struct_real(0, 4000, 50000, 0, w), c_null_ptr, total))\n"
-                  "print '(2(i0,1x))', total, c_sizeof(t)");
+    write_program(
+        "use k_rq\nuse k_rq_types", "type(word) :: w\ntype(bits) :: b\ntype(tight) :: t\ninteger :: total",
+        "w = transfer(1, w)\nb = transfer(20 * 16, b)\nt%storage = int([9, 44, 1, 0, 0], c_int8_t)\n"
+        "call rq_check(odd_launch(queue, ten, w, b, t, struct_real(0, 4000, 50000, 0, w), c_null_ptr, total))\n"
+        "print '(2(i0,1x))', total, c_sizeof(t)");
     assert_prints("54322 5\n");
 }
 
@@ -129,19 +132,23 @@ static void two_kernel_files_share_a_struct_and_link_with_lto_beside_c(void **st
     (void)state;
     need_program("gcc");
     write_file("types.h", "typedef struct span { struct { int v[2]; } ends; } span;\n");
-    build_kernels("j", "-O0", "RQ_KERNEL void low(rq_index i, span s, rq_sum_i32 *t) { rq_combine(t, s.ends.v[0]); }\n");
-    build_kernels("k", "-O0", "RQ_KERNEL void high(rq_index i, struct span s, rq_sum_i32 *t) { rq_combine(t, s.ends.v[1]); }\n");
-    write_file("side.c", "#include \"k.rq.h\"\n"
-                         "int side(rq_queue *queue)\n"
-                         "{ int32_t t; RQ_CHECK(high_launch(queue, rq_range1(1), (span){{{0, 7}}}, &t)); return t; }\n");
+    build_kernels("j", "-O0",
+                  "RQ_KERNEL void low(rq_index i, span s, rq_sum_i32 *t) { rq_combine(t, s.ends.v[0]); }\n");
+    build_kernels("k", "-O0",
+                  "RQ_KERNEL void high(rq_index i, struct span s, rq_sum_i32 *t) { rq_combine(t, s.ends.v[1]); }\n");
+    write_file("side.c",
+               "#include \"k.rq.h\"\n"
+               "int side(rq_queue *queue)\n"
+               "{ int32_t t; RQ_CHECK(high_launch(queue, rq_range1(1), (span){{{0, 7}}}, &t)); return t; }\n");
     write_program("use j_rq\nuse k_rq\nuse k_rq_types",
                   "interface\ninteger(c_int) function side(queue) bind(C)\nimport\ntype(c_ptr), value :: queue\n"
                   "end function\nend interface\ntype(span) :: s\ninteger :: a, b",
                   "s%ends%v = [1, 2]\ncall rq_check(low_launch(queue, ten, s, a))\n"
                   "call rq_check(high_launch(queue, ten, s, b))\nprint '(3(i0,1x))', a, b, side(queue)");
-    assert_succeeds(run("gfortran", "-O2", "-flto", "-Werror=lto-type-mismatch", "-r", text("-I%s", source_path("core/include")),
-                        source_path("core/include/runq/runq.f90"), "j.rq.f90", "k.rq.f90", "main.f90", "side.c", "j.o",
-                        "k.o", "-flinker-output=nolto-rel", "-nostdlib", "-o", "all.o"));
+    assert_succeeds(run("gfortran", "-O2", "-flto", "-Werror=lto-type-mismatch", "-r",
+                        text("-I%s", source_path("core/include")), source_path("core/include/runq/runq.f90"),
+                        "j.rq.f90", "k.rq.f90", "main.f90", "side.c", "j.o", "k.o", "-flinker-output=nolto-rel",
+                        "-nostdlib", "-o", "all.o"));
     link_program(C_COMPILER, "all.o", "-lgfortran");
     assert_string_equal(run("./program").out, "10 20 7\n");
 }

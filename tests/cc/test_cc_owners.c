@@ -32,7 +32,8 @@ static void a_file_that_appears_during_the_run_survives(void **state)
     (void)state;
     write_file("slow-cc", "#!/bin/sh\necho mine > k.rq.h\nexec " C_COMPILER " \"$@\"\n");
     assert_int_equal(chmod("slow-cc", 0700), 0);
-    assert_fails_with(run("CC=./slow-cc", program_path("runq-cc"), "--target=none", "-O0", "-c", "k.rq.c"), "in the way");
+    assert_fails_with(run("CC=./slow-cc", program_path("runq-cc"), "--target=none", "-O0", "-c", "k.rq.c"),
+                      "in the way");
     assert_string_equal(read_file("k.rq.h", NULL), "mine\n");
 }
 
@@ -88,7 +89,7 @@ static void a_make_rule_for_the_object_and_the_header_settles(void **state)
     need_program("make");
     write_file("Makefile", text("all: k.o k.rq.h\nk.o k.rq.h: k.rq.c\n\t'%s' --target=none -O0 -c k.rq.c -o k.o\n",
                                 program_path("runq-cc")));
-    assert_succeeds(run("MAKEFLAGS=", "make"));
+    assert_succeeds(run("MAKEFLAGS=", "flock", ".", "make"));
     assert_succeeds(run("touch", "-d", "2001-01-01", "k.o", "k.rq.h"));
     assert_contains(run("MAKEFLAGS=", "make").out, "runq-cc");
     assert_succeeds(run("MAKEFLAGS=", "make", "--question"));

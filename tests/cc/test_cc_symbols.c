@@ -9,7 +9,7 @@
 #define FIRST(parameters) "RQ_KERNEL void first(rq_index i, " parameters ") {}\n"
 #define SECOND "RQ_KERNEL void second(rq_index i) {}\n"
 #define USUAL_KERNELS FIRST("int a, int b, const outer *p, rq_sum_f64 *r") SECOND
-#define TYPES(real, members, modes) \
+#define TYPES(real, members, modes)                                                           \
     "typedef " real " real; typedef struct { " members " } inner; enum mode { " modes " };\n" \
     "typedef struct outer { inner *to; enum mode mode; struct outer *next; } outer;\n"
 #define USUAL_MEMBERS "real x, y; int low : 3, high : 5;"

@@ -104,7 +104,7 @@ static void a_device_compilers_errors_name_the_users_paths(void **state)
     write_file("source/k.rq.c", INCLUDE_KERNEL_H "#include \"inner/k.rq.c\"\n");
     setenv("MOCK_TARGETS", "reject", 1);
     assert_build_fails(runq_cc("-O0", "-c", "source/k.rq.c", "-o", "k.o"),
-                      "source/k.rq.c:2: error: one vendor's form\nsource/inner/k.rq.c:7:1: error: the other's\n");
+                       "source/k.rq.c:2: error: one vendor's form\nsource/inner/k.rq.c:7:1: error: the other's\n");
 }
 
 static void a_signal_leaves_no_output_and_no_scratch_file(void **state)
@@ -175,7 +175,7 @@ static void check_vendor_compiler(const char *target)
                INCLUDE_KERNEL_H "struct cell { double *p; };\n\n"
                                 "RQ_KERNEL void k(rq_index i, void *p) { struct cell c; c.p = p; }\n");
     assert_build_fails(runq_cc("-O0", text("--target=%s", target), "-c", "my source/k.rq.c", "-o", "k.o"),
-                      "my source/k.rq.c:4:");
+                       "my source/k.rq.c:4:");
 }
 
 static void nvrtc_takes_the_dialect_and_names_the_users_line(void **state)

@@ -52,13 +52,17 @@ void find_installation(build *state);
 /* Leaves out of a compiler's command the flags that it calls C++'s or Fortran's alone. */
 void drop_foreign_flags(build *state);
 
-/* Gives the source its preprocessed text. */
-void preprocess(build *state);
+/* A job for the compiler, with the user's flags. `first_folder` has the runq headers to use, and is searched first. */
+job compiler_job(const build *state, const char *first_folder, const char *extra_flags, const char *output);
+
+/* The same without the user's forced includes. */
+job unforced_job(const build *state, const char *first_folder, const char *extra_flags, const char *output);
 
 /* The original file, made ready for generated code to follow. */
 text host_preamble(const build *state);
 
-/* A job that compiles C text into an object in silence, with the user's flags and then `extra_flags`, split by spaces. */
+/* A job that compiles C text into an object in silence, with the user's flags and then `extra_flags`, split by spaces.
+ */
 job compile_job(const build *state, const char *code, const char *extra_flags, const char *object);
 
 /* The job that gives the compiler's warnings. It sees the user's file alone, and runq's headers as the system's. */
@@ -73,8 +77,22 @@ void run_tool(build *state, job tool);
 /* Runs the jobs, shows what they print, and fails if one does. */
 void run_tools(build *state, job_list tools);
 
+/* Runs one job, and returns what it prints. If it fails that is "", and a later job is left to explain. */
+const char *answer_of(build *state, job question);
+
+/* Shows a tool's output, without the lines about the text that stands between it and the user's file. */
+void show_output(const build *state, const job *tool);
+
+/* Shows it, and says that the tool failed. */
+_Noreturn void fail_with_tool(const build *state, const job *tool);
+
 /* Fails with the compiler's own words if the file is not valid C. */
 void check_syntax(build *state);
+
+/* ---- preprocess.c ---- */
+
+/* Gives the source its preprocessed text. */
+void preprocess(build *state);
 
 /* ---- probe.c, layout.c and symbol.c ---- */
 

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Before the user's flags, which may override them. */
@@ -63,8 +62,7 @@ static void hide_folder(context *run, string_list *command, const char *input)
     APPEND(run, *command, format(run, "-fmacro-prefix-map=./%s=", folder)); /* As clang spells a relative path. */
 }
 
-/* `first_folder` holds the runq headers to use, and is searched before the user's. */
-static job compiler_job(const build *state, const char *first_folder, const char *extra_flags, const char *output)
+job unforced_job(const build *state, const char *first_folder, const char *extra_flags, const char *output)
 {
     context *run = state->run;
     string_list command = {0};
@@ -84,6 +82,13 @@ static job compiler_job(const build *state, const char *first_folder, const char
     return (job){.command = command};
 }
 
+job compiler_job(const build *state, const char *first_folder, const char *extra_flags, const char *output)
+{
+    job whole = unforced_job(state, first_folder, extra_flags, output);
+    append_all(state->run, &whole.command, state->options.c.forced);
+    return whole;
+}
+
 job compile_job(const build *state, const char *code, const char *extra_flags, const char *object)
 {
     job compile = compiler_job(state, state->include_folder, format(state->run, "-w %s -c", extra_flags), object);
@@ -91,8 +96,7 @@ job compile_job(const build *state, const char *code, const char *extra_flags, c
     return compile;
 }
 
-/* Shows a tool's output, without the lines about the text that stands between it and the user's file. */
-static void show_output(const build *state, const job *tool)
+void show_output(const build *state, const job *tool)
 {
     const string_list lines = split(state->run, job_output(&state->jobs, tool), "\n");
     for (size_t k = 0; k < lines.count; k++) {
@@ -102,7 +106,7 @@ static void show_output(const build *state, const job *tool)
     }
 }
 
-static _Noreturn void fail_with_tool(const build *state, const job *tool)
+void fail_with_tool(const build *state, const job *tool)
 {
     const device_target *target = tool->data;
     const char *what = target ? format(state->run, "the compiler for %s:%s", target->runtime->name, target->name)
@@ -133,13 +137,6 @@ void run_tool(build *state, job tool)
     run_tools(state, tools);
 }
 
-static text include_original(const build *state)
-{
-    text code = new_text(state->run);
-    put(&code, "%s", include_line(state->run, state->options.input));
-    return code;
-}
-
 job warning_job(build *state)
 {
     context *run = state->run;
@@ -148,12 +145,11 @@ job warning_job(build *state)
     job check = compiler_job(state, state->include_folder, flags, scratch_path(&state->jobs, ".o"));
     APPEND(run, check.command, "-isystem");
     APPEND(run, check.command, state->include_folder);
-    check.input = include_original(state).bytes;
+    check.input = include_line(state->run, state->options.input);
     return check;
 }
 
-/* Runs a job whose output is an answer, and returns that. A failure is left for a later job to explain. */
-static const char *answer_of(build *state, job question)
+const char *answer_of(build *state, job question)
 {
     job *asked = allocate(state->run, sizeof *asked);
     *asked = question;
@@ -191,7 +187,8 @@ void drop_foreign_flags(build *state)
 
 text host_preamble(const build *state)
 {
-    text code = include_original(state);
+    text code = new_text(state->run);
+    put(&code, "%s", include_line(state->run, state->options.input));
     for (size_t k = 0; k < state->source.macros.count; k++) {
         if (!state->source.macros.items[k]->is_stub_macro) {
             put(&code, "#undef %s\n", state->source.macros.items[k]->text);
@@ -202,73 +199,6 @@ text host_preamble(const build *state)
 
 void check_syntax(build *state)
 {
-    run_tool(state, compile_job(state, include_original(state).bytes, "-O0", scratch_path(&state->jobs, ".o")));
-}
-
-static void check_encoding(const build *state)
-{
-    const text original = read_whole_file(state->run, state->options.input, MAX_SOURCE_BYTES);
-    if (strlen(original.bytes) < original.size) {
-        fail(state->run, format(state->run, "%s:1", state->options.input),
-             "the file holds zero bytes, as UTF-16 text does: save it as UTF-8");
-    }
-}
-
-/*
- * A forced include is there for all of a program's files, so it may well include system headers that no kernel needs.
- * Each gets an empty stand-in, in the folder that this returns. What a kernel does use of one is refused as unknown.
- */
-static const char *stand_in_for_system_headers(build *state)
-{
-    const char *folder = scratch_path(&state->jobs, ".include"), *rule = scratch_path(&state->jobs, ".d");
-    answer_of(state, compiler_job(state, state->source.stub_folder, "-E -M -MG -nostdinc -w", rule));
-    if (access(rule, R_OK) == 0) {
-        const string_list names = split(state->run, read_whole_file(state->run, rule, SIZE_MAX).bytes, " \n");
-        for (size_t k = 1; k < names.count; k++) {
-            if (names.items[k][0] != '/' && !strstr(names.items[k], "..") && ends_with(names.items[k], ".h")) {
-                make_empty_file(state->run, format(state->run, "%s/%s", folder, names.items[k]));
-            }
-        }
-    }
-    return folder;
-}
-
-static bool has_forced_include(const build *state)
-{
-    for (size_t k = 0; k < state->options.c.shaping.count; k++) {
-        if (is_one_of(state->options.c.shaping.items[k], "-include -imacros --include=...")) {
-            return true;
-        }
-    }
-    return false;
-}
-
-void preprocess(build *state)
-{
-    check_encoding(state);
-    const char *output = scratch_path(&state->jobs, ".i");
-    job *preprocessor = allocate(state->run, sizeof *preprocessor);
-    *preprocessor = compiler_job(state, state->source.stub_folder, "-E -dD -nostdinc -w", output);
-    if (has_forced_include(state)) {
-        APPEND(state->run, preprocessor->command, format(state->run, "-idirafter%s", stand_in_for_system_headers(state)));
-    }
-    preprocessor->input = include_original(state).bytes;
-    if (run_jobs(&state->jobs, preprocessor, 1)) {
-        if (!strstr(job_output(&state->jobs, preprocessor), "fatal error")) {
-            fail_with_tool(state, preprocessor);
-        }
-        show_output(state, preprocessor);
-        fail(state->run, TOOL_NAME,
-             "a kernel file can include your own headers, <runq/kernel.h>, <math.h>, <stdint.h>, <stdbool.h>, "
-             "<stddef.h>, <float.h>, <limits.h>, <stdio.h> and a few more, but no other header of the system");
-    }
-
-    struct stat status;
-    if (stat(output, &status) == 0 && (size_t)status.st_size > MAX_SOURCE_BYTES) {
-        fail(state->run, format(state->run, "%s:1", state->options.input),
-             "the file is larger than %zu MiB after preprocessing", MAX_SOURCE_BYTES >> 20);
-    }
-    const text preprocessed = read_whole_file(state->run, output, MAX_SOURCE_BYTES);
-    state->source.preprocessed = preprocessed.bytes;
-    state->source.preprocessed_size = preprocessed.size;
+    run_tool(state, compile_job(state, include_line(state->run, state->options.input), "-O0",
+                                scratch_path(&state->jobs, ".o")));
 }

@@ -53,7 +53,8 @@ static void add_usual_targets(build *state, const rq_backend *backend, bool is_n
     }
 }
 
-/* A wrong setting may hide a plugin. Only the choice of a backend reports one, so ask for a backend that is not there. */
+/* A wrong setting may hide a plugin. Only the choice of a backend reports one, so ask for a backend that is not there.
+ */
 static void check_settings(const build *state)
 {
     rq_backend_choice unused;

@@ -63,12 +63,11 @@ void write_scratch_file(context *run, const char *path, const void *bytes, size_
     }
 }
 
-void make_empty_file(context *run, const char *path)
+void make_folders_for(context *run, const char *path)
 {
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         mkdir(format(run, "%.*s", (int)(slash - path), path), S_IRWXU);
     }
-    write_scratch_file(run, path, "", 0);
 }
 
 void replace_file(context *run, const char *path, const text *contents)

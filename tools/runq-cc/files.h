@@ -10,8 +10,8 @@ text read_whole_file(context *run, const char *path, size_t limit);
 /* Creates or overwrites a scratch file. */
 void write_scratch_file(context *run, const char *path, const void *bytes, size_t size);
 
-/* Creates an empty scratch file, and the folders that lead to it. */
-void make_empty_file(context *run, const char *path);
+/* Creates the folders that lead to a scratch file. */
+void make_folders_for(context *run, const char *path);
 
 /* Replaces a file in one step, so that nobody sees a part of it. */
 void replace_file(context *run, const char *path, const text *contents);

@@ -61,11 +61,12 @@ static const meaning_rule meaning_rules[] = {
 
 /* Flags whose value may be the next word: first those where it is a path that the preprocessor searches or reads. */
 static const char path_flags[] = "-I -include -imacros -isystem -iquote -idirafter";
-static const char other_valued_flags[] = "-D -U -A -B -J -L -isysroot -iprefix -iwithprefix -iwithprefixbefore "
-                                         "-imultilib --sysroot --param --config -specs -Xassembler -Xlinker -mllvm";
+static const char other_valued_flags[] =
+    "-D -U -A -B -L -isysroot -iprefix -iwithprefix -iwithprefixbefore "
+    "-imultilib --include --sysroot --param --config -specs -Xassembler -Xlinker -mllvm";
 
 /* Left out, with the word after them. They name a processor, a header compiled for other flags, or a side file. */
-static const char dropped_valued_flags[] = "-target-cpu -target-feature -include-pch -MJ -dependency-file";
+static const char dropped_valued_flags[] = "-target-cpu -target-feature -include-pch -MJ -J -dependency-file";
 
 /* Flags that are left out, because they would ... */
 static const char dropped_flags[] =
@@ -84,7 +85,7 @@ static const char dropped_flags[] =
     "-P -C -CC -dM -dN -dI -dU -fdirectives-only -fpch-preprocess -Winvalid-pch "
     /* name a language that kernels are not in, */
     "-ansi -std=c89 -std=c90 -std=gnu89 -std=gnu90 -std=iso9899:1990 -std=iso9899:199409 -std=c++... -std=gnu++... "
-    "-std=f... -std=gnu -std=legacy "
+    "-std=f... -std=gnu -std=legacy -J... "
     /* or ask for what is done anyway. */
     "-c -O2 -Ofast";
 
@@ -149,7 +150,7 @@ static void note_shaping(context *run, c_flags *flags, const char *whole)
             return;
         }
     }
-    if (is_one_of(whole, "-D... -U... -std=... --include=...")) {
+    if (is_one_of(whole, "-D... -U... -std=... --include...")) {
         APPEND(run, flags->shaping, whole);
     }
 }
@@ -180,13 +181,20 @@ void read_c_flag(c_flags *flags, argument_stream *stream, command_word flag, str
         (is_one_of(flag.text, dropped_flags) && !is_one_of(flag.text, kept_machine_flags))) {
         return;
     }
-    pass_on(run, passed, flag);
+    const bool has_value = is_one_of(flag.text, path_flags) || is_one_of(flag.text, other_valued_flags);
     command_word value = {"", NULL};
-    if (is_one_of(flag.text, path_flags) || is_one_of(flag.text, other_valued_flags)) {
+    if (has_value) {
         value = take_value(stream, flag.text);
-        pass_on(run, passed, value);
     }
     note_shaping(run, flags, format(run, "%s%s", flag.text, value.text));
+
+    if (is_one_of(flag.text, "-include... -imacros... --include --include=...")) {
+        passed = &flags->forced;
+    }
+    pass_on(run, passed, flag);
+    if (has_value) {
+        pass_on(run, passed, value);
+    }
 }
 
 void refuse_objections(context *run, const c_flags *flags)

@@ -15,11 +15,13 @@ typedef struct c_flags {
     LIST(objection) objections;
     const char *against_fusing; /* The flag that forbids fused multiply-adds, or NULL. */
     bool debug;
+    string_list forced;      /* The words of each -include and -imacros. */
     string_list shaping;     /* Each definition, include folder and forced include, with its path absolute. */
     string_list prefix_maps; /* Each -ffile-prefix-map's OLD=NEW. */
 } c_flags;
 
-/* Reads a flag and any value of its own, and adds to `passed` the words that go on to the compiler. */
+/* Reads a flag and any value of its own, and adds to `passed` the words that go on to the compiler, unless they are
+ * `forced`. */
 void read_c_flag(c_flags *flags, argument_stream *stream, command_word flag, string_list *passed);
 
 /* Fails if a flag would give C another meaning on the host than on a device. */

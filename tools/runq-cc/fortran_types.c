@@ -139,7 +139,8 @@ static uint64_t put_components(type_writer *writer, text *out, const symbol *tag
             name = take_name(out->run, &names, name, "member", strncasecmp(name, "rq_", 3) == 0);
             put_padding(out, end, next->offset, found.alignment);
             const bool is_long = strlen(found.type) + strlen(name) + strlen(found.shape) > 110;
-            put(out, is_long ? "    %s :: &\n      %s &\n      %s\n" : "    %s :: %s%s\n", found.type, name, found.shape);
+            put(out, is_long ? "    %s :: &\n      %s &\n      %s\n" : "    %s :: %s%s\n", found.type, name,
+                found.shape);
             end = next->offset + next->size;
             alignment = found.alignment > alignment ? found.alignment : alignment;
         }
@@ -216,7 +217,8 @@ text fortran_types_module(build *state)
 
     text out = new_text(run);
     if (writer.out.size > 0) {
-        put(&out, "module %s\n  use, intrinsic :: iso_c_binding\n  use runq\n  implicit none\n  private\n%send module\n\n",
+        put(&out,
+            "module %s\n  use, intrinsic :: iso_c_binding\n  use runq\n  implicit none\n  private\n%send module\n\n",
             fortran_types_module_name(state), writer.out.bytes);
     }
     return out;

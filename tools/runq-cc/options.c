@@ -122,15 +122,9 @@ static bool read_valued_flag(command_line *line, const char *word)
     static const struct {
         const char *flag;
         void (*read)(command_line *line, const char *value);
-    } flags[] = {{"--target", read_targets},
-                 {"-target", read_triple},
-                 {"--gcc-toolchain", read_toolchain},
-                 {"--fp", read_floating_point},
-                 {"--prefix", read_prefix},
-                 {"-o", read_object},
-                 {"-MF", read_depfile},
-                 {"-MT", read_rule_target},
-                 {"-MQ", read_unspelled_rule_target}};
+    } flags[] = {{"--target", read_targets},    {"-target", read_triple},  {"--gcc-toolchain", read_toolchain},
+                 {"--fp", read_floating_point}, {"--prefix", read_prefix}, {"-o", read_object},
+                 {"-MF", read_depfile},         {"-MT", read_rule_target}, {"-MQ", read_unspelled_rule_target}};
     for (size_t k = 0; k < sizeof flags / sizeof *flags; k++) {
         const char *value = value_of(line, word, flags[k].flag);
         if (value) {
@@ -169,7 +163,8 @@ static void read_input(command_line *line, const char *path)
     line->read->input = path;
 }
 
-/* Reads runq-cc's own words, or the flags of a compiler's command, where a word that is no flag is some flag's value. */
+/* Reads runq-cc's own words, or the flags of a compiler's command, where a word that is no flag is some flag's value.
+ */
 static void read_words(command_line *line, string_list words, bool are_own)
 {
     options *read = line->read;
@@ -224,8 +219,8 @@ static bool is_strict(const command_line *line)
         return line->fp_mode || against_fusing;
     }
     if (against_fusing) {
-        fail(line->run, TOOL_NAME, "%s forbids what --fp=contract allows: write --fp=strict, or -ffp-contract=fast last",
-             against_fusing);
+        fail(line->run, TOOL_NAME,
+             "%s forbids what --fp=contract allows: write --fp=strict, or -ffp-contract=fast last", against_fusing);
     }
     return false;
 }

@@ -10,11 +10,13 @@
 #include "module_format.h"
 
 #include <elf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #define FIRST_WORDS "Written by runq-cc"
@@ -88,7 +90,8 @@ static void refuse_takeover(const output_set *set, const char *path, const text 
     }
 }
 
-/* Whether a file of runq-cc's is there. Fails if it is another's. An empty one, as mktemp makes, has nothing to lose. */
+/* Whether a file of runq-cc's is there. Fails if it is another's. An empty one, as mktemp makes, has nothing to lose.
+ */
 static bool check_owner(const output_set *set, output_kind kind)
 {
     const char *path = set->paths[kind];
@@ -161,10 +164,10 @@ static text signed_launchers(const output_set *set, output_kind kind, const text
     context *run = set->run;
     const char *folder = real_folder_of(run, set->paths[kind]);
     const char *way = escape_path(run, relative_path(run, folder, set->asked->input));
-    const char *open = kind == OUTPUT_HEADER ? "/*" : "!", *close = kind == OUTPUT_HEADER ? " */" : "";
+    const char *start = kind == OUTPUT_HEADER ? "/*" : "!", *end = kind == OUTPUT_HEADER ? " */" : "";
     text out = new_text(run);
-    put(&out, "%s " FIRST_WORDS ". Edit the kernel file, not this one.%s\n", open, close);
-    put(&out, "%s " ORIGIN_LABEL "%s%s\n%s", open, way, close, body->bytes);
+    put(&out, "%s " FIRST_WORDS ". Edit the kernel file, not this one.%s\n", start, end);
+    put(&out, "%s " ORIGIN_LABEL "%s%s\n%s", start, way, end, body->bytes);
     return out;
 }
 
@@ -181,13 +184,23 @@ static void write_output(const output_set *set, output_kind kind, const text *co
     }
 }
 
+/*
+ * The end of the process lets the lock go. A turn is short, so the wait is too: the holder may be no runq-cc at all,
+ * but a `flock . make` that is waiting for this one.
+ */
+static void lock_header_folder(const output_set *set)
+{
+    const struct timespec pause = {.tv_nsec = 5000000};
+    const int folder = open(format(set->run, "%s/", real_folder_of(set->run, set->paths[OUTPUT_HEADER])), O_RDONLY);
+    for (int tries = 0; folder >= 0 && tries < 50 && flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+         tries++) {
+        nanosleep(&pause, NULL);
+    }
+}
+
 void write_outputs(output_set *set, const text *contents)
 {
-    /* The process's end lets the lock go. A file system that has no locks still gets the second look. */
-    const int folder = open(format(set->run, "%s/", real_folder_of(set->run, set->paths[OUTPUT_HEADER])), O_RDONLY);
-    if (folder >= 0) {
-        flock(folder, LOCK_EX);
-    }
+    lock_header_folder(set);
     check_owners(set);
     for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
         if (set->paths[kind]) {

@@ -1,7 +1,8 @@
-! runq for Fortran: runners, queues, memory, copies and reducers' results. Each name means what it does in C.
+! runq for Fortran: runners, queues, memory, copies and the results of reducers. Each name means what it does in C.
 !
 ! Compile this file with the program, since a compiled module suits only the compiler that made it. Runners, queues
 ! and memory are type(c_ptr). Indices count from 0, and the last one is the fastest, as in the kernels.
+! No comment has an apostrophe, which the preprocessor of -cpp would warn of.
 module runq
     use, intrinsic :: iso_c_binding
     implicit none
@@ -21,7 +22,7 @@ module runq
     integer(c_int), parameter, public :: RQ_OK = 0, RQ_ERROR_INVALID_ARGUMENT = 1, RQ_ERROR_UNAVAILABLE = 2, &
         RQ_ERROR_UNSUPPORTED = 3, RQ_ERROR_OUT_OF_MEMORY = 4, RQ_ERROR_COMPILE = 5, RQ_ERROR_DEVICE = 6
 
-    ! A queue's priority: lower is sooner.
+    ! The priority of a queue: lower is sooner.
     integer(c_int), parameter, public :: RQ_PRIORITY_HIGH = -100, RQ_PRIORITY_DEFAULT = 0, RQ_PRIORITY_LOW = 100
 
     ! Where memory lives. c_f_pointer makes an array of pinned or unified memory.
@@ -109,18 +110,18 @@ module runq
     end interface
 
     interface
-        ! This thread's last failure.
+        ! The last failure on this thread.
         integer(c_int) function rq_last_status() bind(C)
             import
         end function
 
-        ! Waits for the work on all of the runner's queues.
+        ! Waits for the work on all the queues of the runner.
         integer(c_int) function rq_runner_barrier(runner) bind(C)
             import
             type(c_ptr), value :: runner
         end function
 
-        ! Waits for the runner's work and gives the runner up.
+        ! Waits for the work of the runner, and gives it up.
         subroutine rq_runner_destroy(runner) bind(C)
             import
             type(c_ptr), value :: runner
@@ -134,13 +135,13 @@ module runq
             type(c_ptr), intent(out) :: queue
         end function
 
-        ! Waits for the queue's work so far.
+        ! Waits for the work in the queue so far.
         integer(c_int) function rq_queue_barrier(queue) bind(C)
             import
             type(c_ptr), value :: queue
         end function
 
-        ! Waits for the queue's work, then destroys the queue.
+        ! Waits for the work in the queue, then destroys it.
         subroutine rq_queue_destroy(queue) bind(C)
             import
             type(c_ptr), value :: queue
@@ -154,13 +155,13 @@ module runq
             integer(c_size_t), value :: bytes
         end function
 
-        ! Waits for the runner's queued work, then frees memory.
+        ! Waits for the queued work of the runner, then frees memory.
         subroutine rq_free(runner, memory) bind(C)
             import
             type(c_ptr), value :: runner, memory
         end subroutine
 
-        ! Allocates from the runner's pool, in queue order.
+        ! Allocates from the pool of the runner, in queue order.
         type(c_ptr) function rq_alloc_async(queue, kind, bytes) bind(C)
             import
             type(c_ptr), value :: queue
@@ -251,7 +252,7 @@ contains
         text = from_c(c_version())
     end function
 
-    ! The message of this thread's last failure.
+    ! The message of the last failure on this thread.
     function rq_last_error() result(text)
         character(:), allocatable :: text
         text = from_c(c_last_error())
@@ -268,7 +269,7 @@ contains
         end if
     end subroutine
 
-    ! Opens a device. `backend` has RUNQ_BACKEND's syntax; a blank one asks the settings.
+    ! Opens a device. `backend` is written as RUNQ_BACKEND is; a blank one asks the settings.
     integer(c_int) function rq_runner_create(backend, runner) result(status)
         character(*), intent(in) :: backend
         type(c_ptr), intent(out) :: runner
