@@ -59,6 +59,15 @@ static void any_change_to_the_signatures_gives_another_symbol(void **state)
     }
 }
 
+static void a_struct_that_changed_behind_the_header_does_not_compile(void **state)
+{
+    (void)state;
+    symbols_for("typedef struct { int a, b; } pair;\n", FIRST("pair p"));
+    write_file("types.h", "typedef struct { int b, a; } pair;\n");
+    assert_fails_with(run(C_COMPILER, text("-I%s", source_path("core/include")), "-fsyntax-only", "k.rq.h"),
+                      "first_p_has_the_offsets_that_runq_cc_saw");
+}
+
 static void write_constant_sum(const char *value)
 {
     write_file("k.rq.c", text(INCLUDE_KERNEL_H "RQ_KERNEL void sum(rq_index i, double factor, rq_sum_f64 *total)\n"
@@ -111,6 +120,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         test_with_sum(a_new_body_leaves_the_launchers_as_they_are),
         test_with_sum(any_change_to_the_signatures_gives_another_symbol),
+        test_with_sum(a_struct_that_changed_behind_the_header_does_not_compile),
         test_with_sum(a_stale_caller_or_a_stale_object_beside_the_new_one_does_not_link),
         test_with_sum(namesakes_and_configurations_each_run_their_own_code),
     };

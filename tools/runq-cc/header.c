@@ -28,8 +28,20 @@ static void put_includes(text *out, const build *state)
     }
 }
 
+static void put_offset_check(text *out, const char *subject, const char *type_name, const symbol *tag)
+{
+    put(out, "typedef char %s_has_the_offsets_that_runq_cc_saw[1", subject);
+    for (size_t k = 0; k < tag->members.count; k++) {
+        const member *next = &tag->members.items[k];
+        if (!next->width.first) {
+            put(out, "\n    && __builtin_offsetof(%s, %s) == %" PRIu64, type_name, next->name->text, next->offset);
+        }
+    }
+    put(out, " ? 1 : -1];\n");
+}
+
 /* An array of negative length is the one assertion that C99 and C++ share. */
-static void put_size_check(text *out, const build *state, const char *kernel_name, const argument *checked)
+static void put_layout_checks(text *out, const build *state, const char *kernel_name, const argument *checked)
 {
     const type *base = launcher_base(&state->source, checked->type);
     const type *meaning = underlying(base);
@@ -37,6 +49,9 @@ static void put_size_check(text *out, const build *state, const char *kernel_nam
         const char *name = spell(&state->source, base, "", FOR_LAUNCHER);
         put(out, "typedef char %s_%s_has_the_size_that_runq_cc_saw[sizeof(%s) == %" PRIu64 " ? 1 : -1];\n", kernel_name,
             checked->name, name, meaning->symbol->size);
+        if (meaning->symbol->members.count > 1) {
+            put_offset_check(out, format(state->run, "%s_%s", kernel_name, checked->name), name, meaning->symbol);
+        }
     }
 }
 
@@ -66,7 +81,7 @@ static void put_launcher(text *out, const build *state, size_t index)
         put(&parameters, ", %s", declare_parameter(&state->source, next));
         put(&addresses, "%s&%s_", k > 0 ? ", " : "", next->name);
         if (next->kind != RQ_PARAMETER_LOCAL) {
-            put_size_check(out, state, name, next);
+            put_layout_checks(out, state, name, next);
         }
     }
 
