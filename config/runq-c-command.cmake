@@ -6,7 +6,7 @@ cmake_minimum_required(VERSION 3.20)
 file(READ "${DATABASE}" entries)
 string(FIND "${entries}" " ${MARK} " place)
 if(place EQUAL -1)
-  message(FATAL_ERROR "runq: ${DATABASE} does not have the target's C command: run CMake again, and leave that file to it")
+  message(FATAL_ERROR "runq: ${DATABASE} lacks the target's C command: run CMake again, and leave that file to it")
 endif()
 
 # An entry starts and ends on a line of its own. Parsing only that one keeps this quick in a large project.

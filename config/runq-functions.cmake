@@ -45,7 +45,8 @@ endfunction()
 
 # Adds a kernel file's stand-in, and the rule that writes `script` from its command.
 function(_runq_add_stand_in target file stand_in script)
-  file(CONFIGURE OUTPUT "${stand_in}" CONTENT "/* CMake's flags for this file go to a kernel file. */\ntypedef int rq_unused;\n")
+  file(CONFIGURE OUTPUT "${stand_in}"
+       CONTENT "/* CMake's flags for this file go to a kernel file. */\ntypedef int rq_unused;\n")
   target_sources(${target} PRIVATE "${stand_in}")
   set_source_files_properties("${stand_in}" TARGET_DIRECTORY ${target} PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON SKIP_AUTOGEN ON SKIP_LINTING ON)
