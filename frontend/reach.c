@@ -11,6 +11,7 @@ typedef struct walk {
     unit *source;
     unsigned number;
     declaration_list found;
+    string_list names; /* By which it came to them. */
 } walk;
 
 static walk new_walk(unit *source)
@@ -23,6 +24,9 @@ static void visit(walk *state, const symbol *used)
     for (size_t k = 0; used && k < used->declarations.count; k++) {
         declaration *next = used->declarations.items[k];
         if (next->visit != state->number) {
+            if (used->name) {
+                APPEND(state->source->run, state->names, used->name->text);
+            }
             next->visit = state->number;
             APPEND(state->source->run, state->found, next);
         }
@@ -78,6 +82,7 @@ void reach_from_kernels(unit *source)
         walk state = new_walk(source);
         visit(&state, root->function);
         complete(&state, false);
+        root->reached = state.names;
         for (size_t d = 0; d < state.found.count; d++) {
             if (!state.found.items[d]->is_embedded) {
                 embed(source, state.found.items[d]);

@@ -199,6 +199,7 @@ typedef struct kernel {
     int32_t rank; /* 0 for a block kernel. */
     LIST(argument) arguments;
     bool uses_grid_barrier;
+    string_list reached; /* The names at file scope that it leads to, with its own. */
 } kernel;
 
 /* A kernel file. It starts zeroed, apart from the first four members. */

@@ -134,9 +134,7 @@ static rq_status fill_identity(const module_contents *contents, const rq_kernel_
         return RQ_OK;
     }
     struct identity_call call = {((const rq_host_kernel *)image->data)[info->index].identity, values};
-    size_t stack_need = 0;
-    RQ_TRY(rq_host_measure_entry((void (*)(void))call.identity, info, &stack_need, error));
-    return rq_host_call_with_stack(info, stack_need, call_identity, &call, error);
+    return rq_host_call_with_stack(info, rq_host_stack_need(info), call_identity, &call, error);
 }
 
 static rq_status make_identity(const module_contents *contents, const rq_kernel_info *info, void **out, rq_error *error)

@@ -91,7 +91,6 @@ struct rq_device_module {
 
 struct rq_device_kernel {
     const rq_host_kernel *code;
-    size_t stack_need;
 };
 
 /* A host image is in memory already. A real device uploads image->size bytes here. Modules last for the process ... */
@@ -110,13 +109,11 @@ static rq_status load_module(rq_device *device, const rq_image *image, rq_device
 static rq_status find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
                              rq_error *error)
 {
-    rq_device_kernel kernel = {.code = &module->kernels[info->index]};
-    RQ_TRY(rq_host_measure_stack(kernel.code, info, &kernel.stack_need, error));
     *out = malloc(sizeof **out);
     if (!*out) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for kernel %s", info->name);
     }
-    **out = kernel;
+    (*out)->code = &module->kernels[info->index];
     return RQ_OK;
 }
 
@@ -160,7 +157,7 @@ static void *run_grid(void *data)
 static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
     stream->running = launch;
-    return rq_host_call_with_stack(launch->info, launch->kernel->stack_need, run_grid, stream, error);
+    return rq_host_call_with_stack(launch->info, rq_host_stack_need(launch->info), run_grid, stream, error);
 }
 
 static rq_status copy_memory(rq_stream *stream, const rq_memory_copy *copy, rq_error *error)

@@ -80,8 +80,8 @@ static rq_status load_module(rq_device *device, const rq_image *image, rq_device
 static rq_status find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
                              rq_error *error)
 {
-    rq_device_kernel kernel = {.code = ((const rq_host_kernel *)module)[info->index]};
-    RQ_TRY(rq_host_measure_stack(&kernel.code, info, &kernel.stack_need, error));
+    const rq_device_kernel kernel = {.code = ((const rq_host_kernel *)module)[info->index],
+                                     .stack_need = rq_host_stack_need(info)};
     *out = malloc(sizeof kernel);
     if (!*out) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for the kernel %s", info->name);

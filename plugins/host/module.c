@@ -28,15 +28,12 @@ rq_status host_load_module(rq_device *device, const rq_image *image, rq_device_m
 rq_status host_find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
                            rq_error *error)
 {
-    const rq_host_kernel *code = &module->kernels[info->index];
-    size_t stack_need;
-    RQ_TRY(rq_host_measure_stack(code, info, &stack_need, error));
     rq_device_kernel *kernel = malloc(sizeof *kernel);
     if (!kernel) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for the kernel %s", info->name);
     }
-    kernel->code = code;
-    kernel->stack_need = stack_need;
+    kernel->code = &module->kernels[info->index];
+    kernel->stack_need = rq_host_stack_need(info);
     atomic_init(&kernel->item_cost, 0);
     *out = kernel;
     return RQ_OK;

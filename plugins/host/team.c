@@ -10,8 +10,12 @@
 #include <runq/host_plugin.h>
 #include <runq/host_stack.h>
 
-/* The address space that the threads' stacks share until a kernel needs more, and the most that they keep after one. */
-#define USUAL_STACKS ((size_t)128 << 20)
+#include <sys/resource.h>
+
+/* Each thread's stack until a kernel needs more, with room for recursion. Pages that are never touched cost nothing. */
+#define USUAL_STACK ((size_t)16 << 20)
+
+/* The most address space that the threads' stacks keep after a kernel that needed more. */
 #define KEPT_STACKS ((size_t)1 << 30)
 
 /* The most that one thread keeps, since the pages that a kernel has touched stay in memory. */
@@ -79,12 +83,20 @@ static void *serve_jobs(void *own_seat)
 
 /* ---- Starting and ending them, with the turn ---- */
 
+/* Under `ulimit -v`, the threads share an eighth of the limit. */
+static size_t usual_stack(void)
+{
+    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    const size_t each = limit.rlim_cur / 8 / (size_t)team.share.threads;
+    return each < USUAL_STACK ? each : USUAL_STACK;
+}
+
 static void forget_threads(void)
 {
     team.posting &= ~(uint64_t)SHARE_MASK;
     team.started = 1;
-    const size_t each = USUAL_STACKS / (size_t)team.share.threads;
-    team.stack_room = each < KEPT_STACK / 2 ? each : KEPT_STACK / 2;
+    team.stack_room = usual_stack();
     team.has_deep_stacks = team.is_short = false;
 }
 

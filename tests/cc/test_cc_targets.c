@@ -146,9 +146,11 @@ static void descriptions_lay_arguments_out_as_a_struct(void **state)
     const rq_kernel_info *grid = &module.kernels[0], *tiles = &module.kernels[1];
     assert_string_equal(module.name, "k");
     assert_string_equal(parameters_of(grid), "c:V@0+1/0@0 a:R@8+8/4@0 b:R@16+8/16@8 d:R@24+8/4@24 ");
-    assert_true(grid->rank == 2 && grid->flags == 0 && grid->argument_size == 32 && grid->value_size == 32);
+    assert_true(grid->rank == 2 && (uint8_t)grid->flags == RQ_KERNEL_TRAPS_EXACTLY && grid->argument_size == 32 &&
+                grid->value_size == 32);
     assert_string_equal(parameters_of(tiles), "t:H@0+6/0@0 s:L@8+8/2@0 p:P@16+8/0@0 q:P@24+8/0@0 ");
-    assert_int_equal(tiles->flags, RQ_KERNEL_HAS_HOOKS | RQ_KERNEL_NEEDS_BARRIER | RQ_KERNEL_USES_GRID_BARRIER);
+    assert_int_equal((uint8_t)tiles->flags, RQ_KERNEL_TRAPS_EXACTLY | RQ_KERNEL_HAS_HOOKS | RQ_KERNEL_NEEDS_BARRIER |
+                                                RQ_KERNEL_USES_GRID_BARRIER);
 
     /* A compiler could move accesses through p across a barrier. */
     assert_contains(module.source, "int * p,");

@@ -63,10 +63,9 @@ static void a_stack_that_cannot_be_had_is_an_error_that_names_the_kernel(void **
     (void)state;
     skip_under_a_sanitizer();
     for (size_t k = 0; k < sizeof backends / sizeof *backends; k++) {
-        assert_contains(play(backends[k], 3, "400000", "private").out,
-                        "kernel 'keep_columns' needs 1 thread with 513 MiB of stack");
-        assert_contains(play(backends[k], 3, "1000000", "cooperative").out,
-                        "kernel 'keep_columns' needs 3 threads with 513 MiB of stack");
+        assert_contains(play(backends[k], 3, "400000", "private").out, "kernel 'keep_columns' needs 1 thread with ");
+        assert_contains(play(backends[k], 3, "1400000", "cooperative").out,
+                        "kernel 'keep_columns' needs 3 threads with ");
     }
 }
 

@@ -61,8 +61,7 @@ job unforced_job(const build *state, const char *first_folder, const char *extra
 /* The original file, made ready for generated code to follow. */
 text host_preamble(const build *state);
 
-/* A job that compiles C text into an object in silence, with the user's flags and then `extra_flags`, split by spaces.
- */
+/* A job that silently compiles C text into an object, with the user's flags and then the words of `extra_flags`. */
 job compile_job(const build *state, const char *code, const char *extra_flags, const char *object);
 
 /* The job that gives the compiler's warnings. It sees the user's file alone, and runq's headers as the system's. */
@@ -137,6 +136,11 @@ void add_host_jobs(build *state, job_list *jobs);
 
 /* Joins the module and the host code, and returns the object's bytes. */
 text link_object(build *state);
+
+/* ---- stack.c ---- */
+
+/* Once the host code is compiled, notes in each kernel's flags how much stack it needs. */
+void measure_stacks(build *state);
 
 /* ---- header.c, fortran.c, fortran_types.c and depfile.c ---- */
 

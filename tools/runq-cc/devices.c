@@ -157,7 +157,7 @@ static void compile_image(void *data)
     text image = new_text(state->run);
     put_bytes(&image, result.data, result.size);
     put_bytes(&image, (const char *)&result.layout_version, sizeof result.layout_version);
-    write_scratch_file(state->run, target->image_path, image.bytes, image.size);
+    write_whole_file(state->run, target->image_path, image.bytes, image.size);
 }
 
 void add_device_jobs(build *state, job_list *jobs)

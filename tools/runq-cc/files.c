@@ -1,5 +1,7 @@
 #include "files.h"
 
+#include "support/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -43,21 +45,9 @@ text read_whole_file(context *run, const char *path, size_t limit)
     return contents;
 }
 
-/* Makes a new file. Returns 0, or errno's reason. */
-static int write_new_file(const char *path, const void *bytes, size_t size)
+void write_whole_file(context *run, const char *path, const void *bytes, size_t size)
 {
-    unlink(path);
-    FILE *file = fopen(path, "wbxe");
-    if (!file) {
-        return errno;
-    }
-    const int cause = fwrite(bytes, 1, size, file) == size ? 0 : errno;
-    return fclose(file) == 0 ? cause : errno;
-}
-
-void write_scratch_file(context *run, const char *path, const void *bytes, size_t size)
-{
-    const int cause = write_new_file(path, bytes, size);
+    const int cause = file_replace(path, bytes, size);
     if (cause) {
         fail_on_file(run, "write", path, cause);
     }
@@ -65,22 +55,7 @@ void write_scratch_file(context *run, const char *path, const void *bytes, size_
 
 void make_folders_for(context *run, const char *path)
 {
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        mkdir(format(run, "%.*s", (int)(slash - path), path), S_IRWXU);
-    }
-}
-
-void replace_file(context *run, const char *path, const text *contents)
-{
-    const char *draft = format(run, "%.*s.runq-cc-%ld", (int)(base_name(path) - path), path, (long)getpid());
-    int cause = write_new_file(draft, contents->bytes, contents->size);
-    if (!cause && rename(draft, path) != 0) {
-        cause = errno;
-    }
-    if (cause) {
-        unlink(draft);
-        fail_on_file(run, "write", path, cause);
-    }
+    folder_create(format(run, "%.*s.", (int)(base_name(path) - path), path), S_IRWXU);
 }
 
 bool file_holds(context *run, const char *path, const text *contents)

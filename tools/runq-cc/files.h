@@ -7,14 +7,11 @@
 /* A file's bytes. Fails for one of more than `limit`. */
 text read_whole_file(context *run, const char *path, size_t limit);
 
-/* Creates or overwrites a scratch file. */
-void write_scratch_file(context *run, const char *path, const void *bytes, size_t size);
+/* Creates or replaces a file in one step, so that nobody sees a part of it. */
+void write_whole_file(context *run, const char *path, const void *bytes, size_t size);
 
 /* Creates the folders that lead to a scratch file. */
 void make_folders_for(context *run, const char *path);
-
-/* Replaces a file in one step, so that nobody sees a part of it. */
-void replace_file(context *run, const char *path, const text *contents);
 
 /* Whether a file is there, and holds just this text. */
 bool file_holds(context *run, const char *path, const text *contents);

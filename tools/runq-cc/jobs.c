@@ -95,9 +95,9 @@ static _Noreturn void be_child(const job_pool *pool, const job *child, const cha
 static void start_job(job_pool *pool, job *child)
 {
     const char *input_path = scratch_path(pool, ".input"), *input = child->input ? child->input : "";
-    write_scratch_file(pool->run, input_path, input, strlen(input));
+    write_whole_file(pool->run, input_path, input, strlen(input));
     child->log_path = scratch_path(pool, ".log");
-    write_scratch_file(pool->run, child->log_path, "", 0);
+    write_whole_file(pool->run, child->log_path, "", 0);
     APPEND(pool->run, pool->started, child);
 
     const pid_t process = fork();

@@ -3,6 +3,7 @@
 #include "module_format.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* The size and alignment of an address or an offset among the arguments. */
 #define SLOT_BYTES 8
@@ -62,6 +63,9 @@ static rq_kernel_info describe_kernel(const build *state, const kernel *describe
     rq_parameter_info *parameters = allocate(state->run, described->arguments.count * sizeof *parameters);
     rq_kernel_info info = {.name = described->function->name->text, .rank = described->rank, .parameters = parameters};
     info.flags = described->uses_grid_barrier ? RQ_KERNEL_USES_GRID_BARRIER : 0;
+    if (!strstr(state->source.preprocessed, "#define __OPTIMIZE__ ")) {
+        info.flags |= RQ_KERNEL_TRAPS_EXACTLY;
+    }
     uint32_t value_alignment = 1;
     for (; info.parameter_count < described->arguments.count; info.parameter_count++) {
         const argument *next = &described->arguments.items[info.parameter_count];

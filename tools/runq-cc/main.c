@@ -41,6 +41,7 @@ static text make_object(build *state)
     add_host_jobs(state, &compiles);
     add_device_jobs(state, &compiles);
     run_tools(state, compiles);
+    measure_stacks(state);
     collect_device_images(state);
     return link_object(state);
 }

@@ -9,6 +9,9 @@
 
 #define AVX2_FLAGS "-mavx2 -mpopcnt -mfma -mbmi -mbmi2"
 
+/* A block kernel's frame has room for 1,024 threads' variables, and probes would touch every page of it. */
+#define FRAME_FLAGS "-fno-stack-clash-protection"
+
 /* The first runs on every processor. */
 static const struct {
     const char *name, *flags;
@@ -35,14 +38,29 @@ static const char *host_table_name(const build *state, size_t set)
     return format(state->run, "rq_host_code_%s", instruction_sets[set].name);
 }
 
-/* GCC 12 and later can give every variable a first value, which <runq/host/lanes.h> needs to vectorise boldly. */
-static const char *first_value_flags(const build *state)
+/* The number that the compiler predefines under this name, or 0. */
+static long predefined_number(const build *state, const char *name)
 {
-    static const char version_macro[] = "#define __GNUC__ ";
-    const char *version = strstr(state->source.preprocessed, version_macro);
-    const bool can = version && strtol(version + sizeof version_macro - 1, NULL, 10) >= 12 &&
-                     !strstr(state->source.preprocessed, "#define __clang__ ");
-    return can ? "-ftrivial-auto-var-init=pattern -DRQ_FIRST_VALUES" : "";
+    const char *start = format(state->run, "#define %s ", name),
+               *definition = strstr(state->source.preprocessed, start);
+    return definition ? strtol(definition + strlen(start), NULL, 10) : 0;
+}
+
+/* What host code needs that depends on the compiler. */
+static const char *compiler_flags(const build *state)
+{
+    const long clang = predefined_number(state, "__clang_major__");
+    if (clang == 0) {
+        /* GCC 12 and later can give every variable a first value, which <runq/host/lanes.h> needs to vectorise. */
+        return predefined_number(state, "__GNUC__") >= 12
+                   ? "-fstack-usage -ftrivial-auto-var-init=pattern -DRQ_FIRST_VALUES"
+                   : "-fstack-usage";
+    }
+    if (clang >= 15) {
+        return "-fstack-usage";
+    }
+    /* Earlier ones vectorise `a > b ? a - b : 0` wrongly where the difference that is not taken would overflow. */
+    return clang >= 13 ? "-fstack-usage -fwrapv" : "-fwrapv";
 }
 
 void add_host_jobs(build *state, job_list *jobs)
@@ -58,7 +76,7 @@ void add_host_jobs(build *state, job_list *jobs)
         const char *object = scratch_path(&state->jobs, ".o"), *table = host_table_name(state, set);
         const char *code = format(run, "%sextern const rq_host_kernel %s[];\nconst rq_host_kernel %s[] = {%s};\n",
                                   common.bytes, table, table, entries.size > 0 ? entries.bytes : "{0}");
-        const char *flags = format(run, "%s %s", instruction_sets[set].flags, first_value_flags(state));
+        const char *flags = format(run, "%s %s " FRAME_FLAGS, instruction_sets[set].flags, compiler_flags(state));
         const job compile = compile_job(state, code, flags, object);
         const rq_image image = {"host", instruction_sets[set].name, RQ_HOST_LAYOUT_VERSION, NULL, 0};
         APPEND(run, *jobs, compile);
@@ -122,7 +140,7 @@ static const char *module_code(build *state, const text *encoded)
 {
     context *run = state->run;
     const char *path = scratch_path(&state->jobs, ".module");
-    write_scratch_file(run, path, encoded->bytes, encoded->size);
+    write_whole_file(run, path, encoded->bytes, encoded->size);
     const char *assembly = format(run, ".pushsection .rodata\n.balign %d\nrq_module_data:\n.incbin %s\n.popsection\n%s",
                                   MODULE_ALIGNMENT, quoted(run, path), descriptor_assembly(state, encoded->size));
 

@@ -174,13 +174,13 @@ static text signed_launchers(const output_set *set, output_kind kind, const text
 static void write_output(const output_set *set, output_kind kind, const text *contents)
 {
     if (kind == OUTPUT_DEPFILE || kind == OUTPUT_OBJECT) {
-        replace_file(set->run, set->paths[kind], contents);
+        write_whole_file(set->run, set->paths[kind], contents->bytes, contents->size);
         return;
     }
     /* To make, a target that is older than its kernel file is never done. So only on request is one left alone. */
     const text whole = signed_launchers(set, kind, contents);
     if (!set->asked->keeps_unchanged || !file_holds(set->run, set->paths[kind], &whole)) {
-        replace_file(set->run, set->paths[kind], &whole);
+        write_whole_file(set->run, set->paths[kind], whole.bytes, whole.size);
     }
 }
 

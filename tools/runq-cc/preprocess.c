@@ -44,7 +44,7 @@ static void write_stand_in(build *state, const char *name, const char *folder)
     }
     const char *path = format(state->run, "%s/%s", folder, name);
     make_folders_for(state->run, path);
-    write_scratch_file(state->run, path, header.bytes, header.size);
+    write_whole_file(state->run, path, header.bytes, header.size);
 }
 
 /*

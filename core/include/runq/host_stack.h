@@ -2,43 +2,29 @@
  * For plugins that run host code: a stack that is deep enough for it. Define _GNU_SOURCE before any header.
  *
  * Host code keeps a kernel's variables on the stack, with a copy of each reducer for every lane and of each private
- * variable for every thread that a block may have. That comes to hundreds of MiB within the language's limits. So a
- * plugin measures each kernel once, and where the launching thread has too little room, it lends the launch a thread
- * that has enough. Being an ordinary thread, that one needs nothing special of a debugger or a sanitizer.
+ * variable for every thread that a block may have. That comes to hundreds of MiB within the language's limits. So
+ * runq-cc records what each kernel needs, and where the launching thread has too little room, a plugin lends the launch
+ * a thread that has enough. Being an ordinary thread, that one needs nothing special of a debugger or a sanitizer.
  */
 #ifndef RUNQ_HOST_STACK_H
 #define RUNQ_HOST_STACK_H
 
-#include <runq/host/frames.h>
 #include <runq/host/room.h>
 #include <runq/plugin.h>
 
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
+#include <string.h>
 
 /* What a thread that is started for host code has beyond the need, for whatever is not measured. */
 #define RQ_HOST_OWN_MARGIN ((size_t)1 << 20)
 
-/* Raises `*need` to the bytes of stack that one of a kernel's entry points takes. */
-static inline rq_status rq_host_measure_entry(void (*entry)(void), const rq_kernel_info *info, size_t *need,
-                                              rq_error *error)
+/* The bytes of stack that a kernel's host code needs. If its module does not say, enough for its reducers. */
+static inline size_t rq_host_stack_need(const rq_kernel_info *info)
 {
-    const size_t depth = rq_host_stack_depth(entry, (size_t)info->value_size * 8 * RQ_HOST_LANES);
-    if (depth == 0) {
-        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory to measure the stack of the kernel %s", info->name);
-    }
-    *need = depth > *need ? depth : *need;
-    return RQ_OK;
-}
-
-/* The bytes of stack that a kernel's host code needs. It reads all that code, so keep the answer. */
-static inline rq_status rq_host_measure_stack(const rq_host_kernel *code, const rq_kernel_info *info, size_t *need,
-                                              rq_error *error)
-{
-    *need = 0;
-    RQ_TRY(rq_host_measure_entry((void (*)(void))code->run, info, need, error));
-    RQ_TRY(rq_host_measure_entry((void (*)(void))code->merge, info, need, error));
-    return rq_host_measure_entry((void (*)(void))code->finish, info, need, error);
+    const size_t pages = info->flags >> RQ_KERNEL_STACK_SHIFT;
+    return pages > 0 ? pages * RQ_KERNEL_STACK_PAGE : (size_t)info->value_size * 8 * RQ_HOST_LANES;
 }
 
 static inline int rq_host_add_thread_locals(struct dl_phdr_info *object, size_t size, void *total)

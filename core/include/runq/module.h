@@ -92,6 +92,10 @@ enum {
     RQ_KERNEL_TRAPS_EXACTLY = 1 << 3 /* Its host code does no arithmetic that its source does not: it is unoptimised. */
 };
 
+/* From this bit on, the flags count the pages of stack that the host code needs. They are 0 if that is not known. */
+#define RQ_KERNEL_STACK_SHIFT 8
+#define RQ_KERNEL_STACK_PAGE 4096
+
 /* A kernel's description. */
 typedef struct rq_kernel_info {
     const char *name; /* As in the source, with no prefix. */

@@ -42,3 +42,18 @@ static const char *const spellings[] = {SPELLINGS(SPELL, )};
 
 TEST_WIDTH(32)
 TEST_WIDTH(64)
+
+TEST(an_overflow_that_is_not_taken_does_no_harm_in_a_vector)
+{
+    int32_t *a = host_array(int32_t, ITERATIONS), *b = host_array(int32_t, ITERATIONS);
+    int32_t *out = device_array(int32_t, ITERATIONS);
+    for (int32_t i = 0; i < ITERATIONS; i++) {
+        a[i] = i % 2 ? INT32_MIN : 3 * i;
+        b[i] = i;
+    }
+    assert_ok(excess_alone_launch(queue, rq_range1(ITERATIONS), upload(a, ITERATIONS), upload(b, ITERATIONS), out));
+    const int32_t *got = download(out, ITERATIONS);
+    for (int32_t i = 0; i < ITERATIONS; i++) {
+        assert_int_equal(got[i], i % 2 ? 0 : 2 * i);
+    }
+}

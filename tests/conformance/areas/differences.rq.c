@@ -37,3 +37,9 @@
 
 DEFINE_KERNEL(32)
 DEFINE_KERNEL(64)
+
+/* Plain enough for a CPU's compiler to vectorise. */
+RQ_KERNEL void excess_alone(rq_index i, const int32_t *restrict a, const int32_t *restrict b, int32_t *restrict out)
+{
+    out[i] = a[i] > b[i] ? a[i] - b[i] : 0;
+}

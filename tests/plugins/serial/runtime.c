@@ -85,9 +85,7 @@ static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_er
     entry_call call = {
         (rq_serial_entry *)launch->kernel,
         {launch->arguments, launch->count, launch->begin, launch->extent, launch->threads_per_block, (char *)stream}};
-    size_t stack_need = 0;
-    RQ_TRY(rq_host_measure_entry((void (*)(void))call.entry, launch->info, &stack_need, error));
-    return rq_host_call_with_stack(launch->info, stack_need, call_entry, &call, error);
+    return rq_host_call_with_stack(launch->info, rq_host_stack_need(launch->info), call_entry, &call, error);
 }
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)

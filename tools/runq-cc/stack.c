@@ -1,0 +1,88 @@
+/*
+ * How much stack each kernel's host code needs, from the frames that the C compiler reports with -fstack-usage.
+ *
+ * With no recursion, a call chain holds each function at most once. So the sum over the functions that a kernel can
+ * reach is enough, whoever calls whom.
+ */
+#include "build.h"
+#include "files.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* runq's macros define functions such as rq_run_of_KERNEL and rq_merge_REDUCER. */
+static bool is_made_for(const char *function, const char *name)
+{
+    const size_t length = strlen(function), name_length = strlen(name);
+    return starts_with(function, "rq_") && length > name_length && function[length - name_length - 1] == '_' &&
+           same(function + length - name_length, name);
+}
+
+/* A kernel's own function is always inlined, so its frame is part of its entry point's. */
+static bool can_call(const kernel *caller, const char *function)
+{
+    for (size_t k = 0; k < caller->reached.count; k++) {
+        if (is_made_for(function, caller->reached.items[k]) || same(function, caller->reached.items[k])) {
+            return !same(function, caller->function->name->text);
+        }
+    }
+    return false;
+}
+
+/* Adds a function's frame to the bytes of each kernel that can call it. Any kernel can call the rest of runq's. */
+static void add_frame(const unit *source, const char *function, uint64_t frame, uint64_t *bytes)
+{
+    bool has_caller = false;
+    for (size_t k = 0; k < source->kernels.count; k++) {
+        if (can_call(&source->kernels.items[k], function)) {
+            bytes[k] += frame;
+            has_caller = true;
+        }
+    }
+    for (size_t k = 0; !has_caller && starts_with(function, "rq_") && k < source->kernels.count; k++) {
+        bytes[k] += frame;
+    }
+}
+
+/* A line is FILE:LINE:FUNCTION, a tab, the bytes, a tab and a word. A function's clones have suffixes after a dot. */
+static void add_frames(const build *state, const char *report, uint64_t *bytes)
+{
+    const string_list lines = split(state->run, read_whole_file(state->run, report, SIZE_MAX).bytes, "\n");
+    for (size_t k = 0; k < lines.count; k++) {
+        const char *place_end = strrchr(lines.items[k], ':');
+        const string_list fields = split(state->run, place_end ? place_end + 1 : "", "\t");
+        if (fields.count == 3) {
+            const char *function = format(state->run, "%.*s", (int)strcspn(fields.items[0], "."), fields.items[0]);
+            add_frame(&state->source, function, strtoull(fields.items[1], NULL, 10), bytes);
+        }
+    }
+}
+
+void measure_stacks(build *state)
+{
+    const size_t count = state->source.kernels.count;
+    uint64_t *most = allocate(state->run, count * sizeof *most);
+    for (size_t set = 0; set < state->host_objects.count; set++) {
+        const char *object = state->host_objects.items[set];
+        const char *report = format(state->run, "%.*s.su", (int)(strlen(object) - strlen(".o")), object);
+        if (access(report, F_OK) != 0) {
+            continue; /* The compiler is older than the flag. */
+        }
+        uint64_t *bytes = allocate(state->run, count * sizeof *bytes);
+        add_frames(state, report, bytes);
+        for (size_t k = 0; k < count; k++) {
+            const uint64_t pages = bytes[k] / RQ_KERNEL_STACK_PAGE + 1;
+            most[k] = pages > most[k] ? pages : most[k];
+        }
+    }
+    for (size_t k = 0; k < count; k++) {
+        if (most[k] > UINT32_MAX >> RQ_KERNEL_STACK_SHIFT) {
+            fail(state->run, state->options.input,
+                 "the kernel %s needs over 64 GiB of stack on a CPU: make its arrays "
+                 "and private variables smaller",
+                 state->kernels[k].name);
+        }
+        state->kernels[k].flags |= (uint32_t)most[k] << RQ_KERNEL_STACK_SHIFT;
+    }
+}
