@@ -10,6 +10,15 @@ static bool needs_loading_ahead(const rq_runner *runner)
     return runner->device->runtime->flags & RQ_RUNTIME_LOAD_WAITS;
 }
 
+static void load_all(const rq_runner *runner, bool has_several_queues)
+{
+    const struct device *device = runner->device;
+    modules_load_ahead(device, &runner->settings, has_several_queues);
+    if (has_several_queues && device->runtime->load_ahead) {
+        device->runtime->load_ahead(device->handle);
+    }
+}
+
 void load_ahead_add_queue(const rq_runner *runner)
 {
     if (!needs_loading_ahead(runner)) {
@@ -17,7 +26,7 @@ void load_ahead_add_queue(const rq_runner *runner)
     }
     const size_t count = ++queue_count;
     if (!modules_are_in_use(runner->device)) {
-        modules_load_ahead(runner->device, &runner->settings, count > 1);
+        load_all(runner, count > 1);
     }
 }
 
@@ -31,6 +40,6 @@ void load_ahead_remove_queue(const rq_runner *runner)
 void load_ahead_with_kernel(const rq_runner *runner, const rq_kernel *kernel)
 {
     if (needs_loading_ahead(runner) && !module_is_loaded(runner->device, kernel)) {
-        modules_load_ahead(runner->device, &runner->settings, queue_count > 1);
+        load_all(runner, queue_count > 1);
     }
 }

@@ -43,7 +43,7 @@ int32_t vendor_rank_image(const char *device_target, const rq_image *image)
  * The driver loads each kernel at its first use, and that launch then waits for all running kernels: for ever, if one
  * of them waits for it. A kernel that fails to load here is tried again, and reported, when it is looked up.
  */
-static void load_kernels_early(CUmodule module)
+void load_kernels_early(CUmodule module)
 {
     unsigned count = 0;
     if (!driver.count_functions || !driver.list_functions || !driver.load_function ||

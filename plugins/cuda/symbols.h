@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-/* The first four SPELLED are the forms that CUDA 12.0 has, which later drivers keep. The others came with 12.4. */
+/* The first four SPELLED are the forms that CUDA 12.0 has, which later drivers keep. The last three came with 12.4. */
 #define DRIVER_SYMBOLS(DECLARED, SPELLED)                                                                      \
     DECLARED(cuInit)                                                                                           \
     DECLARED(cuDriverGetVersion)                                                                               \
@@ -68,6 +68,7 @@
     SPELLED(elapsed, "cuEventElapsedTime", true, CUresult, (float *, CUevent, CUevent))                        \
     SPELLED(describe_capture, "cuStreamGetCaptureInfo_v2", true, CUresult,                                     \
             (CUstream, CUstreamCaptureStatus *, cuuint64_t *, CUgraph *, const CUgraphNode **, size_t *))      \
+    SPELLED(module_of, "cuFuncGetModule", false, CUresult, (CUmodule *, CUfunction))                           \
     SPELLED(count_functions, "cuModuleGetFunctionCount", false, CUresult, (unsigned *, CUmodule))              \
     SPELLED(list_functions, "cuModuleEnumerateFunctions", false, CUresult, (CUfunction *, unsigned, CUmodule)) \
     SPELLED(load_function, "cuFuncLoad", false, CUresult, (CUfunction))
@@ -100,6 +101,9 @@ extern driver_table driver;
 
 /* The driver's major CUDA version once it has started, and 0 until then. */
 extern atomic_int started_version;
+
+/* Loads all of a module's kernels, where the driver can list them. */
+void load_kernels_early(CUmodule module);
 
 /* A target's name, taken apart: "sm_90a" or "compute_75". */
 typedef struct target_parts {

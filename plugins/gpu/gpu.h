@@ -10,6 +10,7 @@
 struct rq_device {
     vendor_device vendor;
     rq_device_info info;
+    atomic_bool has_all_algorithms; /* gpu_load_algorithms_ahead has done what it can. */
 
     pthread_mutex_t spare_lock;
     rq_reduce_memory *spares; /* Released reduce memory, kept because freeing would wait for the whole device. */
@@ -174,6 +175,9 @@ bool gpu_may_compile_for(const char *target);
 /* ---- algorithms/table.c ---- */
 
 extern const struct IAlgorithms gpu_algorithms;
+
+/* Loads all of the vendor's algorithms onto the device, if the program may call them. */
+void gpu_load_algorithms_ahead(rq_device *device);
 
 /* ---- Written by embed.cmake ---- */
 

@@ -37,6 +37,7 @@ static const IRunnerRuntime runtime = {
     .pop_range = vendor_pop_range,
     .algorithms = &gpu_algorithms,
     .other_names = vendor_other_names,
+    .load_ahead = gpu_load_algorithms_ahead,
 };
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)

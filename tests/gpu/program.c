@@ -1,6 +1,9 @@
 #include "program.h"
 
+#include "series.rq.h"
+
 #include <dlfcn.h>
+#include <unistd.h>
 
 rq_runner *runner;
 rq_queue *queue, *other;
@@ -30,16 +33,16 @@ void end_program(void)
     rq_runner_destroy(runner);
 }
 
-int run_programs(const child_test *everywhere, const child_test *on_fake)
+int run_programs(const child_test *everywhere, const child_test *on_fake, const child_test *on_gpu)
 {
     /* A process takes a second or so to start on a GPU, so one of the shim's three layouts will do. */
     const platform platforms[] = {fake_platforms[0], fake_platforms[fake_platforms[1].name ? 2 : 1], {0}};
-    const child_test *const lists[] = {everywhere, on_fake, everywhere};
+    const child_test *const lists[] = {everywhere, on_fake, everywhere, on_gpu};
     int failed = 0;
     cache = scratch_folder();
     for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) {
         is_faked = k < 2;
-        failed |= run_in_children(lists[k], platforms);
+        failed |= lists[k] && run_in_children(lists[k], platforms);
     }
     return failed;
 }
@@ -50,6 +53,26 @@ void *zeros(rq_memory_kind kind, size_t bytes)
     assert_non_null(memory);
     assert_ok(rq_fill(queue, memory, 0, bytes));
     return memory;
+}
+
+static volatile int *flag;
+static long device_waits;
+
+void hold_other_queue(void)
+{
+    flag = zeros(RQ_MEMORY_PINNED, sizeof *flag);
+    assert_ok(await_flag_launch(other, rq_range1(1), flag));
+    device_waits = fake ? fake->device_waits : 0;
+    alarm(20);
+}
+
+void release_other_queue(void)
+{
+    assert_ok(rq_queue_barrier(queue));
+    alarm(0);
+    assert_int_equal(fake ? fake->device_waits : 0, device_waits);
+    *flag = 1;
+    assert_ok(rq_queue_barrier(other));
 }
 
 static void *driver_symbol(const char *name)

@@ -11,11 +11,15 @@ extern rq_queue *queue, *other;
 void start_program(void);
 void end_program(void);
 
-/* Runs both lists on the fake driver, and the first also on an NVIDIA GPU if there is one. */
-int run_programs(const child_test *everywhere, const child_test *on_fake);
+/* Runs tests on the fake driver, on an NVIDIA GPU if there is one, or on both. A list may be NULL. */
+int run_programs(const child_test *everywhere, const child_test *on_fake, const child_test *on_gpu);
 
 /* Zeroed memory, from rq_alloc. */
 void *zeros(rq_memory_kind kind, size_t bytes);
+
+/* Keep `other` busy, and let it go. A wait for it in between never ends on a GPU, and the fake driver counts it. */
+void hold_other_queue(void);
+void release_other_queue(void);
 
 /* Fails unless a number that kernels made is as expected. The fake driver's kernels make nothing. */
 #define assert_computed(number, expected) assert_int_equal(number, fake ? 0 : (expected))

@@ -259,5 +259,5 @@ int main(void)
         {0},
     };
     static const child_test on_fake[] = {CHILD_TEST(capturing_again_and_again_takes_no_more_memory), {0}};
-    return run_programs(everywhere, on_fake);
+    return run_programs(everywhere, on_fake, NULL);
 }

@@ -2,37 +2,14 @@
 #include "counter.rq.h"
 #include "lone.rq.h"
 #include "program.h"
-#include "series.rq.h"
 
 #include <runq/backend.h>
 
 #include <pthread.h>
-#include <unistd.h>
 
 enum {
     MEBIBYTE = 1 << 20
 };
-
-static volatile int *flag;
-static long device_waits;
-
-/* Keeps `other` busy. A call that then waits for it never returns on a GPU, and the fake driver counts it. */
-static void hold_other_queue(void)
-{
-    flag = zeros(RQ_MEMORY_PINNED, sizeof *flag);
-    assert_ok(await_flag_launch(other, rq_range1(1), flag));
-    device_waits = fake ? fake->device_waits : 0;
-    alarm(20);
-}
-
-static void release_other_queue(void)
-{
-    assert_ok(rq_queue_barrier(queue));
-    alarm(0);
-    assert_int_equal(fake ? fake->device_waits : 0, device_waits);
-    *flag = 1;
-    assert_ok(rq_queue_barrier(other));
-}
 
 static void a_first_launch_from_another_file_does_not_wait(void)
 {
@@ -69,7 +46,7 @@ static void a_pool_over_its_limit_sheds_only_where_it_may_wait(void)
         if (round == 0) {
             assert_ok(rq_runner_barrier(runner));
         } else if (round == 1) {
-            rq_free(runner, (void *)flag);
+            rq_free(runner, zeros(RQ_MEMORY_PINNED, 1));
         } else {
             assert_non_null(rq_alloc_async(queue, RQ_MEMORY_DEVICE, 1));
         }
@@ -195,5 +172,5 @@ int main(void)
         {0},
     };
     static const child_test on_fake[] = {CHILD_TEST(a_device_that_another_process_has_taken_is_passed_over), {0}};
-    return run_programs(everywhere, on_fake);
+    return run_programs(everywhere, on_fake, NULL);
 }

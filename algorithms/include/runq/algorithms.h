@@ -11,6 +11,10 @@
 #ifndef RUNQ_ALGORITHMS_H
 #define RUNQ_ALGORITHMS_H
 
+#if __INCLUDE_LEVEL__ && !defined RQ_CHECK_HEADERS
+#pragma GCC system_header /* A project's own warnings do not apply here. */
+#endif
+
 #include <runq/runq.h>
 
 #ifdef __cplusplus

@@ -2,6 +2,10 @@
 #ifndef RUNQ_EXACT_H
 #define RUNQ_EXACT_H
 
+#if __INCLUDE_LEVEL__ && !defined RQ_CHECK_HEADERS && !defined RQ_FREESTANDING
+#pragma GCC system_header /* A project's own warnings do not apply here. */
+#endif
+
 #include <runq/types.h>
 
 /* A device's compiler would unroll a walk over the digits, and cost the whole kernel registers and compile time. */

@@ -7,6 +7,10 @@
 #ifndef RUNQ_MPI_H
 #define RUNQ_MPI_H
 
+#if __INCLUDE_LEVEL__ && !defined RQ_CHECK_HEADERS
+#pragma GCC system_header /* A project's own warnings do not apply here. */
+#endif
+
 #include <mpi.h>
 #include <runq/backend.h>
 

@@ -392,7 +392,7 @@ typedef struct IRunnerRuntime {
 
     /*
      * Optional: what `compile` makes is not cached on disk. A text that changes whenever the compiler, its options or
-     * the device header does. Should not load the compiler, so that a cache hit stays cheap.
+     * the device header does.
      */
     rq_status (*compiler_identity)(rq_text *out, rq_error *error);
 
@@ -437,6 +437,9 @@ typedef struct IRunnerRuntime {
 
     /* Optional: none. What else users may call the backend, then NULL. Any plugin's own name comes first. */
     const char *const *other_names;
+
+    /* Optional, for RQ_RUNTIME_LOAD_WAITS. Loads what else the plugin would load later. It may be called again. */
+    void (*load_ahead)(rq_device *device);
 } IRunnerRuntime;
 
 /*

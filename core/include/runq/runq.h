@@ -7,6 +7,10 @@
 #ifndef RUNQ_RUNQ_H
 #define RUNQ_RUNQ_H
 
+#if __INCLUDE_LEVEL__ && !defined RQ_CHECK_HEADERS
+#pragma GCC system_header /* A project's own warnings do not apply here. */
+#endif
+
 #include <runq/exact.h>
 #include <runq/types.h>
 

@@ -2,6 +2,10 @@
 #ifndef RUNQ_TYPES_H
 #define RUNQ_TYPES_H
 
+#if __INCLUDE_LEVEL__ && !defined RQ_CHECK_HEADERS && !defined RQ_FREESTANDING
+#pragma GCC system_header /* A project's own warnings do not apply here. */
+#endif
+
 /* A run-time compiler has no C headers: its plugin declares these types and defines RQ_FREESTANDING. */
 #ifndef RQ_FREESTANDING
 #include <stdbool.h>

@@ -71,8 +71,15 @@ struct library {
     }
 };
 
+void *any_kernel()
+{
+    cudaFunction_t function = nullptr;
+    return library::describe(cudaGetFuncBySymbol(&function, reinterpret_cast<const void *>(probe_kernel))) ? nullptr
+                                                                                                           : function;
+}
+
 } // namespace
 
 /* Older versions take some counts as an int, so there longer arrays are left to the portable kernels. */
-gpu_companion rq_gpu_companion = {"CUB", CUB_VERSION, CUB_VERSION >= 300000 ? INT64_MAX : INT32_MAX / 2, library::probe,
-                                  gpu_issue<library>};
+gpu_companion rq_gpu_companion = {"CUB",          CUB_VERSION,        CUB_VERSION >= 300000 ? INT64_MAX : INT32_MAX / 2,
+                                  library::probe, gpu_issue<library>, any_kernel};

@@ -22,6 +22,9 @@ typedef struct gpu_companion {
 
     /* Issues the call or, if it has no scratch, only sets its scratch_bytes. Returns NULL, or why it failed. */
     const char *(*issue)(rq_algorithm_call *call, void *native_stream);
+
+    /* The driver's handle of one of its kernels, or NULL. It is left out if `probe` loads them all. */
+    void *(*any_kernel)(void);
 } gpu_companion;
 
 /* The one symbol that a companion exports. It is not const, or hipcc would make a copy for the device too. */
@@ -29,6 +32,9 @@ RQ_API extern gpu_companion rq_gpu_companion;
 
 /* In the plugin, from the vendor's folder: NULL if this process may load the companion, or else why not. */
 const char *companion_obstacle(void);
+
+/* Likewise: loads every kernel of the module that holds this one, which may be NULL. */
+void companion_load_all_kernels(void *kernel);
 
 #ifdef __cplusplus
 }

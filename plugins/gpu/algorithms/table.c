@@ -63,6 +63,19 @@ static bool is_usable(rq_device *device, rq_algorithm_call *call)
     return !failure;
 }
 
+void gpu_load_algorithms_ahead(rq_device *device)
+{
+    void *caller = device->has_all_algorithms ? NULL : dlopen("librunq-algorithms.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    if (!caller) {
+        return;
+    }
+    dlclose(caller);
+    if (is_usable(device, NULL) && companion->any_kernel) {
+        (void)ON_DEVICE(device, (companion_load_all_kernels(companion->any_kernel()), 0));
+    }
+    device->has_all_algorithms = true;
+}
+
 static const char *name_library(rq_device *device)
 {
     return is_usable(device, NULL) ? library_name : NULL;

@@ -76,4 +76,4 @@ const char *issue(rq_algorithm_call *call, void *native_stream)
 } // namespace
 
 /* Some versions count in 32 bits, so longer arrays are left to the portable kernels. */
-gpu_companion rq_gpu_companion = {"rocPRIM", ROCPRIM_VERSION, INT32_MAX / 2, library::probe, issue};
+gpu_companion rq_gpu_companion = {"rocPRIM", ROCPRIM_VERSION, INT32_MAX / 2, library::probe, issue, nullptr};

@@ -36,3 +36,9 @@ const char *companion_obstacle(void)
     }
     return NULL;
 }
+
+/* HIP loads a code object whole. */
+void companion_load_all_kernels(void *kernel)
+{
+    (void)kernel;
+}
