@@ -9,7 +9,7 @@ struct rq_stream_event {
     _Atomic int64_t reached_at; /* Nanoseconds. */
 };
 
-static rq_status record(rq_stream_event *event, rq_stream *stream, rq_error *error)
+static rq_status default_event_record(rq_stream_event *event, rq_stream *stream, rq_error *error)
 {
     RQ_TRY(event->streams->barrier(stream, error));
     event->reached_at = clock_nanoseconds();
@@ -28,26 +28,27 @@ static rq_status make_stream_wait(rq_stream_event *event, rq_stream *stream, rq_
     return wait_on_host(event, error);
 }
 
-static rq_status query(rq_stream_event *event, bool *reached, rq_error *error)
+static rq_status default_event_query(rq_stream_event *event, bool *reached, rq_error *error)
 {
     *reached = true;
     return wait_on_host(event, error);
 }
 
-static rq_status elapsed(rq_stream_event *start, rq_stream_event *end, double *seconds, rq_error *error)
+static rq_status default_event_elapsed(rq_stream_event *start, rq_stream_event *end, double *seconds, rq_error *error)
 {
     (void)error;
     *seconds = (double)(end->reached_at - start->reached_at) * 1e-9;
     return RQ_OK;
 }
 
-static void destroy(rq_stream_event *event)
+static void default_event_destroy(rq_stream_event *event)
 {
     free(event);
 }
 
-const IRunQueueEvent default_event = {
-    sizeof default_event, record, wait_on_host, make_stream_wait, query, elapsed, destroy};
+const IRunQueueEvent default_event = {sizeof default_event, default_event_record, wait_on_host,
+                                      make_stream_wait,     default_event_query,  default_event_elapsed,
+                                      default_event_destroy};
 
 rq_status default_event_create(const IRunQueueStream *streams, rq_stream_event **out, rq_error *error)
 {

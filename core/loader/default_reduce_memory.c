@@ -26,7 +26,8 @@ static void free_buffer(const rq_reduce_memory *memory, const struct buffer *buf
 }
 
 /* Buffers only grow, and by doubling, so that a steady loop never allocates. */
-static rq_status reserve(const rq_reduce_memory *memory, struct buffer *buffer, size_t needed, rq_error *error)
+static rq_status grow_default_buffer(const rq_reduce_memory *memory, struct buffer *buffer, size_t needed,
+                                     rq_error *error)
 {
     if (needed <= buffer->capacity) {
         return RQ_OK;
@@ -44,7 +45,7 @@ static rq_status reserve(const rq_reduce_memory *memory, struct buffer *buffer, 
 
 static rq_status allocate_data(rq_reduce_memory *memory, const void *identity, size_t value_size, rq_error *error)
 {
-    RQ_TRY(reserve(memory, &memory->value, value_size, error));
+    RQ_TRY(grow_default_buffer(memory, &memory->value, value_size, error));
     if (value_size > 0) { /* No launch is writing it: only those that the host waits for do. */
         memcpy(memory->value.start, identity, value_size);
     }
@@ -55,7 +56,7 @@ static rq_status allocate_data(rq_reduce_memory *memory, const void *identity, s
 
 static rq_status set_grid_size_and_allocate(rq_reduce_memory *memory, int32_t blocks, rq_error *error)
 {
-    RQ_TRY(reserve(memory, &memory->partials, (size_t)blocks * memory->value_size, error));
+    RQ_TRY(grow_default_buffer(memory, &memory->partials, (size_t)blocks * memory->value_size, error));
     memory->grid_size = blocks;
     return RQ_OK;
 }
@@ -76,7 +77,7 @@ static rq_status copy_value_from_device(rq_reduce_memory *memory, rq_error *erro
     return memory->runtime->stream->barrier(memory->stream, error);
 }
 
-static void release(rq_reduce_memory *memory)
+static void release_default_memory(rq_reduce_memory *memory)
 {
     free_buffer(memory, &memory->value);
     free_buffer(memory, &memory->ticket);
@@ -85,13 +86,13 @@ static void release(rq_reduce_memory *memory)
 }
 
 const IReduceMemory default_reduce_memory = {
-    sizeof default_reduce_memory, allocate_data, set_grid_size_and_allocate, grid_size, grid_memory_info,
-    copy_value_from_device,       release};
+    sizeof default_reduce_memory, allocate_data,         set_grid_size_and_allocate, grid_size, grid_memory_info,
+    copy_value_from_device,       release_default_memory};
 
 static rq_status create_ticket(rq_reduce_memory *memory, rq_error *error)
 {
     static const uint32_t zeros[RQ_TICKET_WORDS];
-    RQ_TRY(reserve(memory, &memory->ticket, sizeof zeros, error));
+    RQ_TRY(grow_default_buffer(memory, &memory->ticket, sizeof zeros, error));
     const rq_memory_copy copy = {memory->ticket.start, zeros, sizeof zeros, 1, sizeof zeros, sizeof zeros};
     return memory->runtime->stream->copy_memory(memory->stream, &copy, error);
 }
@@ -111,7 +112,7 @@ rq_status default_reduce_memory_create(const IRunnerRuntime *runtime, rq_device 
                                  .value.kind = RQ_MEMORY_PINNED};
     const rq_status status = create_ticket(memory, error);
     if (status != RQ_OK) {
-        release(memory);
+        release_default_memory(memory);
         return status;
     }
     *out = memory;
