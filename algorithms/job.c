@@ -175,7 +175,7 @@ rq_status scratch_take(const job_context *job, job_scratch *scratch)
         offsets[k] = (total + SCRATCH_ALIGNMENT - 1) / SCRATCH_ALIGNMENT * SCRATCH_ALIGNMENT;
         total = scratch->bytes[k] ? offsets[k] + scratch->bytes[k] : total;
     }
-    char *allocation = total ? rq_alloc_async(job->queue, RQ_MEMORY_DEVICE, total) : NULL;
+    char *allocation = total ? rq_alloc_scratch(job->queue, total) : NULL;
     if (total && !allocation) {
         return prefix_last_error("taking scratch memory", rq_last_status());
     }

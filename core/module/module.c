@@ -230,10 +230,10 @@ static void load_module_ahead(rq_module *module, void *data)
         return;
     }
     struct loaded_module *loaded = find_on_device(state, ahead->device);
-    if (!loaded) {
+    /* Whoever has the lock is loading it, and may be waiting for a dlopen that this thread is inside. */
+    if (!loaded || !call_lock_try(&loaded->lock)) {
         return;
     }
-    call_lock_acquire(&loaded->lock);
     if (!loaded->failed_to_compile_ahead && load_once(&ahead->settings, &state->contents, loaded, &ignored) != RQ_OK) {
         loaded->failed_to_compile_ahead = ahead->may_compile;
     }

@@ -4,9 +4,10 @@
 
 struct capture {
     uint64_t number;
-    struct stream stream;       /* It runs no command of the user's, and owns the buffers and the host calls. */
-    struct graph_memory memory; /* Its pool is NULL once the runner is gone. */
-    atomic_bool is_over;        /* The graph is gone. */
+    struct stream stream; /* It runs no command of the user's, and owns the buffers and the host calls. */
+    rq_runner *runner;    /* NULL until `memory` is used. */
+    struct graph_memory memory;
+    atomic_bool is_over; /* The graph is gone. */
     struct capture *next;
 };
 
@@ -25,17 +26,18 @@ static void destroy_capture(struct capture *capture)
 {
     stream_barrier(&capture->stream, NULL);
     stream_destroy(&capture->stream);
-    if (capture->memory.pool) {
+    if (capture->runner) {
         graph_memory_release(&capture->memory);
+        runner_release(capture->runner);
     }
     free(capture);
 }
 
-static struct capture *take_finished(const struct pool *pool)
+static struct capture *take_finished(void)
 {
     process_lock();
     struct capture **link = &captures;
-    while (*link && !((*link)->is_over && (!(*link)->memory.pool || (*link)->memory.pool == pool))) {
+    while (*link && !(*link)->is_over) {
         link = &(*link)->next;
     }
     struct capture *capture = *link;
@@ -47,41 +49,17 @@ static struct capture *take_finished(const struct pool *pool)
     return capture;
 }
 
-void captures_collect(const struct pool *pool)
+void captures_collect(void)
 {
-    for (struct capture *capture = NULL; captures_over > 0 && (capture = take_finished(pool));) {
+    for (struct capture *capture = NULL; captures_over > 0 && (capture = take_finished());) {
         destroy_capture(capture);
     }
-}
-
-/* Takes the memory out of one of the pool's captures, and tells whether there was one. */
-static bool take_memory(const struct pool *pool, struct graph_memory *out)
-{
-    process_lock();
-    struct capture *capture = captures;
-    while (capture && capture->memory.pool != pool) {
-        capture = capture->next;
-    }
-    if (capture) {
-        *out = capture->memory;
-        capture->memory = (struct graph_memory){0};
-    }
-    process_unlock();
-    return capture != NULL;
-}
-
-void captures_leave_pool(const struct pool *pool)
-{
-    for (struct graph_memory memory; take_memory(pool, &memory);) {
-        graph_memory_release(&memory);
-    }
-    captures_collect(pool);
 }
 
 static rq_status begin_capture(struct pool *pool, const struct strand *strand, uint64_t number, struct capture **out,
                                rq_error *error)
 {
-    captures_collect(pool);
+    captures_collect();
     struct capture *capture = calloc(1, sizeof *capture);
     if (!capture) {
         return out_of_memory(error, "a capture");
@@ -124,9 +102,9 @@ static rq_status find_or_begin(struct pool *pool, const struct strand *strand, u
     return RQ_OK;
 }
 
-rq_status capture_issue(struct pool *pool, struct strand *strand, uint64_t number, struct command *command,
-                        rq_error *error)
+rq_status capture_issue(rq_queue *queue, uint64_t number, struct command *command, rq_error *error)
 {
+    struct strand *strand = &queue->strand;
     RQ_TRY(command_refuse_waiting(command, "issued while the queue's stream is being captured", "the capture", error));
     if (command->kind == COMMAND_PREFETCH) {
         return RQ_OK; /* It is only a hint, and drivers cannot capture it. */
@@ -135,17 +113,19 @@ rq_status capture_issue(struct pool *pool, struct strand *strand, uint64_t numbe
         return command_issue(&strand->stream, command, error);
     }
     struct capture *capture = NULL;
-    RQ_TRY(find_or_begin(pool, strand, number, &capture, error));
+    RQ_TRY(find_or_begin(&queue->runner->pool, strand, number, &capture, error));
     RQ_TRY(command_reserve(&capture->stream, command, error));
     RQ_TRY(stream_barrier(&capture->stream, error)); /* The buffers may be zeroed in stream order. */
     return command_issue_on(strand->stream.handle, &capture->stream, command, error);
 }
 
-rq_status capture_find_memory(struct pool *pool, struct strand *strand, uint64_t number, struct graph_memory **out,
-                              rq_error *error)
+rq_status capture_find_memory(rq_queue *queue, uint64_t number, struct graph_memory **out, rq_error *error)
 {
     struct capture *capture = NULL;
-    RQ_TRY(find_or_begin(pool, strand, number, &capture, error));
+    RQ_TRY(find_or_begin(&queue->runner->pool, &queue->strand, number, &capture, error));
+    if (!capture->runner) {
+        capture->runner = runner_retain(queue->runner);
+    }
     *out = &capture->memory;
     return RQ_OK;
 }

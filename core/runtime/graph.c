@@ -24,7 +24,7 @@ rq_status rq_graph_begin(rq_queue *queue)
     struct recording *recording = calloc(1, sizeof *recording);
     if (recording) {
         recording->memory = (struct graph_memory){.pool = &queue->runner->pool, .strand = queue->strand.number};
-        queue->runner->recordings++;
+        graph_memory_recordings++;
         queue->recording = recording;
     }
     call_lock_release(&queue->strand.stream.lock);
@@ -132,7 +132,7 @@ static rq_status end_recording(rq_queue *queue, rq_graph **out, rq_error *error)
     if (!recording) {
         return invalid_argument(error, "the queue is not recording a graph: call rq_graph_begin first");
     }
-    queue->runner->recordings--;
+    graph_memory_recordings--;
     rq_graph *graph = out ? calloc(1, sizeof *graph) : NULL;
     if (!graph) {
         recording_destroy(recording);
@@ -203,6 +203,7 @@ static rq_status issue_replay(rq_graph *graph, rq_queue *queue, bool follows_oth
     }
     graph->last_strand = queue->strand.number;
     graph->is_end_recorded = false;
+    graph_memory_note_other_work();
     const rq_status status = issue_commands(graph, queue, issued, error);
 
     /* A plugin's own event costs a replay nothing that shows, but the default one waits. */
@@ -263,16 +264,13 @@ rq_status rq_graph_launch(rq_graph *graph, rq_queue *queue)
 void rq_graph_destroy(rq_graph *graph)
 {
     rq_error error;
-    if (!graph || !api_proceeds(API_ENTER(graph, &error)) || runner_refuse_if_interrupted(graph->runner) != RQ_OK) {
+    if (!graph || !api_proceeds(API_ENTER(graph, &error)) || runner_is_interrupted(graph->runner)) {
         return;
     }
     struct strands *strands = &graph->runner->strands;
     struct strand *last = strands_borrow(strands, graph->last_strand);
     if (last) {
-        /* A fault that the event reports is left for the queue's next barrier. */
-        if (!graph->is_end_recorded || graph->runner->device->event->wait(graph->replay_end, &error) != RQ_OK) {
-            strand_settle(strands, last);
-        }
+        strand_settle(strands, last);
         strands_give_back(strands, last);
     }
     destroy_graph(graph);

@@ -2,6 +2,12 @@
 
 #include "support/errors.h"
 
+/* The pool rounds the smallest sizes up to this. */
+#define SMALL_SCRATCH 256
+
+atomic_size_t graph_memory_recordings;
+_Atomic uint64_t graph_memory_other_work;
+
 static void push_kept(struct kept_allocation **list, struct kept_allocation *kept)
 {
     kept->next = *list;
@@ -38,14 +44,14 @@ static rq_status start_keeping(const struct graph_memory *memory, void *pointer,
     return RQ_OK;
 }
 
-void *graph_memory_take(struct graph_memory *memory, size_t bytes)
+void *graph_memory_take(struct graph_memory *memory, size_t bytes, bool for_library)
 {
     const bool must_match = memory->pool->device->runtime->flags & RQ_RUNTIME_EXACT_SIZES;
     struct kept_allocation **best = NULL;
     for (struct kept_allocation **link = &memory->scratch; *link; link = &(*link)->next) {
         const size_t capacity = (*link)->allocation->capacity;
-        const bool fits = must_match ? capacity == bytes : capacity >= bytes;
-        if (fits && (!best || capacity < (*best)->allocation->capacity)) {
+        const bool fits = must_match ? capacity == bytes : capacity >= bytes && capacity / 2 <= bytes + SMALL_SCRATCH;
+        if (fits && (for_library || !(*link)->is_librarys) && (!best || capacity < (*best)->allocation->capacity)) {
             best = link;
         }
     }
@@ -54,15 +60,17 @@ void *graph_memory_take(struct graph_memory *memory, size_t bytes)
     }
     struct kept_allocation *kept = unlink_kept(best);
     kept->reused_after = memory->command_count;
+    kept->other_work = graph_memory_other_work;
     push_kept(&memory->in_use, kept);
     pool_reuse(memory->pool, kept->allocation, bytes);
     return kept->allocation->start;
 }
 
-rq_status graph_memory_adopt(struct graph_memory *memory, void *pointer, rq_error *error)
+rq_status graph_memory_adopt(struct graph_memory *memory, void *pointer, bool for_library, rq_error *error)
 {
     RQ_TRY(start_keeping(memory, pointer, &memory->in_use, error));
-    memory->in_use->allocation->is_used_outside = false;
+    memory->in_use->other_work = graph_memory_other_work;
+    memory->in_use->is_librarys = for_library;
     return RQ_OK;
 }
 
@@ -78,7 +86,14 @@ rq_status graph_memory_give(struct graph_memory *memory, void *pointer, rq_error
     }
     RQ_TRY(pool_give(memory->pool, memory->strand, pointer, error));
     struct kept_allocation *kept = unlink_kept(link);
-    push_kept(kept->allocation->is_used_outside ? &memory->held : &memory->scratch, kept);
+    if (!kept->is_librarys && kept->other_work != graph_memory_other_work) {
+        push_kept(&memory->held, kept);
+        return RQ_OK;
+    }
+    if (kept->reused_after > 0) {
+        pool_note_shared_scratch(memory->pool, kept->allocation);
+    }
+    push_kept(&memory->scratch, kept);
     return RQ_OK;
 }
 

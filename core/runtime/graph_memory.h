@@ -3,8 +3,8 @@
  * uses it again.
  *
  * Its commands run in order, so scratch that one has finished with can serve a later one. Scratch is device memory
- * that was both allocated and freed in the graph, and that no command outside it has used: only the graph can have put
- * anything there.
+ * that was both allocated and freed in the graph while no other queue was given work: only the graph can have put
+ * anything there. A library's scratch goes only to libraries, so a user who frees nothing shares nothing.
  */
 #ifndef RUNQ_CORE_GRAPH_MEMORY_H
 #define RUNQ_CORE_GRAPH_MEMORY_H
@@ -15,6 +15,8 @@
 struct kept_allocation {
     struct allocation *allocation;
     size_t reused_after; /* If it was scratch before its present user got it, the commands until then. Otherwise 0. */
+    uint64_t other_work; /* graph_memory_other_work when that user got it. */
+    bool is_librarys;    /* rq_alloc_scratch made it. */
     struct kept_allocation *next;
 };
 
@@ -28,11 +30,23 @@ struct graph_memory {
     struct kept_allocation *held;    /* All else that was freed. */
 };
 
-/* Scratch of at least this size, or NULL. */
-void *graph_memory_take(struct graph_memory *memory, size_t bytes);
+/* How many recordings the process has under way, and how many commands and replays it has issued during any. */
+extern atomic_size_t graph_memory_recordings;
+extern _Atomic uint64_t graph_memory_other_work;
+
+/* Call it for each command or replay that runs, since it might write to memory that a recording has allocated. */
+static inline void graph_memory_note_other_work(void)
+{
+    if (atomic_load_explicit(&graph_memory_recordings, memory_order_relaxed) > 0) {
+        graph_memory_other_work++;
+    }
+}
+
+/* Scratch of this size or up to twice that, or NULL. */
+void *graph_memory_take(struct graph_memory *memory, size_t bytes, bool for_library);
 
 /* Notes device memory that has just been allocated for the graph, so that it can become scratch. */
-rq_status graph_memory_adopt(struct graph_memory *memory, void *pointer, rq_error *error);
+rq_status graph_memory_adopt(struct graph_memory *memory, void *pointer, bool for_library, rq_error *error);
 
 /* Frees an allocation, as far as its user is concerned. */
 rq_status graph_memory_give(struct graph_memory *memory, void *pointer, rq_error *error);

@@ -14,7 +14,7 @@ static void load_all(const rq_runner *runner, bool has_several_queues)
 {
     const struct device *device = runner->device;
     modules_load_ahead(device, &runner->settings, has_several_queues);
-    if (has_several_queues && device->runtime->load_ahead) {
+    if (device->runtime->load_ahead) {
         device->runtime->load_ahead(device->handle);
     }
 }

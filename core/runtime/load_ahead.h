@@ -2,7 +2,7 @@
  * Some drivers wait for all running kernels when they load a module, so a first launch on one queue would wait for
  * another queue, perhaps for ever. On their devices the process's modules are loaded together, before any kernel runs.
  *
- * Modules with no image and the vendor's libraries take much longer, so they are included only with several queues.
+ * Compiling takes much longer than loading, so modules with no image are included only if there are several queues.
  */
 #ifndef RUNQ_CORE_LOAD_AHEAD_H
 #define RUNQ_CORE_LOAD_AHEAD_H

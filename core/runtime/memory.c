@@ -8,7 +8,7 @@ void *rq_alloc(rq_runner *runner, rq_memory_kind kind, size_t bytes)
     rq_error error;
     void *pointer = NULL;
     if (API_ENTER(runner, &error) == RQ_OK) {
-        captures_collect(&runner->pool);
+        captures_collect();
         runner_report(runner, pool_allocate(&runner->pool, kind, bytes, &pointer, &error), &error);
     }
     return pointer;
@@ -17,7 +17,7 @@ void *rq_alloc(rq_runner *runner, rq_memory_kind kind, size_t bytes)
 void rq_free(rq_runner *runner, void *pointer)
 {
     rq_error error;
-    if (pointer && api_proceeds(API_ENTER(runner, &error)) && runner_refuse_if_interrupted(runner) == RQ_OK) {
+    if (pointer && api_proceeds(API_ENTER(runner, &error)) && !runner_is_interrupted(runner)) {
         api_proceeds(runner_report(runner, pool_free(&runner->pool, pointer, &error), &error));
     }
 }
@@ -33,71 +33,88 @@ static rq_status find_graph_memory(rq_queue *queue, struct graph_memory **out, r
     uint64_t capture = 0;
     RQ_TRY(stream_find_capture(&queue->strand.stream, &capture, error));
     if (capture) {
-        return capture_find_memory(&queue->runner->pool, &queue->strand, capture, out, error);
+        return capture_find_memory(queue, capture, out, error);
     }
     *out = NULL;
     return RQ_OK;
 }
 
+/* What rq_alloc_async or rq_alloc_scratch was asked for. */
+struct memory_request {
+    rq_memory_kind kind;
+    size_t bytes;
+    bool for_library;
+};
+
 /* Tells whether the queue's commands go into a graph, and takes scratch of that graph's if any fits. */
-static rq_status take_scratch(rq_queue *queue, rq_memory_kind kind, size_t bytes, bool *in_graph, void **out,
+static rq_status take_scratch(rq_queue *queue, struct memory_request request, bool *in_graph, void **out,
                               rq_error *error)
 {
     struct graph_memory *memory = NULL;
     call_lock_acquire(&queue->strand.stream.lock);
     const rq_status status = find_graph_memory(queue, &memory, error);
     *in_graph = memory != NULL;
-    if (memory && kind == RQ_MEMORY_DEVICE) {
-        *out = graph_memory_take(memory, bytes);
+    if (memory && request.kind == RQ_MEMORY_DEVICE) {
+        *out = graph_memory_take(memory, request.bytes, request.for_library);
     }
     call_lock_release(&queue->strand.stream.lock);
     return status;
 }
 
-static rq_status adopt_into_graph(rq_queue *queue, void *pointer, rq_error *error)
+/* After a failure the memory is back in the pool. */
+static rq_status adopt_into_graph(rq_queue *queue, void *pointer, bool for_library, rq_error *error)
 {
     struct graph_memory *memory = NULL;
     call_lock_acquire(&queue->strand.stream.lock);
     rq_status status = find_graph_memory(queue, &memory, error);
     if (memory) {
-        status = graph_memory_adopt(memory, pointer, error);
+        status = graph_memory_adopt(memory, pointer, for_library, error);
     }
     call_lock_release(&queue->strand.stream.lock);
+    if (status != RQ_OK) {
+        pool_give(&queue->runner->pool, queue->strand.number, pointer, NULL);
+    }
     return status;
 }
 
-static rq_status allocate_in_order(rq_queue *queue, rq_memory_kind kind, size_t bytes, void **out, rq_error *error)
+static rq_status allocate_in_order(rq_queue *queue, struct memory_request request, void **out, rq_error *error)
 {
-    struct pool *pool = &queue->runner->pool;
     bool in_graph = false;
     void *pointer = NULL;
-    captures_collect(pool);
+    captures_collect();
     if (queue_may_feed_graph(queue)) {
-        RQ_TRY(take_scratch(queue, kind, bytes, &in_graph, &pointer, error));
+        RQ_TRY(take_scratch(queue, request, &in_graph, &pointer, error));
     }
     if (!pointer) {
         const struct strand *user = in_graph ? NULL : &queue->strand; /* A graph may replay on any queue. */
-        RQ_TRY(pool_take(pool, user, kind, bytes, &pointer, error));
-        if (in_graph && kind == RQ_MEMORY_DEVICE) {
-            const rq_status status = adopt_into_graph(queue, pointer, error);
-            if (status != RQ_OK) {
-                pool_give(pool, queue->strand.number, pointer, NULL);
-                return status;
-            }
+        RQ_TRY(pool_take(&queue->runner->pool, user, request.kind, request.bytes, &pointer, error));
+        if (in_graph && request.kind == RQ_MEMORY_DEVICE) {
+            RQ_TRY(adopt_into_graph(queue, pointer, request.for_library, error));
         }
     }
     *out = pointer;
     return RQ_OK;
 }
 
-void *rq_alloc_async(rq_queue *queue, rq_memory_kind kind, size_t bytes)
+/* Allocates for the public function of that name. */
+static void *allocate_for(const char *function, rq_queue *queue, struct memory_request request)
 {
     rq_error error;
     void *pointer = NULL;
-    if (API_ENTER(queue, &error) == RQ_OK) {
-        runner_report(queue->runner, allocate_in_order(queue, kind, bytes, &pointer, &error), &error);
+    if (api_enter(function, queue, "queue", &error) == RQ_OK) {
+        runner_report(queue->runner, allocate_in_order(queue, request, &pointer, &error), &error);
     }
     return pointer;
+}
+
+void *rq_alloc_async(rq_queue *queue, rq_memory_kind kind, size_t bytes)
+{
+    return allocate_for(__func__, queue, (struct memory_request){kind, bytes, false});
+}
+
+void *rq_alloc_scratch(rq_queue *queue, size_t bytes)
+{
+    return allocate_for(__func__, queue, (struct memory_request){RQ_MEMORY_DEVICE, bytes, true});
 }
 
 /* Needs the stream's lock. */
@@ -149,7 +166,7 @@ rq_status rq_pool_trim(rq_runner *runner)
     RQ_TRY(API_ENTER(runner, &error));
     RQ_TRY(runner_refuse_if_interrupted(runner));
     const rq_status status = strands_barrier(&runner->strands, &error);
-    captures_collect(&runner->pool);
+    captures_collect();
     pool_trim(&runner->pool);
     return runner_report(runner, status, &error);
 }
@@ -206,7 +223,7 @@ rq_status rq_runner_memory(rq_runner *runner, rq_memory_usage *out)
     RQ_TRY(API_REQUIRE(out));
     const struct device *device = runner->device;
     rq_memory_usage usage = {.total = device->info.total_memory};
-    captures_collect(&runner->pool);
+    captures_collect();
     pool_shed(&runner->pool);
     pool_measure(&runner->pool, &usage);
     if (device->runtime->free_memory) {

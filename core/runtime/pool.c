@@ -317,7 +317,7 @@ rq_status pool_keep(struct pool *pool, void *pointer, struct allocation **out, r
 void pool_let_go(struct pool *pool, struct allocation *allocation)
 {
     brief_lock_acquire(&pool->strands->lock);
-    if (--allocation->keepers == 0 && allocation->state == ALLOCATION_HELD) {
+    if (--allocation->keepers == 0 && allocation->state != ALLOCATION_IN_USE) {
         make_idle(pool, allocation, allocation->last_use.strand);
     }
     brief_lock_release(&pool->strands->lock);
@@ -332,13 +332,10 @@ void pool_reuse(struct pool *pool, struct allocation *allocation, size_t bytes)
     brief_lock_release(&pool->strands->lock);
 }
 
-void pool_note_use(struct pool *pool, const void *pointer)
+void pool_note_shared_scratch(struct pool *pool, struct allocation *allocation)
 {
     brief_lock_acquire(&pool->strands->lock);
-    struct allocation *allocation = find_allocation(pool, pointer);
-    if (allocation) {
-        allocation->is_used_outside = true;
-    }
+    allocation->state = ALLOCATION_SCRATCH;
     brief_lock_release(&pool->strands->lock);
 }
 
@@ -389,8 +386,8 @@ struct place pool_locate(struct pool *pool, const void *pointer)
     brief_lock_acquire(&pool->strands->lock);
     const struct allocation *allocation = find_allocation(pool, pointer);
     if (allocation) {
-        place = (struct place){true, allocation->state == ALLOCATION_IDLE, allocation->kind, allocation->size,
-                               (size_t)((const char *)pointer - allocation->start)};
+        place = (struct place){true, allocation->state == ALLOCATION_IDLE || allocation->state == ALLOCATION_SCRATCH,
+                               allocation->kind, allocation->size, (size_t)((const char *)pointer - allocation->start)};
     }
     brief_lock_release(&pool->strands->lock);
     return place;

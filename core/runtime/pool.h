@@ -13,7 +13,8 @@
 
 enum allocation_state {
     ALLOCATION_IN_USE,
-    ALLOCATION_HELD, /* Its user has freed it, but a graph keeps it. */
+    ALLOCATION_HELD,    /* Its user has freed it, but a graph keeps it. */
+    ALLOCATION_SCRATCH, /* Likewise, and it holds nobody's data, since the graph has given it several users. */
     ALLOCATION_IDLE
 };
 
@@ -24,7 +25,6 @@ struct allocation {
     rq_memory_kind kind;
     enum allocation_state state;
     uint32_t keepers;                        /* The graphs that need it to stay allocated. */
-    atomic_bool is_used_outside;             /* By a command that was issued, since a recording got it. */
     struct mark last_use;                    /* Of an idle one. A held one has only the strand. */
     TAILQ_ENTRY(allocation) by_size, by_age; /* Of an idle one. */
     struct allocation *next_leaving;
@@ -79,8 +79,8 @@ void pool_let_go(struct pool *pool, struct allocation *allocation);
 /* Gives a held allocation a new user. */
 void pool_reuse(struct pool *pool, struct allocation *allocation, size_t bytes);
 
-/* Sets `is_used_outside` of the allocation around an address, if there is one. */
-void pool_note_use(struct pool *pool, const void *pointer);
+/* Has commands outside its graph take a held allocation for freed. */
+void pool_note_shared_scratch(struct pool *pool, struct allocation *allocation);
 
 /* Sets the most idle bytes. */
 void pool_set_limit(struct pool *pool, size_t bytes);

@@ -4,8 +4,6 @@
 #include "load_ahead.h"
 #include "timer.h"
 
-#include <string.h>
-
 static rq_status start_timing(rq_queue *queue, rq_error *error)
 {
     struct timer *timer = NULL;
@@ -64,7 +62,7 @@ rq_status rq_queue_wrap(rq_runner *runner, void *native_stream, rq_queue **out)
 void rq_queue_destroy(rq_queue *queue)
 {
     rq_error error;
-    if (!queue || !api_proceeds(API_ENTER(queue, &error)) || runner_refuse_if_interrupted(queue->runner) != RQ_OK) {
+    if (!queue || !api_proceeds(API_ENTER(queue, &error)) || runner_is_interrupted(queue->runner)) {
         return;
     }
     rq_runner *runner = queue->runner;
@@ -74,7 +72,7 @@ void rq_queue_destroy(rq_queue *queue)
     strands_remove(&runner->strands, &queue->strand);
     if (queue->recording) {
         recording_destroy(queue->recording);
-        runner->recordings--;
+        graph_memory_recordings--;
     }
     free(queue);
     load_ahead_remove_queue(runner);
@@ -126,28 +124,9 @@ rq_status queue_issue(rq_queue *queue, struct command *command, rq_error *error)
     return timer_issue(queue->timer, command, error);
 }
 
-/* What a command outside a graph puts into memory must be there for the graph, so that memory is no scratch. */
-static void note_memory_in_use(struct pool *pool, const struct command *command)
-{
-    if (command->kind == COMMAND_COPY) {
-        pool_note_use(pool, command->copy.to);
-    } else if (command->kind == COMMAND_FILL) {
-        pool_note_use(pool, command->fill.to);
-    } else if (command->kind == COMMAND_LAUNCH) {
-        /* Pointers may also be members of structs. */
-        const rq_launch *launch = &command->kernel.launch;
-        for (size_t at = 0; at + sizeof(void *) <= launch->info->argument_size; at += sizeof(void *)) {
-            const void *pointer = NULL;
-            memcpy(&pointer, (const char *)launch->arguments + at, sizeof pointer);
-            pool_note_use(pool, pointer);
-        }
-    }
-}
-
 /* Needs the stream's lock. `runs_now` stays false if the command goes into a graph. */
 static rq_status route_command(rq_queue *queue, struct command *command, bool *runs_now, rq_error *error)
 {
-    rq_runner *runner = queue->runner;
     struct recording *recording = atomic_load_explicit(&queue->recording, memory_order_relaxed);
     if (recording) {
         return recording_add(recording, command, error);
@@ -155,11 +134,9 @@ static rq_status route_command(rq_queue *queue, struct command *command, bool *r
     uint64_t capture = 0;
     RQ_TRY(stream_find_capture(&queue->strand.stream, &capture, error));
     if (capture) {
-        return capture_issue(&runner->pool, &queue->strand, capture, command, error);
+        return capture_issue(queue, capture, command, error);
     }
-    if (atomic_load_explicit(&runner->recordings, memory_order_relaxed) > 0) {
-        note_memory_in_use(&runner->pool, command);
-    }
+    graph_memory_note_other_work();
     *runs_now = true;
     return queue_issue(queue, command, error);
 }
@@ -257,6 +234,9 @@ rq_status rq_queue_barrier(rq_queue *queue)
 bool rq_queue_barrier_quiet(rq_queue *queue)
 {
     if (!queue || in_host_function) {
+        return true;
+    }
+    if (call_lock_is_held(&queue->strand.stream.lock) && runner_is_interrupted(queue->runner)) {
         return true;
     }
     rq_error error;

@@ -64,16 +64,20 @@ rq_runner *runner_retain(rq_runner *runner)
 void runner_release(rq_runner *runner)
 {
     if (--runner->references == 0) {
-        captures_leave_pool(&runner->pool);
         pool_destroy(&runner->pool);
         brief_lock_destroy(&runner->strands.lock);
         free(runner);
     }
 }
 
+bool runner_is_interrupted(rq_runner *runner)
+{
+    return strands_are_in_use(&runner->strands) && signals_find_state() == SIGNAL_IN_HANDLER;
+}
+
 rq_status runner_refuse_if_interrupted(rq_runner *runner)
 {
-    if (strands_are_in_use(&runner->strands) && signals_find_state() == SIGNAL_IN_HANDLER) {
+    if (runner_is_interrupted(runner)) {
         return rq_set_last_error(RQ_ERROR_INVALID_ARGUMENT, "a signal's handler has interrupted another call on this "
                                                             "runner, so nothing can be waited for or freed");
     }
@@ -109,7 +113,7 @@ rq_status rq_runner_barrier(rq_runner *runner)
     if (runner->profiled) {
         timers_catch_up(runner->device);
     }
-    captures_collect(&runner->pool);
+    captures_collect();
     pool_shed(&runner->pool);
     return runner_report(runner, status, &error);
 }
@@ -117,8 +121,9 @@ rq_status rq_runner_barrier(rq_runner *runner)
 void rq_runner_destroy(rq_runner *runner)
 {
     rq_error error;
-    if (runner && api_proceeds(API_ENTER(runner, &error)) && runner_refuse_if_interrupted(runner) == RQ_OK) {
+    if (runner && api_proceeds(API_ENTER(runner, &error)) && !runner_is_interrupted(runner)) {
         strands_settle(&runner->strands);
         runner_release(runner);
+        captures_collect();
     }
 }

@@ -10,7 +10,6 @@ struct rq_runner {
     struct settings settings;
     bool profiled;
     atomic_size_t references; /* The user's, and one for each queue, event and graph. */
-    atomic_size_t recordings; /* How many of its queues are recording a graph. */
     struct strands strands;
     struct pool pool;
 };
@@ -22,9 +21,12 @@ rq_runner *runner_retain(rq_runner *runner);
 void runner_release(rq_runner *runner);
 
 /*
- * Fails, as a public function does, if a signal's handler has interrupted a call on the runner. Clean-up that exit runs
- * from there would wait for that call for ever, or free what its kernel is using.
+ * Whether a signal's handler has interrupted a call on the runner. Clean-up that exit runs from there would wait for
+ * that call for ever, or free what its kernel is using.
  */
+bool runner_is_interrupted(rq_runner *runner);
+
+/* Fails, as a public function does, if so. */
 rq_status runner_refuse_if_interrupted(rq_runner *runner);
 
 /* error_publish, for a call on this runner. */

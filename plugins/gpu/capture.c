@@ -18,7 +18,7 @@ rq_status gpu_call_after_capture(rq_stream *stream, rq_host_function function, v
                      "give memory to the graph that is being captured", error);
 }
 
-static vendor_result check_not_captured(const rq_stream *stream)
+vendor_result gpu_check_not_captured(const rq_stream *stream)
 {
     uint64_t capture = 0;
     const vendor_result result = vendor_find_capture(stream->handle, &capture);
@@ -32,11 +32,11 @@ static vendor_result check_not_captured(const rq_stream *stream)
 static vendor_result wait_by_event(const rq_stream *stream)
 {
     vendor_event *event = NULL;
-    VENDOR_TRY(check_not_captured(stream));
+    VENDOR_TRY(gpu_check_not_captured(stream));
     VENDOR_TRY(vendor_create_event(false, &event));
     vendor_result result = vendor_record_event(event, stream->handle);
     if (result == 0) {
-        result = check_not_captured(stream);
+        result = gpu_check_not_captured(stream);
     }
     if (result == 0) {
         result = vendor_wait_for_event(event);
@@ -45,24 +45,23 @@ static vendor_result wait_by_event(const rq_stream *stream)
     return result;
 }
 
-/* The only wait for what came before a capture that drivers allow during it. */
-static vendor_result wait_by_freeing(void)
+vendor_result gpu_wait_by_freeing(void)
 {
     void *token = NULL;
     VENDOR_TRY(vendor_allocate(RQ_MEMORY_PINNED, 1, false, &token));
     return vendor_deallocate(RQ_MEMORY_PINNED, token);
 }
 
-static vendor_result wait_beside_capture(const rq_stream *stream)
+vendor_result gpu_wait_beside_capture(const rq_stream *stream)
 {
     const vendor_result result = wait_by_event(stream);
     if (result == 0 || gpu_is(result, VENDOR_FAULT) || gpu_is(result, VENDOR_SHUT_DOWN)) {
         return result;
     }
-    return wait_by_freeing();
+    return gpu_wait_by_freeing();
 }
 
 rq_status gpu_barrier_beside_capture(rq_stream *stream, rq_error *error)
 {
-    return gpu_check_barrier(ON_DEVICE(stream->device, wait_beside_capture(stream)), error);
+    return gpu_check_barrier(ON_DEVICE(stream->device, gpu_wait_beside_capture(stream)), error);
 }

@@ -54,6 +54,11 @@ rq_status gpu_fail(vendor_result result, rq_error *error, const char *action, ..
         return rq_fail(error, RQ_ERROR_UNSUPPORTED, "cannot %s while the stream is being captured into a graph", what);
     case GPU_RESULT_MISSING:
         return rq_fail(error, RQ_ERROR_DEVICE, "cannot %s: the kernel ended without storing it", what);
+    case GPU_STREAM_UNREADABLE:
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED,
+                       "cannot %s: the driver would read their stream, so do it outside captures and, if the stream is "
+                       "wrapped, before rq_queue_destroy",
+                       what);
     default:
         return fail_in_driver(result, what, error);
     }

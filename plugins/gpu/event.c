@@ -1,6 +1,7 @@
 /*
  * Events. HIP reads an event's stream whenever it is asked about the event, even a stream that has been destroyed. So
- * an event holds on to its stream, and one whose borrowed stream has been given back is not asked about.
+ * an event holds on to its stream, and one whose borrowed stream has been given back is not asked about. Nor is one
+ * whose stream is being captured, since that would spoil the capture.
  */
 #include "gpu.h"
 
@@ -42,13 +43,69 @@ static void move_to(rq_stream_event *event, rq_stream *stream)
     }
 }
 
-/* Whether the event was reached on a stream that its owner may have destroyed since. */
-static bool is_orphan(rq_stream_event *event)
+/* What has become of the stream on which an event was recorded. */
+typedef enum event_home {
+    HOME_USABLE,
+    HOME_GIVEN_BACK, /* So the event was reached, and its owner may have destroyed it. */
+    HOME_CAPTURED    /* Only where the driver would read it. */
+} event_home;
+
+/* The device must be current. */
+static vendor_result find_home(rq_stream_event *event, event_home *home)
 {
+    vendor_result result = 0;
+    *home = HOME_USABLE;
     pthread_mutex_lock(&event->lock);
-    const bool answer = event->stream && event->stream->borrowed && event->stream->has_ended;
+    const rq_stream *stream = event->stream;
+    if (stream && stream->borrowed && stream->has_ended) {
+        *home = HOME_GIVEN_BACK;
+    } else if (stream && event->device->vendor.events_read_streams) {
+        result = gpu_check_not_captured(stream);
+    }
     pthread_mutex_unlock(&event->lock);
-    return answer;
+    if (result == GPU_NOT_CAPTURABLE) {
+        *home = HOME_CAPTURED;
+        return 0;
+    }
+    return result;
+}
+
+/* Makes a stream wait, or the host if that is NULL. */
+static vendor_result wait_for_event(rq_stream_event *event, const rq_stream *waiting)
+{
+    event_home home;
+    VENDOR_TRY(find_home(event, &home));
+    if (home == HOME_GIVEN_BACK) {
+        return 0;
+    }
+    if (home == HOME_CAPTURED) {
+        return gpu_wait_by_freeing();
+    }
+    return waiting ? vendor_make_stream_wait(event->handle, waiting->handle) : vendor_wait_for_event(event->handle);
+}
+
+static vendor_result ask_about_event(rq_stream_event *event, bool *reached)
+{
+    event_home home;
+    VENDOR_TRY(find_home(event, &home));
+    if (home != HOME_USABLE) {
+        *reached = home == HOME_GIVEN_BACK;
+        return 0;
+    }
+    const vendor_result result = vendor_query_event(event->handle);
+    *reached = result == 0;
+    return gpu_is(result, VENDOR_NOT_READY) ? 0 : result;
+}
+
+static vendor_result measure_between(rq_stream_event *start, rq_stream_event *end, float *milliseconds)
+{
+    event_home start_home, end_home;
+    VENDOR_TRY(find_home(start, &start_home));
+    VENDOR_TRY(find_home(end, &end_home));
+    if (start->device->vendor.events_read_streams && (start_home != HOME_USABLE || end_home != HOME_USABLE)) {
+        return GPU_STREAM_UNREADABLE;
+    }
+    return vendor_elapsed(start->handle, end->handle, milliseconds);
 }
 
 static rq_status record_event(rq_stream_event *event, rq_stream *stream, rq_error *error)
@@ -61,37 +118,27 @@ static rq_status record_event(rq_stream_event *event, rq_stream *stream, rq_erro
 
 static rq_status wait_on_host(rq_stream_event *event, rq_error *error)
 {
-    const vendor_result result = ON_DEVICE(event->device, is_orphan(event) ? 0 : vendor_wait_for_event(event->handle));
+    const vendor_result result = ON_DEVICE(event->device, wait_for_event(event, NULL));
     return gpu_check(gpu_is(result, VENDOR_SHUT_DOWN) ? 0 : result, "wait for an event", error);
 }
 
 static rq_status make_stream_wait(rq_stream_event *event, rq_stream *stream, rq_error *error)
 {
-    const vendor_result result =
-        ON_DEVICE(stream->device, is_orphan(event) ? 0 : vendor_make_stream_wait(event->handle, stream->handle));
-    return gpu_check(result, "make a queue wait for an event", error);
+    return gpu_check(ON_DEVICE(stream->device, wait_for_event(event, stream)), "make a queue wait for an event", error);
 }
 
 static rq_status query_event(rq_stream_event *event, bool *reached, rq_error *error)
 {
-    const vendor_result result = ON_DEVICE(event->device, is_orphan(event) ? 0 : vendor_query_event(event->handle));
-    if (!gpu_is(result, VENDOR_NOT_READY)) {
-        RQ_TRY(gpu_check(result, "query an event", error));
-    }
-    *reached = result == 0;
+    bool answer = false;
+    RQ_TRY(gpu_check(ON_DEVICE(event->device, ask_about_event(event, &answer)), "query an event", error));
+    *reached = answer;
     return RQ_OK;
 }
 
 static rq_status time_events(rq_stream_event *start, rq_stream_event *end, double *seconds, rq_error *error)
 {
-    if (start->device->vendor.events_read_streams && (is_orphan(start) || is_orphan(end))) {
-        return rq_fail(error, RQ_ERROR_UNSUPPORTED,
-                       "cannot time an event of a wrapped stream whose queue was destroyed, since the driver would "
-                       "read that stream: call rq_event_elapsed before rq_queue_destroy");
-    }
     float milliseconds = 0;
-    RQ_TRY(gpu_check(ON_DEVICE(start->device, vendor_elapsed(start->handle, end->handle, &milliseconds)),
-                     "time two events", error));
+    RQ_TRY(gpu_check(ON_DEVICE(start->device, measure_between(start, end, &milliseconds)), "time two events", error));
     *seconds = milliseconds * 1e-3;
     return RQ_OK;
 }

@@ -45,10 +45,11 @@ extern const rq_core_services *gpu_core;
 
 /* Results of the plugin's own, beside the driver's, which are positive. */
 enum {
-    GPU_FORKED = -1,         /* The driver belongs to the parent process. */
-    GPU_NO_HOST_MEMORY = -2, /* malloc failed. */
-    GPU_NOT_CAPTURABLE = -3, /* The command would not keep its place in a native graph. */
-    GPU_RESULT_MISSING = -4  /* A kernel ended and did not signal. */
+    GPU_FORKED = -1,           /* The driver belongs to the parent process. */
+    GPU_NO_HOST_MEMORY = -2,   /* malloc failed. */
+    GPU_NOT_CAPTURABLE = -3,   /* The command would not keep its place in a native graph. */
+    GPU_RESULT_MISSING = -4,   /* A kernel ended and did not signal. */
+    GPU_STREAM_UNREADABLE = -5 /* The driver would read an event's stream, which is captured or may be gone. */
 };
 
 /* Whether a result is a failure of that kind. */
@@ -135,6 +136,13 @@ vendor_result gpu_take_turn(rq_stream *stream);
 rq_status gpu_find_capture(rq_stream *stream, uint64_t *capture, rq_error *error);
 rq_status gpu_call_after_capture(rq_stream *stream, rq_host_function function, void *data, rq_error *error);
 rq_status gpu_barrier_beside_capture(rq_stream *stream, rq_error *error);
+
+/* These need the device to be current. The first gives GPU_NOT_CAPTURABLE if the stream is being captured. */
+vendor_result gpu_check_not_captured(const rq_stream *stream);
+vendor_result gpu_wait_beside_capture(const rq_stream *stream);
+
+/* Waits for the whole device: the only wait for what came before a capture that drivers allow during it. */
+vendor_result gpu_wait_by_freeing(void);
 
 /* ---- event.c ---- */
 

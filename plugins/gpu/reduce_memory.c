@@ -278,14 +278,21 @@ static bool watch_signal(const rq_reduce_memory *memory, int64_t start)
     return true;
 }
 
+/* Another thread may have begun a capture since the launch, and a query would spoil it. */
+static vendor_result query_unless_captured(const rq_stream *stream)
+{
+    VENDOR_TRY(gpu_check_not_captured(stream));
+    return vendor_query_stream(stream->handle);
+}
+
 /* Does not wait for the stream, which may hold other threads' later commands. */
 static vendor_result poll_signal(const rq_reduce_memory *memory)
 {
     const rq_stream *stream = memory->stream;
     const int64_t start = nanoseconds();
     while (!watch_signal(memory, start)) {
-        const vendor_result result = ON_DEVICE(stream->device, vendor_query_stream(stream->handle));
-        if (!gpu_is(result, VENDOR_NOT_READY)) {
+        const vendor_result result = ON_DEVICE(stream->device, query_unless_captured(stream));
+        if (result != GPU_NOT_CAPTURABLE && !gpu_is(result, VENDOR_NOT_READY)) {
             return result;
         }
     }
@@ -298,7 +305,7 @@ static rq_status copy_value_from_device(rq_reduce_memory *memory, rq_error *erro
     /* Without concurrent access, the caller must not touch unified memory until the kernel has wholly ended. */
     vendor_result result = stream->device->vendor.concurrent_unified
                                ? poll_signal(memory)
-                               : ON_DEVICE(stream->device, vendor_wait_for_stream(stream->handle));
+                               : ON_DEVICE(stream->device, gpu_wait_beside_capture(stream));
     if (result == 0 && !has_signalled(memory)) {
         result = GPU_RESULT_MISSING;
     }

@@ -48,10 +48,7 @@ static void a_replay_on_another_queue_waits_for_the_last_replay_alone(void **unu
     assert_ok(rq_graph_launch(graph, the.other));
     assert_int_equal(the.mock->stream_waits, 1);
     assert_int_equal(the.mock->records, records + 1); /* The end of the new replay. */
-
-    const int barriers = the.mock->barriers;
     rq_graph_destroy(graph);
-    assert_int_equal(the.mock->barriers, barriers + 1); /* Of the graph's own stream. */
 }
 
 static void a_replay_does_not_wait_for_a_queue_that_is_gone(void **unused)

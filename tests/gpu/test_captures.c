@@ -177,6 +177,39 @@ static void scratch_is_the_captures_until_its_graph_is_gone(void)
     end_with_own_stream();
 }
 
+static void a_captured_graph_keeps_its_scratch_when_the_runner_is_destroyed(void)
+{
+    start_with_own_stream();
+    begin_capture(stream);
+    assert_ok(rq_free_async(wrapped, rq_alloc_async(wrapped, RQ_MEMORY_DEVICE, 4096)));
+    void *graph = end_capture(stream);
+    const long frees = fake->count("cuMemFree_v2");
+    end_with_own_stream();
+    assert_int_equal(fake->count("cuMemFree_v2"), frees);
+
+    destroy_capture(graph);
+    start_program();
+    end_program();
+    assert_true(fake->count("cuMemFree_v2") >= frees + 2); /* With `counts`. */
+}
+
+static void an_earlier_event_can_be_waited_for_during_a_capture(void)
+{
+    start_with_own_stream();
+    rq_event *event = NULL;
+    assert_ok(rq_event_create(runner, &event));
+    count_and_add_up(wrapped);
+    assert_ok(rq_event_record(event, wrapped));
+    const long waits = fake ? fake->count("cuEventSynchronize") : 0;
+    begin_capture(stream);
+    assert_ok(rq_event_wait(event));
+    assert_computed(*total, COUNT);
+    destroy_capture(end_capture(stream));
+    assert_true(!fake || is_cuda() || fake->count("cuEventSynchronize") == waits); /* HIP's would spoil it. */
+    rq_event_destroy(event);
+    end_with_own_stream();
+}
+
 static void capturing_again_and_again_takes_no_more_memory(void)
 {
     start_with_own_stream();
@@ -255,9 +288,14 @@ int main(void)
         CHILD_TEST(what_would_wait_is_refused_and_the_capture_lives),
         CHILD_TEST(a_captured_graph_outlives_its_queue_and_runs_beside_others),
         CHILD_TEST(scratch_is_the_captures_until_its_graph_is_gone),
+        CHILD_TEST(an_earlier_event_can_be_waited_for_during_a_capture),
         CHILD_TEST(no_call_on_another_thread_spoils_a_capture),
         {0},
     };
-    static const child_test on_fake[] = {CHILD_TEST(capturing_again_and_again_takes_no_more_memory), {0}};
+    static const child_test on_fake[] = {
+        CHILD_TEST(a_captured_graph_keeps_its_scratch_when_the_runner_is_destroyed),
+        CHILD_TEST(capturing_again_and_again_takes_no_more_memory),
+        {0},
+    };
     return run_programs(everywhere, on_fake, NULL);
 }

@@ -286,7 +286,7 @@ static void without_concurrent_unified_memory_results_wait_for_the_stream(void)
     fake->concurrent_unified = 0;
     open_a_stream();
     assert_works(reduce(create_memory(stream)));
-    assert_int_equal(fake->count("cuStreamSynchronize"), 1);
+    assert_int_equal(fake->count("cuEventSynchronize"), 1);
 }
 
 static void a_fault_ends_the_wait_and_clean_up_still_returns(void)

@@ -96,7 +96,7 @@ static rq_status signal_inside_a_command(rq_stream *stream, const void *data, rq
 
 static void clean_up(void)
 {
-    if (rq_queue_barrier(queue) == RQ_OK || rq_runner_barrier(runner) == RQ_OK) {
+    if (rq_queue_barrier(queue) == RQ_OK || !rq_queue_barrier_quiet(queue) || rq_runner_barrier(runner) == RQ_OK) {
         abort();
     }
     rq_free(runner, memory);

@@ -45,6 +45,12 @@ RQ_API rq_device *rq_runner_plugin_device(const rq_runner *runner);
 /* Whether a result at this address is written in queue order. If not, the call that makes it waits. */
 RQ_API bool rq_result_is_queued(rq_runner *runner, const void *result);
 
+/*
+ * rq_alloc_async, for device memory that only the queue's next commands use, and that rq_free_async then takes back. In
+ * a graph it shares its place with other such memory, and never with what the user allocates afterwards.
+ */
+RQ_API void *rq_alloc_scratch(rq_queue *queue, size_t bytes);
+
 /* Issues work on a plugin's stream, without waiting or allocating. */
 typedef rq_status (*rq_stream_function)(rq_stream *stream, const void *data, rq_error *error);
 

@@ -2,6 +2,8 @@
 #define AREA "scratch"
 #include "common.h"
 
+#include <runq/backend.h>
+
 enum {
     N = 4096,
     BYTES = N * sizeof(int64_t)
@@ -70,7 +72,9 @@ TEST(a_table_that_another_queue_fills_during_the_recording_keeps_its_values)
     assert_ok(rq_graph_begin(queue));
     step_through_scratch(x);
     int64_t *table = take_array();
+    assert_ok(rq_graph_begin(loader));
     assert_ok(ramp_launch(loader, rq_range1(N), 5, table));
+    assert_ok(rq_graph_launch(end_graph(loader), loader));
     assert_ok(rq_queue_barrier(loader));
     assert_ok(affine_launch(queue, rq_range1(N), 1, 0, table, seen));
     assert_ok(rq_free_async(queue, table));
@@ -95,6 +99,28 @@ TEST(what_outlives_the_recording_keeps_its_values_from_replay_to_replay)
     assert_ok(rq_copy(queue, seen, state, BYTES));
     assert_line(seen, N, 12, 4);
     assert_line(x, N, 2, 0);
+}
+
+TEST(scratch_that_several_steps_have_used_counts_as_freed)
+{
+    int64_t *x = pinned_array(int64_t, N);
+    assert_ok(rq_graph_begin(queue));
+    step_through_scratch(x);
+    int64_t *again = take_array();
+    assert_ok(rq_free_async(queue, again));
+    end_graph(queue);
+    assert_invalid(rq_fill(queue, again, 7, BYTES));
+}
+
+TEST(a_librarys_scratch_goes_to_libraries_alone)
+{
+    assert_ok(rq_graph_begin(queue));
+    void *scratch = rq_alloc_scratch(queue, BYTES);
+    assert_ok(rq_free_async(queue, scratch));
+    assert_ptr_not_equal(take_array(), scratch);
+    assert_ptr_equal(rq_alloc_scratch(queue, BYTES), scratch);
+    assert_ok(rq_free_async(queue, scratch));
+    end_graph(queue);
 }
 
 TEST(freeing_what_the_graph_never_used_leaves_it_its_scratch)
