@@ -16,7 +16,13 @@ const vendor_compiler vendor_compiler_traits = {
             "--std=c++20", /* Before that, it refuses designated initialisers. */
             "-default-device", "--device-int128", "--prec-div=true", "--prec-sqrt=true", "--ftz=false",
             /* Valid C: changes of sign or width, unused names, narrowing in braces, strings as `char *`, volatile. */
-            "--diag-suppress=68,69,177,550,2361,2362,2464,3010,3011,3012,3013", NULL},
+            "--diag-suppress=68,69,177,550,2361,2362,2464,3010,3011,3012,3013",
+            /*
+             * The optimiser takes each copy of a struct of up to 8 KiB apart, element by element, which can take
+             * minutes. These stop it at what a thread's 255 registers can hold. NVIDIA does not document them.
+             */
+            "-Xnvvm=-Xopt", "-Xnvvm=-sroa-size-limit=1020", "-Xnvvm=-Xopt", "-Xnvvm=-large-aggr-store-limit=1021",
+            NULL},
     .strict_options = (const char *const[]){"--fmad=false", NULL},
     .contract_options = (const char *const[]){"--fmad=true", NULL},
     .debug_options = (const char *const[]){"--generate-line-info", NULL},

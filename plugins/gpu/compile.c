@@ -109,6 +109,30 @@ static const char *first_error(const char *log)
     return line ? line : log;
 }
 
+/* Fails if the log says that a kernel is too large for the GPU, which is no fault in its source. */
+static rq_status check_room(const char *log, const char *module, const char *target, rq_error *error)
+{
+    const char *line = first_error(log);
+    const char *refusal = strstr(line, "the reducers of the kernel "); /* From <runq/gpu/entry.h>. */
+    if (refusal && refusal < strchrnul(line, '\n')) {
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED, "cannot compile %s for %s: %.*s", module, target,
+                       (int)strcspn(refusal, "\"\n"), refusal);
+    }
+    for (const char *rest = log; (rest = strstr(rest, "stack frame size (")); rest++) { /* From LLVM. */
+        char size[24], limit[24], kernel[256];
+        if (sscanf(rest, "stack frame size (%23[0-9]) exceeds limit (%23[0-9]) in function 'runq_%255[^']", size, limit,
+                   kernel) == 3) {
+            return rq_fail(
+                error, RQ_ERROR_UNSUPPORTED,
+                "cannot compile %s for %s: the kernel %s needs %s bytes in each thread for its variables and "
+                "the copies of its reducers, and this GPU allows %s. Keep large arrays in allocated memory, or "
+                "run on CPUs and build with --target=none",
+                module, target, kernel, size, limit);
+        }
+    }
+    return RQ_OK;
+}
+
 static rq_status compile_program(vendor_program *program, const rq_compile_request *request, const char *target,
                                  rq_compile_result *result, rq_error *error)
 {
@@ -121,7 +145,8 @@ static rq_status compile_program(vendor_program *program, const rq_compile_reque
         result->log = NULL;
     }
     if (outcome != 0) {
-        const char *cause = result->log ? first_error(result->log) : vendor_explain_compiler(outcome);
+        const char *log = result->log ? result->log : vendor_explain_compiler(outcome), *cause = first_error(log);
+        RQ_TRY(check_room(log, request->name, target, error));
         return rq_fail(error, vendor_compiler_status(outcome), "%s cannot compile %s for %s: %.*s",
                        vendor_compiler_traits.name, request->name, target, (int)strcspn(cause, "\n"), cause);
     }

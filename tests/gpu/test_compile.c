@@ -211,6 +211,64 @@ static void subtractions_are_guarded_in_every_kind_of_expression(void)
     assert_true(image_holds("cvt.rn.f64.u64") && !image_holds("clz")); /* Conversions stay one instruction. */
 }
 
+/* ---- Large values ---- */
+
+/* Compiles the kernel `tally`, which has two reducers: a sum of 8 bytes, and one of `size` bytes. */
+static rq_status compile_reducer_of(int size, const char *target)
+{
+    return compile(
+        text("struct row { char at[%d]; };\n"
+             "static row none() { row zero = {}; return zero; }\n"
+             "static row both(row a, row b) { for (size_t k = 0; k < sizeof a; k++) a.at[k] |= b.at[k]; return a; }\n"
+             "RQ_REDUCER(row_or, row, none, both);\n"
+             "RQ_KERNEL void tally(rq_index i, rq_sum_i64 *count, row_or *all)\n"
+             "{ row one = none(); one.at[i] = 1; row_or_combine(all, one); rq_combine(count, 1); }\n"
+             "#define RQ_PARAMETERS_0(VALUE, LOCAL, REDUCER, HOOKS) "
+             "REDUCER(rq_sum_i64, rq_argument_count, 8, 8) REDUCER(row_or, rq_argument_all, %d, 1)\n"
+             "RQ_LOOP_KERNEL(tally, tally, 1, RQ_PARAMETERS_0)",
+             size, size),
+        target, 0);
+}
+
+/* Code that grew with the value would take minutes to compile. */
+static void a_large_reducer_makes_little_code(void)
+{
+    start();
+    const int sizes[] = {1024, 8192, is_cuda() ? 49152 - 8 : 24576};
+    for (size_t k = 0; k < sizeof sizes / sizeof *sizes; k++) {
+        assert_works(compile_reducer_of(sizes[k], is_cuda() ? "sm_90" : "gfx90a"));
+        assert_null(result.log);
+        assert_in_range(result.size, 1, 128 << 10);
+    }
+}
+
+static void reducers_past_the_limit_are_refused_with_their_sizes(void)
+{
+    start();
+    const int sizes[] = {49152 - 7, (1 << 20) - 8};
+    for (size_t k = 0; k < sizeof sizes / sizeof *sizes; k++) {
+        assert_status(compile_reducer_of(sizes[k], is_cuda() ? "sm_90" : "gfx90a"), RQ_ERROR_UNSUPPORTED);
+        assert_contains(error.message, "the kernel tally");
+        assert_contains(error.message, text("rq_sum_i64 takes 8 bytes, row_or takes %d bytes", sizes[k]));
+        assert_contains(error.message, "more than 49152");
+        assert_contains(error.message, "--target=none");
+    }
+}
+
+static void a_kernel_that_outgrows_a_threads_stack_is_refused_by_name(void)
+{
+    start();
+    assert_status(compile_reducer_of(49152 - 8, "gfx90a"), RQ_ERROR_UNSUPPORTED);
+    assert_contains(error.message, "the kernel tally needs ");
+
+    const char *code = "extern \"C\" __global__ void runq_deep(int *x)\n"
+                       "{ volatile char levels[200000]; levels[x[0]] = 1; x[0] = levels[x[1]]; }";
+    assert_status(compile(code, "gfx90a", 0), RQ_ERROR_UNSUPPORTED);
+    assert_contains(error.message, "the kernel deep needs 2000");
+    assert_contains(error.message, "allows 131");
+    assert_contains(error.message, "--target=none");
+}
+
 /* ---- Images of release 0.1, whose fences did not await their write-backs ---- */
 
 static const char *jit_setting;
@@ -324,6 +382,8 @@ int main(void)
         CHILD_TEST(a_devices_own_target_gets_an_image_that_runs_on_it),
         CHILD_TEST(kernels_have_128_bit_integers),
         CHILD_TEST(bad_source_names_the_users_file_and_line),
+        CHILD_TEST(a_large_reducer_makes_little_code),
+        CHILD_TEST(reducers_past_the_limit_are_refused_with_their_sizes),
         CHILD_TEST(only_the_modules_own_arithmetic_is_fused),
         CHILD_TEST(the_identity_names_the_compiler_and_its_options_and_survives_a_move),
         {0},
@@ -336,6 +396,7 @@ int main(void)
     };
     static const child_test amd_tests[] = {
         CHILD_TEST(targets_on_which_hiprtc_would_abort_are_refused),
+        CHILD_TEST(a_kernel_that_outgrows_a_threads_stack_is_refused_by_name),
         CHILD_TEST(an_image_that_may_give_stale_data_is_the_last_resort),
         {0},
     };

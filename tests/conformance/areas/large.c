@@ -11,7 +11,7 @@ static void assert_binned(const histogram *all, rq_index count)
     }
 }
 
-TEST(a_reducer_of_a_kilobyte_gives_its_result)
+TEST(a_reducer_of_kilobytes_gives_its_result)
 {
     static const rq_index counts[] = {0, 1, 700, 20011};
     histogram *all = host_array(histogram, 1);
@@ -21,7 +21,7 @@ TEST(a_reducer_of_a_kilobyte_gives_its_result)
     }
 }
 
-TEST(a_reducer_of_a_kilobyte_replays_beside_another_in_a_block_kernel)
+TEST(a_reducer_of_kilobytes_replays_beside_another_in_a_block_kernel)
 {
     const rq_launch_args grid = grid_for(&bin_threads_kernel, 9, 100);
     histogram *all = pinned_array(histogram, 1);
@@ -35,6 +35,23 @@ TEST(a_reducer_of_a_kilobyte_replays_beside_another_in_a_block_kernel)
         assert_binned(all, threads_in(grid));
         assert_int_equal(*threads, threads_in(grid));
     }
+}
+
+TEST(two_large_reducers_of_odd_sizes_repeat_bit_for_bit)
+{
+    const rq_index rows = 6, columns = (rq_index)4 * SPECTRUM_BANDS;
+    peaks *highest = host_array(peaks, 1);
+    spectrum *light = host_array(spectrum, 2);
+    for (int pass = 0; pass < 2; pass++) {
+        assert_ok(survey_cells_launch(queue, rq_range2(rows, columns), highest, &light[pass]));
+    }
+    for (rq_index column = 0; column < PEAK_COUNT; column++) {
+        assert_int_equal(highest->at[PEAK_COUNT - 1 - column], column < columns ? rows - 1 + column % 7 : -1);
+    }
+    for (int k = 0; k < SPECTRUM_BANDS; k++) {
+        assert_float_equal(light->bands[k], 4 * 2.45F, 1e-4F); /* 1 + 1/2 + ... + 1/6 = 2.45 */
+    }
+    assert_memory_equal(&light[0], &light[1], sizeof *light);
 }
 
 static void assert_private_profiles(rq_launch_args grid)

@@ -20,6 +20,17 @@ RQ_KERNEL void bin_threads(rq_block block, histogram_sum *all, rq_sum_i64 *threa
     }
 }
 
+RQ_KERNEL void survey_cells(rq_index row, rq_index column, peaks_max *highest, spectrum_sum *light)
+{
+    peaks peak = lowest_peaks();
+    peak.at[PEAK_COUNT - 1 - column] = (int8_t)(row + column % 7);
+    peaks_max_combine(highest, peak);
+
+    spectrum ray = dark_spectrum();
+    ray.bands[column % SPECTRUM_BANDS] = 1 / (float)(row + 1);
+    spectrum_sum_combine(light, ray);
+}
+
 typedef struct profile {
     int64_t at[PROFILE_LEVELS];
 } profile;

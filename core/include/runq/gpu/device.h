@@ -12,8 +12,8 @@
  * It may also define:
  *
  *     RQ_HAS_ORDERED_ACCESSES     with faster forms of rq_count_in_order and rq_publish
- *     RQ_AWAIT_STORES()           if a barrier or a fence may leave this wave's stores, or a cache's write-back, in
- * flight RQ_EXTREMES_IN_SOFTWARE     if its atomicMin and atomicMax do not work in every kind of memory
+ *     RQ_AWAIT_STORES()           if a barrier or a fence may leave this wave's stores, or a cache's write-back,
+ * pending RQ_EXTREMES_IN_SOFTWARE     if its atomicMin and atomicMax do not work in every kind of memory
  *     RQ_GUARD_SUBTRACTIONS       if its compiler has the fault that <runq/gpu/subtraction.h> describes
  *     RQ_LAVISH_IF(condition)     see <runq/gpu/entry.h>, as for RQ_SHARED_MEMORY
  *
@@ -58,6 +58,9 @@ static __inline__ void rq_publish(unsigned long *word, unsigned long value)
 #define RQ_ALWAYS __attribute__((always_inline))
 #define RQ_INLINE __inline__ RQ_ALWAYS
 
+/* Marks a function whose code must be there once, and whose variables must leave the stack when it returns. */
+#define RQ_OUTLINED __attribute__((noinline))
+
 #define RQ_KERNEL RQ_INLINE
 #define RQ_LOCAL
 #define rq_on_device() true
@@ -83,6 +86,7 @@ namespace runq
 #include <runq/kernel/arithmetic.h>
 
 #include <runq/gpu/fold.h>
+#include <runq/gpu/large_fold.h>
 
 #include <runq/kernel/reducers.h>
 

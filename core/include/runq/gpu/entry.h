@@ -141,6 +141,23 @@ RQ_INLINE void rq_run(const rq_gpu_launch &launch, Body body, Settle settle)
     }
 }
 
+template <class Body, class... Leading>
+RQ_OUTLINED void rq_call_outlined(const Body &body, Leading... leading)
+{
+    body(leading...);
+}
+
+/* The body as it is or, for a kernel with a large reducer, as one function that all of the loops' steps call. */
+template <bool is_large, class Body>
+RQ_INLINE auto rq_outline_if(Body body)
+{
+    if constexpr (is_large) {
+        return [=](auto... leading) RQ_ALWAYS { rq_call_outlined(body, leading...); };
+    } else {
+        return body;
+    }
+}
+
 /* Each block's RQ_LOCAL arguments, unless the vendor's header has them elsewhere. */
 #ifndef RQ_SHARED_MEMORY
 extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
@@ -153,6 +170,10 @@ extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
     static_assert(sizeof(type) == size && alignof(type) == alignment, \
                   "the size or alignment of " #name " differs between the host and this device");
 #define RQ_ASSERT_REDUCER(type, name, size, alignment) RQ_ASSERT(rq_value_##type, name, size, alignment)
+
+#define RQ_OR_LARGE(type, name, size, alignment) || rq_is_large<type>
+#define RQ_ADD_SIZE(type, name, size, alignment) +size
+#define RQ_TELL_SIZE(type, name, size, alignment) #type " takes " #size " bytes, "
 
 #define RQ_TAKE(type, name, size, alignment) , type name
 #define RQ_TAKE_LOCAL(type, name, size, alignment) , uint64_t name
@@ -221,19 +242,39 @@ struct rq_members {
 #endif
 
 #define RQ_REDUCES(parameters) (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP) > 0)
+#define RQ_HAS_LARGE_REDUCER(parameters) (false parameters(RQ_SKIP, RQ_SKIP, RQ_OR_LARGE, RQ_SKIP))
+
+/*
+ * The most that a kernel's reducers may take together. A thread's stack holds about five copies of a value, and the
+ * driver reserves that for every thread that the device can hold: at this size, most of an H100's memory.
+ */
+#define RQ_GPU_REDUCER_BYTES 49152
+
+#define RQ_QUOTE(text) #text
+#define RQ_QUOTE_VALUE(macro) RQ_QUOTE(macro)
+
+/* The plugins know this message by its first words. */
+#define RQ_ASSERT_ROOM(function, parameters)                                                                           \
+    static_assert(                                                                                                     \
+        0 parameters(RQ_SKIP, RQ_SKIP, RQ_ADD_SIZE, RQ_SKIP) <= RQ_GPU_REDUCER_BYTES,                                  \
+        "the reducers of the kernel " #function " are too large: " parameters(                                         \
+            RQ_SKIP, RQ_SKIP, RQ_TELL_SIZE,                                                                            \
+            RQ_SKIP) "and no GPU allows more than " RQ_QUOTE_VALUE(RQ_GPU_REDUCER_BYTES) " in all. Use atomics on an " \
+                                                                                         "array, or run on CPUs and "  \
+                                                                                         "build with --target=none")
 
 /* The kernel's `restrict` is on the entry point's own parameters, where the compiler makes the most of it. */
 #define RQ_GPU_ENTRY(entry, function, rank, parameters)                                                                \
     extern "C" __global__ void RQ_LAVISH_IF(rank > 1 && RQ_REDUCES(parameters))                                        \
         entry(const rq_gpu_launch rq_launch parameters(RQ_TAKE, RQ_TAKE_LOCAL, RQ_TAKE_REDUCER, RQ_TAKE))              \
     {                                                                                                                  \
+        RQ_ASSERT_ROOM(function, parameters);                                                                          \
         parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT);                                                \
         parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                                \
         rq_run<rank, RQ_REDUCES(parameters)>(                                                                          \
-            rq_launch,                                                                                                 \
-            [&](auto... rq_leading) RQ_ALWAYS {                                                                        \
+            rq_launch, rq_outline_if<RQ_HAS_LARGE_REDUCER(parameters)>([&](auto... rq_leading) RQ_ALWAYS {             \
                 function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));              \
-            },                                                                                                         \
+            }),                                                                                                        \
             [&]() RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SKIP); });                                    \
         parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_END_HOOKS);                                                           \
         if constexpr (RQ_REDUCES(parameters)) {                                                                        \

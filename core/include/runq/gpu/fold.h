@@ -2,6 +2,9 @@
 #ifndef RUNQ_GPU_FOLD_H
 #define RUNQ_GPU_FOLD_H
 
+/* In bytes. <runq/gpu/large_fold.h> folds larger values. */
+#define RQ_LARGEST_IN_REGISTERS 512
+
 /* Any value as the 32-bit words that a shuffle moves. */
 template <class Value>
 struct rq_words {
@@ -48,11 +51,11 @@ RQ_INLINE Value rq_fold_wave(Value value, unsigned lane, unsigned count, unsigne
     return value;
 }
 
-/* Shared memory for the waves' values. A large value takes turns, so that it leaves room for the kernel's own. */
+/* Shared memory for the waves' values. Wide ones take turns, so that they leave room for the kernel's own. */
 template <class Value>
 struct rq_wave_values {
-    static constexpr unsigned most = sizeof(Value) <= 16 ? RQ_MAX_THREADS_PER_BLOCK / 32 : 512 / sizeof(Value);
-    static constexpr unsigned count = most > 0 ? most : 1;
+    static constexpr unsigned count =
+        sizeof(Value) <= 16 ? RQ_MAX_THREADS_PER_BLOCK / 32 : RQ_LARGEST_IN_REGISTERS / sizeof(Value);
     Value each[count];
 };
 
@@ -150,8 +153,8 @@ struct rq_folder {
     }
 };
 
-/* Names a reducer's rq_folder as rq_folder_NAME. */
-#define RQ_REDUCER_SUPPORT(name)                                                                \
+/* Gathers a reducer's functions in rq_rules_NAME. */
+#define RQ_FOLD_RULES(name)                                                                     \
     struct rq_rules_##name {                                                                    \
         typedef name worker;                                                                    \
         typedef rq_value_##name value;                                                          \
@@ -175,7 +178,11 @@ struct rq_folder {
         {                                                                                       \
             return rq_merge_##name(left, right);                                                \
         }                                                                                       \
-    };                                                                                          \
+    };
+
+/* Names a reducer's rq_folder as rq_folder_NAME. */
+#define RQ_REDUCER_SUPPORT(name) \
+    RQ_FOLD_RULES(name)          \
     typedef rq_folder<rq_rules_##name> rq_folder_##name;
 
 #define RQ_PAIR_REDUCER_SUPPORT(name, first, second) RQ_REDUCER_SUPPORT(name)

@@ -29,6 +29,20 @@ typedef double double_t;
 template <class Type>
 using rq_same_type = Type;
 
+/* rq_either<condition, A, B> is the type A if the condition holds, or else B. */
+template <bool condition, class First, class Second>
+struct rq_choice {
+    typedef First type;
+};
+
+template <class First, class Second>
+struct rq_choice<false, First, Second> {
+    typedef Second type;
+};
+
+template <bool condition, class First, class Second>
+using rq_either = typename rq_choice<condition, First, Second>::type;
+
 #undef NULL
 #undef offsetof
 

@@ -47,29 +47,38 @@
  * The type `name`, which is one worker's state. Here that is just its value, but a built-in reducer may keep more.
  *
  *     rq_start_NAME(value)            a worker that holds the value
- *     NAME_combine(&worker, value)    merges another into it
  *     rq_read_NAME(&worker)           what it holds
  */
+#define RQ_REDUCER_STATE(name)                                         \
+    typedef struct name {                                              \
+        rq_value_##name rq_value;                                      \
+    } name;                                                            \
+    RQ_FUNCTION name rq_start_##name(rq_value_##name rq_first)         \
+    {                                                                  \
+        const name rq_worker = {rq_first};                             \
+        return rq_worker;                                              \
+    }                                                                  \
+    RQ_FUNCTION rq_value_##name rq_read_##name(const name *rq_reducer) \
+    {                                                                  \
+        return rq_reducer->rq_value;                                   \
+    }
+
+/* The same with NAME_combine(&worker, value), which merges a value into it. */
 #define RQ_REDUCER_WORKER(name)                                                \
-    typedef struct name {                                                      \
-        rq_value_##name rq_value;                                              \
-    } name;                                                                    \
-    RQ_FUNCTION name rq_start_##name(rq_value_##name rq_first)                 \
-    {                                                                          \
-        const name rq_worker = {rq_first};                                     \
-        return rq_worker;                                                      \
-    }                                                                          \
+    RQ_REDUCER_STATE(name)                                                     \
     RQ_FUNCTION void name##_combine(name *rq_reducer, rq_value_##name rq_term) \
     {                                                                          \
         rq_reducer->rq_value = rq_merge_##name(rq_reducer->rq_value, rq_term); \
-    }                                                                          \
-    RQ_FUNCTION rq_value_##name rq_read_##name(const name *rq_reducer)         \
-    {                                                                          \
-        return rq_reducer->rq_value;                                           \
     }
 
 /* The `finish` of a reducer whose merged value is its result. */
 #define RQ_UNCHANGED(value) (value)
+
+/* What RQ_REDUCER stands for, unless a backend redefines it. */
+#define RQ_DEFINE_REDUCER(name, type, identity, merge)            \
+    RQ_REDUCER_RULES(name, type, identity(), merge, RQ_UNCHANGED) \
+    RQ_REDUCER_WORKER(name)                                       \
+    RQ_REDUCER_SUPPORT(name)
 
 /*
  * Defines the reducer `name` over values of `type`, which a kernel feeds with NAME_combine(reducer, value).
@@ -77,10 +86,8 @@
  *     type identity(void);
  *     type merge(type, type);     associative and commutative, up to rounding
  */
-#define RQ_REDUCER(name, type, identity, merge)                   \
-    RQ_REDUCER_RULES(name, type, identity(), merge, RQ_UNCHANGED) \
-    RQ_REDUCER_WORKER(name)                                       \
-    RQ_REDUCER_SUPPORT(name)                                      \
+#define RQ_REDUCER(name, type, identity, merge)    \
+    RQ_DEFINE_REDUCER(name, type, identity, merge) \
     struct rq_takes_a_semicolon
 
 /*
