@@ -141,21 +141,11 @@ RQ_INLINE void rq_run(const rq_gpu_launch &launch, Body body, Settle settle)
     }
 }
 
-template <class Body, class... Leading>
-RQ_OUTLINED void rq_call_outlined(const Body &body, Leading... leading)
+/* Keeps one copy of a kernel with a large reducer, in code and on the stack, for all the steps of its loops. */
+template <class Step>
+RQ_OUTLINED void rq_call_outlined(Step step)
 {
-    body(leading...);
-}
-
-/* The body as it is or, for a kernel with a large reducer, as one function that all of the loops' steps call. */
-template <bool is_large, class Body>
-RQ_INLINE auto rq_outline_if(Body body)
-{
-    if constexpr (is_large) {
-        return [=](auto... leading) RQ_ALWAYS { rq_call_outlined(body, leading...); };
-    } else {
-        return body;
-    }
+    step();
 }
 
 /* Each block's RQ_LOCAL arguments, unless the vendor's header has them elsewhere. */
@@ -272,9 +262,16 @@ struct rq_members {
         parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT);                                                \
         parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                                \
         rq_run<rank, RQ_REDUCES(parameters)>(                                                                          \
-            rq_launch, rq_outline_if<RQ_HAS_LARGE_REDUCER(parameters)>([&](auto... rq_leading) RQ_ALWAYS {             \
-                function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));              \
-            }),                                                                                                        \
+            rq_launch,                                                                                                 \
+            [&](auto... rq_leading) RQ_ALWAYS {                                                                        \
+                if constexpr (RQ_HAS_LARGE_REDUCER(parameters)) {                                                      \
+                    rq_call_outlined([&]() RQ_ALWAYS {                                                                 \
+                        function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));      \
+                    });                                                                                                \
+                } else {                                                                                               \
+                    function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));          \
+                }                                                                                                      \
+            },                                                                                                         \
             [&]() RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SKIP); });                                    \
         parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_END_HOOKS);                                                           \
         if constexpr (RQ_REDUCES(parameters)) {                                                                        \
