@@ -33,6 +33,11 @@ extern "C" __device__ __attribute__((used)) const char rq_awaits_write_backs = 1
 #define RQ_GUARD_SUBTRACTIONS
 #endif
 
+/* Up to this size LLVM may unroll a merge whole, and ROCm 5 then takes far longer over one that works in memory. */
+#ifdef __AMDGCN__
+#define RQ_LARGEST_IN_REGISTERS 2048
+#endif
+
 /* hipRTC's own header leaves these macros behind, and a kernel file may use the names. */
 #undef ADDRESS_SPACE_CONSTANT
 #undef GETREG_IMMED

@@ -22,10 +22,12 @@ set_target_properties(runq_emulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${folde
 # The two widths share one cache, which starts empty because the headers may have changed.
 add_test(NAME emulator_cache COMMAND "${CMAKE_COMMAND}" -E rm -rf "${folder}/cache")
 set_tests_properties(emulator_cache PROPERTIES FIXTURES_SETUP emulator_cache LABELS slow)
-set(areas loops,reducers,results,blocks,cooperative,hooks,atomics,exact,language,large)
+set(areas loops,reducers,results,blocks,cooperative,hooks,atomics,exact,language)
+set(areas_32 ${areas})
+set(areas_64 ${areas},large) # Its shuffles are slow here, so one width does.
 foreach(width 32 64)
   add_test(NAME conformance_waves_of_${width}
-    COMMAND runq-conformance --quick --area ${areas} emulator)
+    COMMAND runq-conformance --quick --area ${areas_${width}} emulator)
   set_tests_properties(conformance_waves_of_${width} PROPERTIES LABELS slow FIXTURES_REQUIRED emulator_cache TIMEOUT 1200
     ENVIRONMENT "EMULATOR_WAVE_SIZE=${width};RUNQ_PLUGIN_PATH=${folder};RUNQ_CACHE_DIR=${folder}/cache")
 endforeach()

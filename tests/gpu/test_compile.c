@@ -234,7 +234,7 @@ static rq_status compile_reducer_of(int size, const char *target)
 static void a_large_reducer_makes_little_code(void)
 {
     start();
-    const int sizes[] = {1024, 8192, is_cuda() ? 49152 - 8 : 24576};
+    const int sizes[] = {is_cuda() ? 1024 : 2049, 8192, is_cuda() ? 49152 - 8 : 24576};
     for (size_t k = 0; k < sizeof sizes / sizeof *sizes; k++) {
         assert_works(compile_reducer_of(sizes[k], is_cuda() ? "sm_90" : "gfx90a"));
         assert_null(result.log);

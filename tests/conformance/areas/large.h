@@ -4,8 +4,8 @@
 
 enum {
     HISTOGRAM_BINS = 1024, /* 8 KiB, for which a large GPU reserves over 10 GiB. */
-    PEAK_COUNT = 1501,     /* Bytes, and so no whole number of words. */
-    SPECTRUM_BANDS = 300,
+    PEAK_COUNT = 2501,     /* Bytes, and so no whole number of words. */
+    SPECTRUM_BANDS = 600,
     PROFILE_LEVELS = 2048 /* 16 KiB */
 };
 

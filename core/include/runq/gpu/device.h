@@ -15,6 +15,7 @@
  *     RQ_AWAIT_STORES()           if a barrier or a fence may leave this wave's stores, or a cache's write-back,
  * pending RQ_EXTREMES_IN_SOFTWARE     if its atomicMin and atomicMax do not work in every kind of memory
  *     RQ_GUARD_SUBTRACTIONS       if its compiler has the fault that <runq/gpu/subtraction.h> describes
+ *     RQ_LARGEST_IN_REGISTERS     the bytes of a value past which <runq/gpu/large_fold.h> folds it
  *     RQ_LAVISH_IF(condition)     see <runq/gpu/entry.h>, as for RQ_SHARED_MEMORY
  *
  * A module's source then goes between RQ_SOURCE_BEGIN and RQ_SOURCE_END. Its namespace hides the vendor's names.

@@ -2,9 +2,6 @@
 #ifndef RUNQ_GPU_FOLD_H
 #define RUNQ_GPU_FOLD_H
 
-/* In bytes. <runq/gpu/large_fold.h> folds larger values. */
-#define RQ_LARGEST_IN_REGISTERS 512
-
 /* Any value as the 32-bit words that a shuffle moves. */
 template <class Value>
 struct rq_words {
@@ -51,11 +48,11 @@ RQ_INLINE Value rq_fold_wave(Value value, unsigned lane, unsigned count, unsigne
     return value;
 }
 
-/* Shared memory for the waves' values. Wide ones take turns, so that they leave room for the kernel's own. */
+/* Shared memory for the waves' values. A large value takes turns, so that it leaves room for the kernel's own. */
 template <class Value>
 struct rq_wave_values {
-    static constexpr unsigned count =
-        sizeof(Value) <= 16 ? RQ_MAX_THREADS_PER_BLOCK / 32 : RQ_LARGEST_IN_REGISTERS / sizeof(Value);
+    static constexpr unsigned most = sizeof(Value) <= 16 ? RQ_MAX_THREADS_PER_BLOCK / 32 : 512 / sizeof(Value);
+    static constexpr unsigned count = most > 0 ? most : 1;
     Value each[count];
 };
 

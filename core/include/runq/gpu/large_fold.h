@@ -9,6 +9,10 @@
 #ifndef RUNQ_GPU_LARGE_FOLD_H
 #define RUNQ_GPU_LARGE_FOLD_H
 
+#ifndef RQ_LARGEST_IN_REGISTERS
+#define RQ_LARGEST_IN_REGISTERS 512
+#endif
+
 template <class Value>
 constexpr bool rq_is_large = sizeof(Value) > RQ_LARGEST_IN_REGISTERS;
 
