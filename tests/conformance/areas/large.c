@@ -39,7 +39,7 @@ TEST(a_reducer_of_kilobytes_replays_beside_another_in_a_block_kernel)
 
 TEST(two_large_reducers_of_odd_sizes_repeat_bit_for_bit)
 {
-    const rq_index rows = 6, columns = (rq_index)4 * SPECTRUM_BANDS;
+    const rq_index rows = quick ? 1 : 6, laps = quick ? 1 : 4, columns = laps * SPECTRUM_BANDS;
     peaks *highest = host_array(peaks, 1);
     spectrum *light = host_array(spectrum, 2);
     for (int pass = 0; pass < 2; pass++) {
@@ -48,8 +48,12 @@ TEST(two_large_reducers_of_odd_sizes_repeat_bit_for_bit)
     for (rq_index column = 0; column < PEAK_COUNT; column++) {
         assert_int_equal(highest->at[PEAK_COUNT - 1 - column], column < columns ? rows - 1 + column % 7 : -1);
     }
+    float expected = 0;
+    for (rq_index row = 1; row <= rows; row++) {
+        expected += (float)laps / (float)row;
+    }
     for (int k = 0; k < SPECTRUM_BANDS; k++) {
-        assert_float_equal(light->bands[k], 4 * 2.45F, 1e-4F); /* 1 + 1/2 + ... + 1/6 = 2.45 */
+        assert_float_equal(light->bands[k], expected, 1e-4F);
     }
     assert_memory_equal(&light[0], &light[1], sizeof *light);
 }
