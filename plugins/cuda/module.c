@@ -76,6 +76,7 @@ vendor_result vendor_find_kernel(vendor_module *module, const char *symbol, vend
     VENDOR_TRY(
         driver.cuFuncGetAttribute(&out->max_threads_per_block, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
     VENDOR_TRY(driver.cuFuncGetAttribute(&out->static_shared_memory, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function));
+    VENDOR_TRY(driver.cuFuncGetAttribute(&out->stack_size, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function));
     return (vendor_result)driver.cuFuncGetAttribute(&out->default_shared_memory,
                                                     CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, function);
 }

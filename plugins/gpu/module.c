@@ -16,11 +16,18 @@ enum {
     REMEMBERED_ANSWERS = 16
 };
 
+/* Of a thread's stack: the most that a GPU allows, and what is enough to be why a launch runs out of memory. */
+enum {
+    MAX_STACK_SIZE = 511 << 10,
+    LARGE_STACK_SIZE = 1 << 10
+};
+
 struct rq_device_kernel {
     rq_device *device;
     vendor_kernel *handle;
     rq_gpu_limits limits;
     int32_t max_shared_memory;
+    int32_t stack_size;
     _Atomic int32_t allowed_shared_memory; /* The driver's default, until a launch needs more. */
     _Atomic uint64_t answers[REMEMBERED_ANSWERS];
 };
@@ -84,6 +91,7 @@ static vendor_result look_up(rq_device_module *module, const char *symbol, rq_de
         .resident_threads = blocks * usual_threads,
     };
     kernel->max_shared_memory = device->max_shared_memory - taken;
+    kernel->stack_size = found.stack_size;
     kernel->allowed_shared_memory = found.default_shared_memory;
     return 0;
 }
@@ -196,6 +204,27 @@ static vendor_result issue_launch(rq_stream *stream, const rq_launch *launch)
     return result;
 }
 
+static rq_status fail_launch(vendor_result result, const rq_launch *launch, rq_error *error)
+{
+    const char *name = launch->info->name;
+    const int32_t stack_size = launch->kernel->stack_size;
+    if (stack_size > MAX_STACK_SIZE) {
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED,
+                       "cannot launch %s: it needs %d bytes in each thread for its variables and the copies of its "
+                       "reducers, and this GPU allows %d. Keep large arrays in allocated memory, or run on CPUs",
+                       name, stack_size, MAX_STACK_SIZE);
+    }
+    if (stack_size > LARGE_STACK_SIZE && gpu_is(result, VENDOR_OUT_OF_MEMORY)) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY,
+                       "cannot launch %s: it needs %d bytes in each thread for its variables and the copies of its "
+                       "reducers, and the GPU has too little memory free to give that to every thread that it can "
+                       "hold. Keep large arrays in allocated memory, or run on CPUs",
+                       name, stack_size);
+    }
+    return gpu_fail(result, error, "launch %s with %d blocks of %d threads and %d bytes of shared memory", name,
+                    launch->grid.blocks, launch->grid.threads_per_block, launch->shared_memory_size);
+}
+
 rq_status gpu_launch(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
     const rq_grid *grid = &launch->grid;
@@ -207,8 +236,7 @@ rq_status gpu_launch(rq_stream *stream, const rq_launch *launch, rq_error *error
     }
     const vendor_result result = ON_DEVICE_QUICKLY(stream->device, issue_launch(stream, launch));
     if (result != 0) {
-        return gpu_fail(result, error, "launch %s with %d blocks of %d threads and %d bytes of shared memory",
-                        launch->info->name, grid->blocks, grid->threads_per_block, launch->shared_memory_size);
+        return fail_launch(result, launch, error);
     }
     return RQ_OK;
 }

@@ -194,6 +194,7 @@ typedef struct vendor_kernel_info {
     int max_threads_per_block;
     int static_shared_memory;
     int default_shared_memory; /* The dynamic bytes that it may have without vendor_allow_shared_memory. */
+    int stack_size;            /* In each thread. 0 if the compiler itself refuses what is too large. */
 } vendor_kernel_info;
 
 /* Looks a kernel up by its symbol. */

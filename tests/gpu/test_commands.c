@@ -302,6 +302,23 @@ static void a_fault_ends_the_wait_and_clean_up_still_returns(void)
     assert_works(streams->barrier(create_stream(open_device(0)), &error));
 }
 
+static void a_launch_whose_stacks_do_not_fit_says_so(void)
+{
+    if (!is_cuda()) {
+        skip_child("hipRTC itself refuses such a kernel");
+    }
+    start();
+    fake->stack_size = 100000;
+    rq_launch launch = plan(find_kernel(device, &plain_blocks), &plain_blocks, 1, 32);
+    assert_status(streams->launch(stream, &launch, &error), RQ_ERROR_OUT_OF_MEMORY);
+    assert_contains(error.message, "100000 bytes in each thread");
+
+    fake->stack_size = 600000;
+    launch = plan(find_kernel(device, &plain_blocks), &plain_blocks, 1, 32);
+    assert_status(streams->launch(stream, &launch, &error), RQ_ERROR_UNSUPPORTED);
+    assert_contains(error.message, "600000 bytes in each thread");
+}
+
 static void a_kernel_that_never_signals_is_an_error(void)
 {
     start();
@@ -485,6 +502,7 @@ int main(void)
         CHILD_TEST(a_long_wait_sleeps),
         CHILD_TEST(without_concurrent_unified_memory_results_wait_for_the_stream),
         CHILD_TEST(a_fault_ends_the_wait_and_clean_up_still_returns),
+        CHILD_TEST(a_launch_whose_stacks_do_not_fit_says_so),
         CHILD_TEST(a_kernel_that_never_signals_is_an_error),
         CHILD_TEST(buffers_grow_and_keep_a_zero_ticket),
         CHILD_TEST(a_thousand_queues_share_one_set_of_buffers),

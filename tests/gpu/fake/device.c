@@ -192,6 +192,7 @@ CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction hfu
     REQUIRE(is_live(hfunc, KERNEL));
     const int values[CU_FUNC_ATTRIBUTE_MAX] = {
         [CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = FAKE_KERNEL_THREADS,
+        [CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES] = fake_cuda.stack_size,
         [CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES] = FAKE_STATIC_SHARED_MEMORY,
         [CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES] = ((object *)hfunc)->allowed_shared_memory,
     };
@@ -233,6 +234,9 @@ static CUresult launch(CUfunction function, fake_launch given, CUstream stream, 
     const unsigned fitting = (unsigned)resident_blocks(function, given.threads, given.shared_memory);
     REQUIRE(fitting > 0 && (!given.cooperative || given.blocks <= fitting * FAKE_MULTIPROCESSORS));
 
+    if (fake_cuda.stack_size > 64 << 10) {
+        return fake_cuda.stack_size > 512 << 10 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_OUT_OF_MEMORY;
+    }
     given.device = current_device();
     memcpy(&given.description, parameters[0], sizeof given.description);
     for (size_t k = 0; fake_cuda.reads_arguments && k < 2; k++) {

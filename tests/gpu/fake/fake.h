@@ -34,6 +34,7 @@ typedef struct fake_driver {
     int version, device_count;
     int architectures[FAKE_DEVICES];
     int concurrent_unified, max_pitch;
+    int stack_size;          /* Of each kernel. Past 64 KiB, there is too little memory to launch it. */
     unsigned listed_kernels; /* How many a module says that it has. */
 
     /* How it behaves. Results are CUresults. */
