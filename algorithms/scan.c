@@ -12,10 +12,16 @@
 
 /* The kernels for a type and an operation. */
 typedef struct scan_kernels {
+    rq_status (*fold_serial)(rq_queue *, rq_launch_args, const void *in, void *totals, tiling, key_order);
     rq_status (*fold)(rq_queue *, rq_launch_args, const void *in, void *totals, tiling, key_order, rq_index cells);
     rq_status (*scan)(rq_queue *, rq_launch_args, const void *in, void *out, const void *carries, tiling,
                       bool exclusive, key_order, rq_index local);
 } scan_kernels;
+
+#define KERNELS_OF(name)                                                        \
+    {                                                                           \
+        fold_serial_##name##_launch, fold_##name##_launch, scan_##name##_launch \
+    }
 
 /* An operation on a type. */
 typedef struct scan_operation {
@@ -27,12 +33,9 @@ typedef struct scan_operation {
 
 static scan_operation operation_of(item_type type, rq_op op)
 {
-    static const scan_kernels integer_sums[] = {{fold_sum_32_launch, scan_sum_32_launch},
-                                                {fold_sum_64_launch, scan_sum_64_launch}};
-    static const scan_kernels float_sums[] = {{fold_sum_f32_launch, scan_sum_f32_launch},
-                                              {fold_sum_f64_launch, scan_sum_f64_launch}};
-    static const scan_kernels extremes[] = {{fold_extreme_32_launch, scan_extreme_32_launch},
-                                            {fold_extreme_64_launch, scan_extreme_64_launch}};
+    static const scan_kernels integer_sums[] = {KERNELS_OF(sum_32), KERNELS_OF(sum_64)};
+    static const scan_kernels float_sums[] = {KERNELS_OF(sum_f32), KERNELS_OF(sum_f64)};
+    static const scan_kernels extremes[] = {KERNELS_OF(extreme_32), KERNELS_OF(extreme_64)};
     const bool rounds = op == RQ_OP_SUM && type.kind == ITEM_FLOAT;
     const scan_kernels *by_size = extremes;
     if (op == RQ_OP_SUM) {
@@ -63,8 +66,11 @@ static tiling tiling_for(const job_context *job, const scan_operation *operation
 static rq_status fold_tiles(const job_context *job, const scan_operation *operation, tiling tiles, const void *in,
                             void *totals)
 {
-    return operation->kernels.fold(job->queue, job_grid(job, tiles), in, totals, tiles, operation->order,
-                                   job_wide_only(job, WIDE_THREADS));
+    const rq_launch_args grid = job_grid(job, tiles);
+    if (grid.threads_per_block == 1) {
+        return operation->kernels.fold_serial(job->queue, grid, in, totals, tiles, operation->order);
+    }
+    return operation->kernels.fold(job->queue, grid, in, totals, tiles, operation->order, WIDE_THREADS);
 }
 
 static rq_status fold_all(const job_context *job, const scan_operation *operation, const void *in, rq_index n,

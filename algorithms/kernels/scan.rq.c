@@ -1,4 +1,4 @@
-/* Reductions and scans. Six pairs of kernels serve the eighteen pairs of a type and an operation. */
+/* Reductions and scans. Six sets of kernels serve the eighteen pairs of a type and an operation. */
 #include <runq/kernel.h>
 
 #include "keys.h"

@@ -1,5 +1,6 @@
 /*
- * The two kernels of a scan: one folds each tile to its total, and one scans each tile from the totals before it.
+ * The kernels of a scan: the first two fold each tile to its total, and the last scans each tile from the totals before
+ * it.
  *
  * This is a template. It takes what block_scan.h does, and uses up ITEM and NAME. Items combine as values, which
  * ENCODE(order, item) and DECODE(order, value) convert. IDENTITY(order) is the value that changes no other, and
@@ -21,7 +22,7 @@ static inline void NAME(load_share)(const ITEM *in, int length, int thread, key_
     }
 }
 
-/* Leaves FOLD_LANES values that make up a wide tile's total. rq_block_sum would lose the sign of a zero. */
+/* Leaves FOLD_LANES values that make up a wide tile's total. On a CPU, rq_block_sum would add them one by one. */
 static inline void NAME(fold_wide)(rq_block block, const ITEM *in, int length, key_order order, ITEM *cells)
 {
     RQ_EACH_THREAD(block, t) {
@@ -71,17 +72,24 @@ static inline void NAME(scan_wide)(rq_block block, const ITEM *in, ITEM *out, in
     }
 }
 
-/* Stores each tile's total, as an item. A wide block has a cell for each thread. */
+/* Stores each tile's total, as an item. Apart from the wide one, whose occupancy its many running values would cut. */
+RQ_KERNEL void NAME(fold_serial)(rq_block block, const void *in, void *totals, tiling tiles, key_order order)
+{
+    const rq_index length = tile_length(tiles, block.index);
+    RQ_ONCE(block) {
+        const ITEM total = NAME(fold_alone)((const ITEM *)in + block.index * tiles.tile_size, length, order);
+        ((ITEM *)totals)[block.index] = length > 0 ? DECODE(order, total) : OF_NO_ITEMS(order);
+    }
+}
+
+/* The same for wide blocks, which have a cell for each thread. */
 RQ_KERNEL void NAME(fold)(rq_block block, const void *in, void *totals, tiling tiles, key_order order,
                           RQ_LOCAL ITEM *cells)
 {
-    const ITEM *tile = (const ITEM *)in + block.index * tiles.tile_size;
     const rq_index length = tile_length(tiles, block.index);
-    if (block.size > 1) {
-        NAME(fold_wide)(block, tile, (int)length, order, cells);
-    }
+    NAME(fold_wide)(block, (const ITEM *)in + block.index * tiles.tile_size, (int)length, order, cells);
     RQ_ONCE(block) {
-        const ITEM total = block.size > 1 ? NAME(fold_lanes)(cells) : NAME(fold_alone)(tile, length, order);
+        const ITEM total = NAME(fold_lanes)(cells);
         ((ITEM *)totals)[block.index] = length > 0 ? DECODE(order, total) : OF_NO_ITEMS(order);
     }
 }
