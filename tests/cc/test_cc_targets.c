@@ -192,6 +192,21 @@ static void hiprtc_takes_the_dialect_and_names_the_users_line(void **state)
     check_vendor_compiler("hip:gfx90a");
 }
 
+static void a_reducer_that_no_gpu_can_hold_is_refused_at_its_kernels_line(void **state)
+{
+    (void)state;
+    if (build_for("cuda:sm_90").status != 0) {
+        print_message("skipped: there is no NVRTC\n");
+        skip();
+    }
+    write_file("bins.h", "#pragma once\n" INCLUDE_KERNEL_H "typedef struct bins { double at[8192]; } bins;\n"
+                         "static inline bins no_bins(void) { const bins none = {{0}}; return none; }\n"
+                         "static inline bins either(bins a, bins b) { return a.at[0] > b.at[0] ? a : b; }\n"
+                         "RQ_REDUCER(best_bins, bins, no_bins, either);\n");
+    write_file("k.rq.c", "#include \"bins.h\"\nRQ_KERNEL void pick(rq_index i, best_bins *best) {}\n");
+    assert_fails_with(build_for("cuda:sm_90"), "k.rq.c:2: error: cuda: cannot compile k for sm_90: the reducers of");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,6 +218,7 @@ int main(void)
         test_in_new_folder(descriptions_lay_arguments_out_as_a_struct),
         test_in_new_folder(nvrtc_takes_the_dialect_and_names_the_users_line),
         test_in_new_folder(hiprtc_takes_the_dialect_and_names_the_users_line),
+        test_with_sum(a_reducer_that_no_gpu_can_hold_is_refused_at_its_kernels_line),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
     module_contents_free(&module);

@@ -134,6 +134,17 @@ static void show_log_line(const unit *source, const char *line)
     fprintf(stderr, "%s\n", line);
 }
 
+/* The line of the kernel that a plugin's message names, if it names one. */
+static const char *place_of_complaint(const build *state, const char *message)
+{
+    for (size_t k = 0; k < state->source.kernels.count; k++) {
+        if (strstr(message, format(state->run, "the kernel %s ", state->kernels[k].name))) {
+            return place_of(&state->source, state->source.kernels.items[k].function->place);
+        }
+    }
+    return TOOL_NAME;
+}
+
 /* Runs in a child, which ends straight after. */
 static void compile_image(void *data)
 {
@@ -152,7 +163,8 @@ static void compile_image(void *data)
         fail(state->run, TOOL_NAME, "a device's compiler reads kernels as C++: runq-cc.md lists what differs from C");
     }
     if (status != RQ_OK || !result.data) {
-        fail(state->run, TOOL_NAME, "%s: %s", target->runtime->name, status ? error.message : "it gave no image");
+        fail(state->run, place_of_complaint(state, error.message), "%s: %s", target->runtime->name,
+             status ? error.message : "it gave no image");
     }
     text image = new_text(state->run);
     put_bytes(&image, result.data, result.size);
