@@ -117,28 +117,31 @@ void *rq_alloc_scratch(rq_queue *queue, size_t bytes)
     return allocate_for(__func__, queue, (struct memory_request){RQ_MEMORY_DEVICE, bytes, true});
 }
 
-/* Needs the stream's lock. */
-static rq_status give_to_graph_or_pool(rq_queue *queue, void *pointer, rq_error *error)
+/* Gives memory to the graph that the queue's commands go into, and tells whether there is one. */
+static rq_status give_to_graph(rq_queue *queue, void *pointer, bool *in_graph, rq_error *error)
 {
     struct graph_memory *memory = NULL;
-    RQ_TRY(find_graph_memory(queue, &memory, error));
+    call_lock_acquire(&queue->strand.stream.lock);
+    rq_status status = find_graph_memory(queue, &memory, error);
+    *in_graph = memory != NULL;
     if (memory) {
-        return graph_memory_give(memory, pointer, error);
+        status = graph_memory_give(memory, pointer, error);
     }
-    RQ_TRY(pool_give(&queue->runner->pool, queue->strand.number, pointer, error));
-    strand_offer_fence(&queue->runner->strands, &queue->strand);
-    return RQ_OK;
+    call_lock_release(&queue->strand.stream.lock);
+    return status;
 }
 
 static rq_status free_in_order(rq_queue *queue, void *pointer, rq_error *error)
 {
-    if (!queue_may_feed_graph(queue)) {
-        return pool_give(&queue->runner->pool, queue->strand.number, pointer, error);
+    bool in_graph = false;
+    if (queue_may_feed_graph(queue)) {
+        RQ_TRY(give_to_graph(queue, pointer, &in_graph, error));
     }
-    call_lock_acquire(&queue->strand.stream.lock);
-    const rq_status status = give_to_graph_or_pool(queue, pointer, error);
-    call_lock_release(&queue->strand.stream.lock);
-    return status;
+    if (!in_graph) {
+        RQ_TRY(pool_give(&queue->runner->pool, queue->strand.number, pointer, error));
+        strand_offer_fence(&queue->runner->strands, &queue->strand);
+    }
+    return RQ_OK;
 }
 
 rq_status rq_free_async(rq_queue *queue, void *pointer)

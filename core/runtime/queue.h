@@ -13,10 +13,10 @@ struct rq_queue {
     struct strand strand;
 };
 
-/* False if the queue's commands surely go into no graph. Needs no lock. */
+/* False if the queue's commands go into no graph. Needs no lock. */
 static inline bool queue_may_feed_graph(const rq_queue *queue)
 {
-    return queue->recording || queue->strand.stream.may_be_captured;
+    return queue->recording || !stream_is_outside_capture(&queue->strand.stream);
 }
 
 /* Records a command, or issues it and does whatever waiting it asks for. */

@@ -26,7 +26,7 @@ struct strand {
     /* Guarded by the stream's lock. */
     rq_stream_event *fence;
     uint64_t fence_tick;
-    bool wants_fence; /* Another thread would have recorded it, but for the risk of a capture. */
+    atomic_bool wants_fence; /* Another thread would have recorded it, but for the risk of a capture. */
 
     /* Guarded by the strands' lock. */
     struct mark follows[STRAND_FOLLOWS]; /* What its later commands wait for. */
@@ -84,7 +84,7 @@ bool strands_have_passed(const struct strands *strands, struct mark mark, const 
 /* Notes that a mark's work is finished or, if `user` is not NULL, only that it has been made to wait for it. */
 void strands_note_passed(struct strands *strands, struct mark mark, struct strand *user);
 
-/* Records the fence if it is wanted. Only for the queue's own calls, with its stream's lock and no capture under way.
+/* Records the fence if it is wanted. Only for the queue's own calls, without its stream's lock, and outside a capture.
  */
 void strand_offer_fence(struct strands *strands, struct strand *strand);
 

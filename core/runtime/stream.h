@@ -35,14 +35,14 @@ rq_status stream_wrap(struct stream *stream, const struct device *device, void *
 /* Gives the user the vendor's handle, with which they may capture the stream at any time. */
 void *stream_share(struct stream *stream);
 
-/* The number of the user's capture that the stream is in, or 0. Needs the lock. */
+/* The number of the user's capture that the stream is in, or 0. Needs no lock. */
 static inline rq_status stream_find_capture(const struct stream *stream, uint64_t *capture, rq_error *error)
 {
     *capture = 0;
     return stream->may_be_captured ? stream->table->find_capture(stream->handle, capture, error) : RQ_OK;
 }
 
-/* For what runq does on its own account, and had better leave undone than have captured. Needs the lock. */
+/* For what runq does on its own account, and had better leave undone than have captured. */
 static inline bool stream_is_outside_capture(const struct stream *stream)
 {
     uint64_t capture = 0;

@@ -5,7 +5,6 @@ rq_status gpu_find_capture(rq_stream *stream, uint64_t *capture, rq_error *error
 {
     *capture = 0;
     const vendor_result result = ON_DEVICE_QUICKLY(stream->device, vendor_find_capture(stream->handle, capture));
-    stream->is_in_users_capture = *capture != 0;
     if (gpu_is(result, VENDOR_UNSUPPORTED)) {
         return gpu_fail(result, error, "use the null stream while a stream that waits for it is being captured");
     }

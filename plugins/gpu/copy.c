@@ -54,8 +54,8 @@ static vendor_result copy_in_order(rq_stream *stream, const rq_memory_copy *copy
     }
     if (from == RQ_MEMORY_ORDINARY) {
         VENDOR_TRY(gpu_take_turn(stream));
-    } else if (to == RQ_MEMORY_ORDINARY && gpu_is_captured(stream)) {
-        return GPU_NOT_CAPTURABLE;
+    } else if (to == RQ_MEMORY_ORDINARY) {
+        VENDOR_TRY(gpu_check_not_captured(stream));
     }
     return copy_in_driver(stream, copy, is_on_host(to), is_on_host(from));
 }

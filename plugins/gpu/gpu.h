@@ -23,18 +23,10 @@ struct rq_stream {
     rq_device *device;
     vendor_stream *handle;
     bool borrowed;
-    bool capturing;                             /* Into a graph of the core's. */
-    bool is_in_users_capture;                   /* As the core last found, before the present command. */
     atomic_bool has_ended;                      /* The core has destroyed it, after a barrier. */
     atomic_long holders;                        /* The core, and each event that was last recorded on it. */
     const void *parameters[GPU_MAX_PARAMETERS]; /* Scratch for one launch, too large for a thread's stack. */
 };
-
-/* Whether the present command goes into a graph, and so must not wait. */
-static inline bool gpu_is_captured(const rq_stream *stream)
-{
-    return stream->capturing || stream->is_in_users_capture;
-}
 
 /* ---- runtime.c ---- */
 

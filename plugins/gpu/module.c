@@ -184,8 +184,8 @@ rq_grid gpu_plan_launch(const rq_launch *launch)
 
 static vendor_result issue_launch(rq_stream *stream, const rq_launch *launch)
 {
-    if (launch->cooperative && gpu_is_captured(stream) && !stream->device->vendor.captures_cooperative) {
-        return GPU_NOT_CAPTURABLE;
+    if (launch->cooperative && !stream->device->vendor.captures_cooperative) {
+        VENDOR_TRY(gpu_check_not_captured(stream));
     }
     VENDOR_TRY(allow_shared_memory(launch->kernel, launch->shared_memory_size));
 

@@ -62,9 +62,7 @@ static vendor_result clear_header(const rq_stream *stream, rq_memory_kind kind, 
 /* Replaces a buffer with a larger one, or leaves it as it was. The device must be current. */
 static vendor_result grow_buffer(rq_stream *stream, buffer *place, rq_memory_kind kind, size_t needed)
 {
-    if (gpu_is_captured(stream)) {
-        return GPU_NOT_CAPTURABLE;
-    }
+    VENDOR_TRY(gpu_check_not_captured(stream));
     buffer *outgrown = NULL;
     if (place->bytes && !(outgrown = malloc(sizeof *outgrown))) {
         return GPU_NO_HOST_MEMORY;
@@ -168,9 +166,7 @@ static vendor_result prepare_buffers(rq_reduce_memory *memory)
 
 static vendor_result make_reduce_memory(rq_stream *stream, rq_reduce_memory **out)
 {
-    if (gpu_is_captured(stream)) {
-        return GPU_NOT_CAPTURABLE;
-    }
+    VENDOR_TRY(gpu_check_not_captured(stream));
     rq_reduce_memory *memory = take_spare(stream->device);
     if (!memory && !(memory = calloc(1, sizeof *memory))) {
         return GPU_NO_HOST_MEMORY;

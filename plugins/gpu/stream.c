@@ -99,7 +99,8 @@ static rq_status wait_for_stream(rq_stream *stream, rq_error *error)
 
 vendor_result gpu_take_turn(rq_stream *stream)
 {
-    return gpu_is_captured(stream) ? GPU_NOT_CAPTURABLE : vendor_wait_for_stream(stream->handle);
+    VENDOR_TRY(gpu_check_not_captured(stream));
+    return vendor_wait_for_stream(stream->handle);
 }
 
 static rq_status call_host_function(rq_stream *stream, rq_host_function function, void *data, rq_error *error)
@@ -117,9 +118,7 @@ static vendor_result begin_capture(rq_stream *stream)
 {
     /* The graph runs on other streams, which would not wait for this one to zero its reduce memory. */
     VENDOR_TRY(vendor_wait_for_stream(stream->handle));
-    VENDOR_TRY(vendor_begin_capture(stream->handle));
-    stream->capturing = true;
-    return 0;
+    return vendor_begin_capture(stream->handle);
 }
 
 static rq_status begin_graph(rq_stream *stream, rq_error *error)
@@ -147,7 +146,6 @@ static vendor_result end_capture(const rq_stream *stream, rq_stream_graph **out)
 
 static rq_status end_graph(rq_stream *stream, rq_stream_graph **out, rq_error *error)
 {
-    stream->capturing = false;
     return gpu_check(ON_DEVICE(stream->device, end_capture(stream, out)), "build a graph", error);
 }
 

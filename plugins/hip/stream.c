@@ -62,14 +62,30 @@ vendor_result vendor_destroy_graph(vendor_graph *graph)
     return (vendor_result)driver.hipGraphExecDestroy((hipGraphExec_t)graph);
 }
 
+/* What HIP tells of a stream's capture. */
+typedef struct capture_info {
+    hipStreamCaptureStatus status;
+    unsigned long long number;
+    hipGraph_t graph;
+    const hipGraphNode_t *last_nodes;
+    size_t last_node_count;
+} capture_info;
+
+static vendor_result describe_capture(vendor_stream *stream, capture_info *info)
+{
+    *info = (capture_info){.status = hipStreamCaptureStatusNone, .number = UINT64_MAX - 1}; /* If it was spoilt. */
+    if (!stream) { /* The null stream cannot be captured, and some versions refuse the question. */
+        return 0;
+    }
+    return (vendor_result)driver.hipStreamGetCaptureInfo_v2((hipStream_t)stream, &info->status, &info->number,
+                                                            &info->graph, &info->last_nodes, &info->last_node_count);
+}
+
 vendor_result vendor_find_capture(vendor_stream *stream, uint64_t *capture)
 {
-    hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
-    unsigned long long number = UINT64_MAX - 1; /* A capture that was spoilt has none. */
-    if (stream) { /* The null stream cannot be captured, and some versions refuse the question. */
-        VENDOR_TRY(driver.hipStreamGetCaptureInfo_v2((hipStream_t)stream, &status, &number, NULL, NULL, NULL));
-    }
-    *capture = status == hipStreamCaptureStatusNone ? 0 : number + 1;
+    capture_info info;
+    VENDOR_TRY(describe_capture(stream, &info));
+    *capture = info.status == hipStreamCaptureStatusNone ? 0 : info.number + 1;
     return 0;
 }
 
@@ -83,14 +99,13 @@ vendor_result vendor_call_after_capture(vendor_stream *stream, rq_host_function 
     if (started_version < 602 || !driver.create_token || !driver.retain_token) {
         return hipErrorNotSupported;
     }
-    hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
-    hipGraph_t graph = NULL;
+    capture_info info;
     void *token = NULL;
-    VENDOR_TRY(driver.hipStreamGetCaptureInfo_v2((hipStream_t)stream, &status, NULL, &graph, NULL, NULL));
-    if (status != hipStreamCaptureStatusActive) {
+    VENDOR_TRY(describe_capture(stream, &info));
+    if (info.status != hipStreamCaptureStatusActive) {
         return hipErrorStreamCaptureInvalidated;
     }
     VENDOR_TRY(driver.create_token(&token, data, function, 1, NO_DESTRUCTOR_SYNC));
     /* After a failure the token is left alive, since releasing it would call the function. */
-    return (vendor_result)driver.retain_token(graph, token, 1, MOVE_REFERENCE);
+    return (vendor_result)driver.retain_token(info.graph, token, 1, MOVE_REFERENCE);
 }

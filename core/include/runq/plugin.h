@@ -159,7 +159,7 @@ typedef struct rq_memory_copy {
 /*
  * The plugin's side of a queue. It runs commands in order, inside the call or later.
  *
- * The core makes one call at a time on a stream, except that `barrier` may be called during any other.
+ * The core makes one call at a time on a stream, except that `barrier` and `find_capture` may come during any other.
  */
 typedef struct IRunQueueStream {
     uint32_t size;
