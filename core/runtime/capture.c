@@ -12,7 +12,7 @@ struct capture {
 };
 
 static struct capture *captures;
-static atomic_size_t captures_over;
+atomic_size_t captures_over;
 
 /* The driver calls this, and must not be called back from it. */
 static void note_graph_gone(void *data)
@@ -49,9 +49,9 @@ static struct capture *take_finished(void)
     return capture;
 }
 
-void captures_collect(void)
+void captures_collect_over(void)
 {
-    for (struct capture *capture = NULL; captures_over > 0 && (capture = take_finished());) {
+    for (struct capture *capture = NULL; (capture = take_finished());) {
         destroy_capture(capture);
     }
 }

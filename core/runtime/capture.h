@@ -15,7 +15,18 @@ rq_status capture_issue(rq_queue *queue, uint64_t number, struct command *comman
 /* The memory of that capture, which then keeps the runner alive. Needs the stream's lock. */
 rq_status capture_find_memory(rq_queue *queue, uint64_t number, struct graph_memory **out, rq_error *error);
 
-/* Frees what belonged to graphs that are gone. */
-void captures_collect(void);
+/* How many captures' graphs are gone, and not yet collected. */
+extern atomic_size_t captures_over;
+
+/* Frees what belonged to those. */
+void captures_collect_over(void);
+
+/* The same, for next to nothing if there are none. */
+static inline void captures_collect(void)
+{
+    if (atomic_load_explicit(&captures_over, memory_order_relaxed) > 0) {
+        captures_collect_over();
+    }
+}
 
 #endif

@@ -139,7 +139,9 @@ static rq_status free_in_order(rq_queue *queue, void *pointer, rq_error *error)
     }
     if (!in_graph) {
         RQ_TRY(pool_give(&queue->runner->pool, queue->strand.number, pointer, error));
-        strand_offer_fence(&queue->runner->strands, &queue->strand);
+        if (queue->strand.wants_fence) {
+            strand_offer_fence(&queue->runner->strands, &queue->strand);
+        }
     }
     return RQ_OK;
 }

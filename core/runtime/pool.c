@@ -40,6 +40,9 @@ static int compare_allocations(const void *one, const void *other)
 
 static struct allocation *find_allocation(const struct pool *pool, const void *pointer)
 {
+    if (pool->last_taken && pool->last_taken->start == pointer) {
+        return pool->last_taken;
+    }
     const union {
         const void *given;
         char *start;
@@ -51,29 +54,33 @@ static struct allocation *find_allocation(const struct pool *pool, const void *p
     return node ? *node : NULL;
 }
 
+static void forget_allocation(struct pool *pool, const struct allocation *allocation)
+{
+    tdelete(allocation, &pool->allocations, compare_allocations);
+    pool->last_taken = NULL;
+}
+
 static void note_idle_bytes(struct pool *pool, size_t bytes)
 {
     pool->idle_bytes = bytes;
     atomic_store_explicit(&pool->over_limit, bytes > pool->limit, memory_order_relaxed);
 }
 
-static void make_idle(struct pool *pool, struct allocation *allocation, uint64_t strand)
+static inline void make_idle(struct pool *pool, struct allocation *allocation, uint64_t strand)
 {
     const uint64_t tick = atomic_load_explicit(&pool->strands->tick, memory_order_relaxed) + 1;
     atomic_store_explicit(&pool->strands->tick, tick, memory_order_release);
-    struct allocation_list *bucket = bucket_of(pool, allocation->kind, allocation->capacity);
     allocation->state = ALLOCATION_IDLE;
     allocation->last_use = (struct mark){strand, tick};
-    TAILQ_INSERT_HEAD(bucket, allocation, by_size);
+    TAILQ_INSERT_HEAD(allocation->bucket, allocation, by_size);
     TAILQ_INSERT_TAIL(&pool->idle, allocation, by_age);
     pool->allocated_bytes -= allocation->size;
     note_idle_bytes(pool, pool->idle_bytes + allocation->capacity);
 }
 
-static void end_idleness(struct pool *pool, struct allocation *allocation)
+static inline void end_idleness(struct pool *pool, struct allocation *allocation)
 {
-    struct allocation_list *bucket = bucket_of(pool, allocation->kind, allocation->capacity);
-    TAILQ_REMOVE(bucket, allocation, by_size);
+    TAILQ_REMOVE(allocation->bucket, allocation, by_size);
     TAILQ_REMOVE(&pool->idle, allocation, by_age);
     allocation->state = ALLOCATION_IN_USE;
     note_idle_bytes(pool, pool->idle_bytes - allocation->capacity);
@@ -100,7 +107,7 @@ static struct mark evict_idle(struct pool *pool, size_t keep, uint64_t settled)
         newer = TAILQ_NEXT(allocation, by_age);
         if (allocation->last_use.tick <= settled || strands_have_passed(pool->strands, allocation->last_use, NULL)) {
             end_idleness(pool, allocation);
-            tdelete(allocation, &pool->allocations, compare_allocations);
+            forget_allocation(pool, allocation);
             allocation->next_leaving = leaving;
             leaving = allocation;
         } else if (!busy.strand) {
@@ -132,7 +139,7 @@ void pool_destroy(struct pool *pool)
 {
     while (pool->allocations) {
         struct allocation *allocation = *(struct allocation **)pool->allocations;
-        tdelete(allocation, &pool->allocations, compare_allocations);
+        forget_allocation(pool, allocation);
         return_to_plugin(pool, allocation);
     }
 }
@@ -183,6 +190,7 @@ static rq_status add_allocation(struct pool *pool, rq_memory_kind kind, size_t b
         return status;
     }
     void *start = allocation->start;
+    allocation->bucket = bucket_of(pool, kind, allocation->capacity);
     brief_lock_acquire(&pool->strands->lock);
     struct allocation *const *node = tsearch(allocation, &pool->allocations, compare_allocations);
     const bool added = node && *node == allocation;
@@ -205,8 +213,8 @@ rq_status pool_allocate(struct pool *pool, rq_memory_kind kind, size_t bytes, vo
 }
 
 /* If allocations fit but none is ready, `busy` gets the last use of the oldest. */
-static void *take_idle(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes,
-                       struct mark *busy)
+static inline void *take_idle(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes,
+                              struct mark *busy)
 {
     const size_t capacity = capacity_for(pool, bytes);
     void *start = NULL;
@@ -220,6 +228,7 @@ static void *take_idle(struct pool *pool, const struct strand *user, rq_memory_k
             end_idleness(pool, allocation);
             allocation->size = bytes;
             pool->allocated_bytes += bytes;
+            pool->last_taken = allocation;
             start = allocation->start;
             break;
         }
@@ -273,7 +282,7 @@ rq_status pool_free(struct pool *pool, void *pointer, rq_error *error)
     struct allocation *allocation = find_to_free(pool, pointer, error);
     const bool leaves = allocation && allocation->keepers == 0;
     if (leaves) {
-        tdelete(allocation, &pool->allocations, compare_allocations);
+        forget_allocation(pool, allocation);
         pool->allocated_bytes -= allocation->size;
     } else if (allocation) {
         hold_for_graphs(allocation, 0);

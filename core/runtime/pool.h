@@ -24,6 +24,7 @@ struct allocation {
     size_t size, capacity; /* What its user asked for, and what the plugin gave. */
     rq_memory_kind kind;
     enum allocation_state state;
+    struct allocation_list *bucket;          /* Where it goes when it is idle. */
     uint32_t keepers;                        /* The graphs that need it to stay allocated. */
     struct mark last_use;                    /* Of an idle one. A held one has only the strand. */
     TAILQ_ENTRY(allocation) by_size, by_age; /* Of an idle one. */
@@ -39,6 +40,7 @@ struct pool {
     void *allocations;                            /* A tsearch tree, by address. */
     struct allocation_list buckets[POOL_BUCKETS]; /* The idle ones by kind and size, newest first ... */
     struct allocation_list idle;                  /* ... and all of them, oldest first. */
+    struct allocation *last_taken;                /* Or NULL. A temporary is usually the next to be freed or used. */
     size_t allocated_bytes, idle_bytes, limit;
     atomic_bool over_limit;
 

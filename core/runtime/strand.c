@@ -253,7 +253,7 @@ static void keep_fence_fault(struct strand *strand, rq_status status, const rq_e
 
 void strand_offer_fence(struct strands *strands, struct strand *strand)
 {
-    if (strand->wants_fence && call_lock_try(&strand->stream.lock)) {
+    if (call_lock_try(&strand->stream.lock)) {
         rq_error error;
         error.message[0] = '\0';
         strand->wants_fence = false;

@@ -84,8 +84,7 @@ bool strands_have_passed(const struct strands *strands, struct mark mark, const 
 /* Notes that a mark's work is finished or, if `user` is not NULL, only that it has been made to wait for it. */
 void strands_note_passed(struct strands *strands, struct mark mark, struct strand *user);
 
-/* Records the fence if it is wanted. Only for the queue's own calls, without its stream's lock, and outside a capture.
- */
+/* Records a wanted fence. Only for the queue's own calls, without its stream's lock, and outside a capture. */
 void strand_offer_fence(struct strands *strands, struct strand *strand);
 
 /* Asks the device, without waiting, whether a mark's work is finished. strands_have_passed then has the answer. */
