@@ -39,10 +39,10 @@ static rq_status find_graph_memory(rq_queue *queue, struct graph_memory **out, r
     return RQ_OK;
 }
 
-/* What rq_alloc_async or rq_alloc_scratch was asked for. */
+/* What rq_alloc_async or rq_alloc_scratch was asked for. It fits two registers. */
 struct memory_request {
-    rq_memory_kind kind;
     size_t bytes;
+    rq_memory_kind kind;
     bool for_library;
 };
 
@@ -109,12 +109,12 @@ static void *allocate_for(const char *function, rq_queue *queue, struct memory_r
 
 void *rq_alloc_async(rq_queue *queue, rq_memory_kind kind, size_t bytes)
 {
-    return allocate_for(__func__, queue, (struct memory_request){kind, bytes, false});
+    return allocate_for(__func__, queue, (struct memory_request){bytes, kind, false});
 }
 
 void *rq_alloc_scratch(rq_queue *queue, size_t bytes)
 {
-    return allocate_for(__func__, queue, (struct memory_request){RQ_MEMORY_DEVICE, bytes, true});
+    return allocate_for(__func__, queue, (struct memory_request){bytes, RQ_MEMORY_DEVICE, true});
 }
 
 /* Gives memory to the graph that the queue's commands go into, and tells whether there is one. */

@@ -18,7 +18,7 @@ static size_t size_class(size_t bytes)
 static size_t capacity_for(const struct pool *pool, size_t bytes)
 {
     bytes += bytes == 0;
-    return pool->device->runtime->flags & RQ_RUNTIME_EXACT_SIZES ? bytes : size_class(bytes);
+    return pool->exact_sizes ? bytes : size_class(bytes);
 }
 
 static struct allocation_list *bucket_of(struct pool *pool, rq_memory_kind kind, size_t capacity)
@@ -128,6 +128,7 @@ void pool_create(struct pool *pool, const struct device *device, struct strands 
 {
     pool->device = device;
     pool->strands = strands;
+    pool->exact_sizes = device->runtime->flags & RQ_RUNTIME_EXACT_SIZES;
     pool->limit = device->info.total_memory / 4 / (uint64_t)device_sharing_ranks(device);
     TAILQ_INIT(&pool->idle);
     for (size_t k = 0; k < POOL_BUCKETS; k++) {

@@ -37,11 +37,12 @@ TAILQ_HEAD(allocation_list, allocation);
 struct pool {
     const struct device *device;
     struct strands *strands;
+    bool exact_sizes;                             /* The plugin's RQ_RUNTIME_EXACT_SIZES. */
     void *allocations;                            /* A tsearch tree, by address. */
     struct allocation_list buckets[POOL_BUCKETS]; /* The idle ones by kind and size, newest first ... */
     struct allocation_list idle;                  /* ... and all of them, oldest first. */
     struct allocation *last_taken;                /* Or NULL. A temporary is usually the next to be freed or used. */
-    size_t allocated_bytes, idle_bytes, limit;
+    size_t allocated_bytes, limit, idle_bytes;    /* Apart, or GCC updates both counts as one vector, which stalls. */
     atomic_bool over_limit;
 
     struct call_lock trim_lock; /* Held for a whole trim. Taken after a graph's lock and before a stream's. */
@@ -93,7 +94,8 @@ void pool_shed(struct pool *pool);
 /* The same, for a call that must not wait for other queues: it does nothing where freeing would. */
 static inline void pool_shed_without_waiting(struct pool *pool)
 {
-    if (!(pool->device->runtime->flags & RQ_RUNTIME_FREE_WAITS)) {
+    if (atomic_load_explicit(&pool->over_limit, memory_order_relaxed) &&
+        !(pool->device->runtime->flags & RQ_RUNTIME_FREE_WAITS)) {
         pool_shed(pool);
     }
 }

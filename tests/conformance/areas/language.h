@@ -207,7 +207,7 @@ static inline double subtract(int64_t i)
     mixed.real -= -whole;
     mixed.narrow -= whole - LAST;
     prime -= i % 4 - (i & 1);
-    zero -= whole - (int)i;
+    zero -= whole - (int)i; // NOLINT(bugprone-narrowing-conversions): the conversion is what is tested
     return (double)(promoted + wrapped + mirrored + widened + cast + mixed.wide + (prime - primes)) - mixed.real * 3 -
            mixed.narrow - *(prime - LAST) + !!signbit(zero - (float)(whole - (int)i)) + step / DBL_EPSILON;
 }
