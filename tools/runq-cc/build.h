@@ -93,6 +93,9 @@ void check_syntax(build *state);
 /* Gives the source its preprocessed text. */
 void preprocess(build *state);
 
+/* Afterwards: the number that the compiler predefines under this name, or 0. */
+long predefined_number(const build *state, const char *name);
+
 /* ---- probe.c, layout.c and symbol.c ---- */
 
 /* Lists the shared types, and asks the compiler for every size, alignment, offset and constant in the signatures. */

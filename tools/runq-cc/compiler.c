@@ -140,7 +140,7 @@ void run_tool(build *state, job tool)
 job warning_job(build *state)
 {
     context *run = state->run;
-    const bool is_clang = strstr(state->source.preprocessed, "#define __clang__ ");
+    const bool is_clang = predefined_number(state, "__clang__");
     const char *flags = format(run, "%s -g0 -c", is_clang ? clang_warning_flags : "");
     job check = compiler_job(state, state->include_folder, flags, scratch_path(&state->jobs, ".o"));
     APPEND(run, check.command, "-isystem");

@@ -66,7 +66,6 @@ static void check_settings(const build *state)
 
 static void add_default_targets(build *state)
 {
-    check_settings(state);
     for (size_t k = 0;; k++) {
         const rq_backend *backend = NULL;
         if (rq_backend_at(k, &backend) != RQ_OK) {
@@ -88,7 +87,6 @@ static void add_named_target(build *state, const char *typed)
 {
     const size_t length = strcspn(typed, ":");
     const rq_backend *backend = NULL;
-    check_settings(state);
     if (rq_backend_find(format(state->run, "%.*s", (int)length, typed), &backend) != RQ_OK) {
         fail(state->run, TOOL_NAME, "--target=%s: %s (a target is written as cuda:sm_90)", typed, rq_last_error());
     }
@@ -105,14 +103,22 @@ static void add_named_target(build *state, const char *typed)
 void choose_targets(build *state)
 {
     const string_list typed = state->options.targets;
-    if (typed.count == 0) {
-        add_default_targets(state);
-    }
+    string_list named = {0};
     for (size_t k = 0; k < typed.count; k++) {
         /* Host code is always there. */
         if (strcasecmp(typed.items[k], "none") != 0 && strcasecmp(typed.items[k], "host") != 0) {
-            add_named_target(state, typed.items[k]);
+            APPEND(state->run, named, typed.items[k]);
         }
+    }
+    if (typed.count > 0 && named.count == 0) {
+        return;
+    }
+    check_settings(state);
+    if (typed.count == 0) {
+        add_default_targets(state);
+    }
+    for (size_t k = 0; k < named.count; k++) {
+        add_named_target(state, named.items[k]);
     }
 }
 

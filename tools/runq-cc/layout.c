@@ -63,7 +63,7 @@ static rq_kernel_info describe_kernel(const build *state, const kernel *describe
     rq_parameter_info *parameters = allocate(state->run, described->arguments.count * sizeof *parameters);
     rq_kernel_info info = {.name = described->function->name->text, .rank = described->rank, .parameters = parameters};
     info.flags = described->uses_grid_barrier ? RQ_KERNEL_USES_GRID_BARRIER : 0;
-    if (!strstr(state->source.preprocessed, "#define __OPTIMIZE__ ")) {
+    if (!predefined_number(state, "__OPTIMIZE__")) {
         info.flags |= RQ_KERNEL_TRAPS_EXACTLY;
     }
     uint32_t value_alignment = 1;

@@ -38,14 +38,6 @@ static const char *host_table_name(const build *state, size_t set)
     return format(state->run, "rq_host_code_%s", instruction_sets[set].name);
 }
 
-/* The number that the compiler predefines under this name, or 0. */
-static long predefined_number(const build *state, const char *name)
-{
-    const char *start = format(state->run, "#define %s ", name),
-               *definition = strstr(state->source.preprocessed, start);
-    return definition ? strtol(definition + strlen(start), NULL, 10) : 0;
-}
-
 /* What host code needs that depends on the compiler. */
 static const char *compiler_flags(const build *state)
 {

@@ -2,6 +2,7 @@
 #include "build.h"
 #include "files.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -99,4 +100,11 @@ void preprocess(build *state)
     const text preprocessed = read_whole_file(run, output, MAX_SOURCE_BYTES);
     state->source.preprocessed = preprocessed.bytes;
     state->source.preprocessed_size = preprocessed.size;
+}
+
+long predefined_number(const build *state, const char *name)
+{
+    const char *start = format(state->run, "#define %s ", name),
+               *definition = strstr(state->source.preprocessed, start);
+    return definition ? strtol(definition + strlen(start), NULL, 10) : 0;
 }
