@@ -46,7 +46,7 @@ static rq_status start_keeping(const struct graph_memory *memory, void *pointer,
 
 void *graph_memory_take(struct graph_memory *memory, size_t bytes, bool for_library)
 {
-    const bool must_match = memory->pool->device->runtime->flags & RQ_RUNTIME_EXACT_SIZES;
+    const bool must_match = memory->pool->exact_sizes;
     struct kept_allocation **best = NULL;
     for (struct kept_allocation **link = &memory->scratch; *link; link = &(*link)->next) {
         const size_t capacity = (*link)->allocation->capacity;
