@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 const char sum_program[] = "#include \"k.rq.h\"\n"
@@ -65,6 +66,12 @@ void leave_earlier_outputs(void)
     const char *object = read_file(source_path("tests/abi/release-0.1/built/strict.o"), &size);
     write_bytes("k.o", object, size);
     write_file("k.rq.h", read_file(source_path("tests/abi/release-0.1/built/strict.rq.h"), NULL));
+}
+
+void write_script(const char *path, const char *command)
+{
+    write_file(path, text("#!/bin/sh\n%s\n", command));
+    assert_int_equal(chmod(path, 0700), 0);
 }
 
 void assert_fails_with(outcome result, const char *message)

@@ -40,6 +40,9 @@ void assert_sum_is(const char *expected);
 /* Copies k.o and k.rq.h from release 0.1's stored outputs, as if it had built k.rq.c here. */
 void leave_earlier_outputs(void);
 
+/* Writes a shell script that can be run. */
+void write_script(const char *path, const char *command);
+
 /* Fails unless runq-cc or another tool failed, and said this. */
 void assert_fails_with(outcome result, const char *message);
 

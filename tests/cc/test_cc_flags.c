@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define BUILD_K "-c", "k.rq.c", "-o", "k.o"
 
@@ -12,12 +11,6 @@ static outcome build_with(const char *flags)
 {
     write_file("flags", flags);
     return quick_runq_cc("@flags", BUILD_K);
-}
-
-static void write_script(const char *path, const char *command)
-{
-    write_file(path, text("#!/bin/sh\n%s\n", command));
-    assert_int_equal(chmod(path, 0700), 0);
 }
 
 static void a_flag_that_devices_would_not_follow_is_refused_in_every_spelling(void **state)

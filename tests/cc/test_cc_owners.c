@@ -30,8 +30,7 @@ static void a_file_of_the_users_survives_in_the_place_of_any_output(void **state
 static void a_file_that_appears_during_the_run_survives(void **state)
 {
     (void)state;
-    write_file("slow-cc", "#!/bin/sh\necho mine > k.rq.h\nexec " C_COMPILER " \"$@\"\n");
-    assert_int_equal(chmod("slow-cc", 0700), 0);
+    write_script("slow-cc", "echo mine > k.rq.h\nexec " C_COMPILER " \"$@\"");
     assert_fails_with(run("CC=./slow-cc", program_path("runq-cc"), "--target=none", "-O0", "-c", "k.rq.c"),
                       "in the way");
     assert_string_equal(read_file("k.rq.h", NULL), "mine\n");
