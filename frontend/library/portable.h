@@ -11,6 +11,7 @@
 #include "bits.h"
 #include "complex.h"
 #include "numbers.h"
+#include "printing.h"
 #include "string.h"
 
 #endif
