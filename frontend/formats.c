@@ -94,7 +94,7 @@ static void take_arguments(planner *plan, const rq_conversion *conversion, const
     }
 }
 
-/* Whether every device's printf has it, once its length is spelled l. */
+/* Whether every device's printf has it, once its length is spelled l or dropped. */
 static bool devices_have(const rq_conversion *conversion)
 {
     const bool cuts_string = conversion->letter == 's' && conversion->precision >= 0;
