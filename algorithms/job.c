@@ -42,7 +42,8 @@ rq_status rq_algorithms_set_route(rq_route route)
 static const IAlgorithms *vendor_table(const rq_runner *runner, rq_route route)
 {
     const IAlgorithms *table = route == RQ_ROUTE_BEST ? rq_runner_runtime(runner)->algorithms : NULL;
-    const bool complete = table && table->size >= sizeof *table && table->library && table->plan && table->run;
+    const size_t least_size = offsetof(IAlgorithms, run) + sizeof table->run; /* An older plugin's table ends there. */
+    const bool complete = table && table->size >= least_size && table->library && table->plan && table->run;
     return complete ? table : NULL;
 }
 

@@ -10,6 +10,8 @@
 #include "support/log.h"
 #include "support/text.h"
 
+#include <module_features.h>
+
 /* One module on its way to one device. */
 struct loading {
     const struct device *device;
@@ -127,11 +129,11 @@ static bool make_key(const struct device *device, const rq_compile_request *requ
     return true;
 }
 
-static rq_status load_from_source(const struct loading *loading, rq_error *error)
+static rq_status load_from_text(const struct loading *loading, const char *source, rq_error *error)
 {
     const struct device *device = loading->device;
     const module_contents *contents = loading->contents;
-    const rq_compile_request request = {contents->name, contents->source, contents->source_version,
+    const rq_compile_request request = {contents->name, source, contents->source_version,
                                         contents->compile_flags | RQ_COMPILE_NEAREST, device->info.target};
     uint8_t key[SHA256_SIZE];
     struct cache cache;
@@ -147,6 +149,15 @@ static rq_status load_from_source(const struct loading *loading, rq_error *error
         cache_write(&cache, key, &code);
     }
     return load_code(loading, code, error);
+}
+
+static rq_status load_from_source(const struct loading *loading, rq_error *error)
+{
+    char *source = NULL;
+    RQ_TRY(module_source_for(loading->contents, loading->device->runtime, &source, error));
+    const rq_status status = load_from_text(loading, source, error);
+    free(source);
+    return status;
 }
 
 rq_status image_load(const struct device *device, const struct settings *settings, const module_contents *contents,

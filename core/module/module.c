@@ -7,6 +7,7 @@
 #include <runq/host_plugin.h>
 #include <runq/host_stack.h>
 
+#include <module_features.h>
 #include <string.h>
 
 /* Guarded by the process lock, as are additions to each one's `loaded`. */
@@ -32,7 +33,7 @@ static rq_status bind_host_code(const rq_module *module, struct rq_module_state 
         }
         image->data = *code++;
         sha256_add(&hash, &image->data, sizeof image->data);
-        if (image->layout_version == RQ_HOST_LAYOUT_VERSION) {
+        if (rq_host_is_code(image)) {
             sha256_add(&hash, image->data, state->contents.kernel_count * sizeof(rq_host_kernel));
         }
     }
@@ -42,11 +43,7 @@ static rq_status bind_host_code(const rq_module *module, struct rq_module_state 
 
 static rq_status read_module(const rq_module *module, struct rq_module_state *state, rq_error *error)
 {
-    if (module->version != RQ_MODULE_VERSION) {
-        return rq_fail(error, RQ_ERROR_UNSUPPORTED,
-                       "a module has version %u, and this runq runs version %d: use a newer runq", module->version,
-                       RQ_MODULE_VERSION);
-    }
+    RQ_TRY(module_check_version(module->version, error));
     RQ_TRY(module_read(module->data, module->data ? module->size : 0, &state->contents, error));
     return bind_host_code(module, state, error);
 }
@@ -129,8 +126,7 @@ static rq_status fill_identity(const module_contents *contents, const rq_kernel_
                                rq_error *error)
 {
     const rq_image *image = contents->images;
-    if (info->value_size == 0 || contents->image_count == 0 || !image_is_host_code(image) ||
-        image->layout_version != RQ_HOST_LAYOUT_VERSION) {
+    if (info->value_size == 0 || contents->image_count == 0 || !rq_host_is_code(image)) {
         return RQ_OK;
     }
     struct identity_call call = {((const rq_host_kernel *)image->data)[info->index].identity, values};
@@ -173,8 +169,10 @@ static rq_status prepare_kernel(const struct settings *settings, const module_co
     if (kernel->ready) {
         return RQ_OK;
     }
+    RQ_TRY(module_require_features(&contents->details[index], loaded->device->runtime, error));
     RQ_TRY(load_once(settings, contents, loaded, error));
     kernel->info = &contents->kernels[index];
+    kernel->details = &contents->details[index];
     kernel->module = contents->name;
     if (!kernel->identity) {
         RQ_TRY(make_identity(contents, kernel->info, &kernel->identity, error));

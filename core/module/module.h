@@ -15,6 +15,7 @@
 struct loaded_kernel {
     atomic_bool ready; /* Then the rest is filled, and never changes. */
     const rq_kernel_info *info;
+    const module_kernel_details *details;
     const char *module; /* Its name. */
     rq_device_kernel *handle;
     void *identity; /* Of its reducers' values. */

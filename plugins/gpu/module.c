@@ -34,7 +34,8 @@ struct rq_device_kernel {
 
 int32_t gpu_rank_image(rq_device *device, const rq_image *image)
 {
-    if (strcmp(image->backend, vendor_name) != 0 || image->layout_version != RQ_GPU_LAYOUT_VERSION) {
+    if (strcmp(image->backend, vendor_name) != 0 || image->layout_version < 1 ||
+        image->layout_version > RQ_GPU_LAYOUT_VERSION) {
         return 0;
     }
     return vendor_rank_image(device->info.target, image);

@@ -17,6 +17,18 @@ set_target_properties(frozen_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJ
 runq_add_test(test_releases test_releases.c)
 add_dependencies(test_releases runq_frozen frozen_program plugins_probe runq_serial)
 
+# Today's modules on that plugin, and on one with a compiler.
+add_library(runq_elder MODULE elder.c)
+target_include_directories(runq_elder PRIVATE release-0.1)
+target_compile_definitions(runq_elder PRIVATE SERIAL_PLUGIN="$<TARGET_FILE:runq_serial>")
+target_link_libraries(runq_elder PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(runq_elder PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+runq_add_test(test_old_plugins test_old_plugins.c)
+runq_add_kernels(test_old_plugins ../plugins/probe.rq.c TARGETS none)
+target_link_libraries(test_old_plugins PRIVATE runq_format)
+add_dependencies(test_old_plugins runq_frozen runq_elder runq_serial)
+
 # The objects that release 0.1's runq-cc made, and the same source built by today's.
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   message(STATUS "runq: skipping the stored objects, which hold code for x86-64")

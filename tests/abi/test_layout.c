@@ -1,7 +1,7 @@
 /* The layouts, constants, signatures and symbols that binaries which are already built rely on. */
 #include "support.h"
 
-#include "module_format.h"
+#include "module_sections.h"
 
 #include <runq/algorithms.h>
 #include <runq/algorithms_plugin.h>

@@ -41,7 +41,7 @@ module_contents sample_contents(const char *source)
                                               {"tiles", KERNEL_TILES, 0, 0, 24, 0, 3, tiles},
                                               {"meet", KERNEL_MEET, 0, RQ_KERNEL_USES_GRID_BARRIER, 0, 0, 0, NULL}};
     static rq_image images[4] = {{"host", "baseline", RQ_HOST_LAYOUT_VERSION, NULL, 0}};
-    return (module_contents){"sample", source, RQ_SOURCE_VERSION, 0, KERNELS, 1, kernels, images};
+    return (module_contents){"sample", source, RQ_SOURCE_VERSION, 0, KERNELS, 1, kernels, .images = images};
 }
 
 static void zero(void *values)

@@ -59,12 +59,14 @@ int close_fixture(void **unused);
 /* Each file's tests. They return how many failed. */
 int test_cache(void);
 int test_failures(void);
+int test_features(void);
 int test_format(void);
 int test_graphs(void);
 int test_launches(void);
 int test_memory(void);
 int test_process(void);
 int test_profile(void);
+int test_sections(void);
 int test_settings(void);
 
 /* What this program does when a test runs it again with these words, for what happens once in a process. */

@@ -312,6 +312,7 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
     mock_state.core = core;
     if (strcmp(MOCK_NAME, "mock") == 0) {
         runtime.score = 1000;
+        runtime.features = mock_state.features;
         runtime.event = &event;
         runtime.create_event = create_event;
         runtime.compile = compile;

@@ -26,6 +26,7 @@ typedef struct mock {
     size_t memory_limit;     /* 0 for none. */
     int calls_to_failure;    /* If positive, that many calls later one runs out of memory. */
     void (*when_full)(void); /* Called as an allocation fails. */
+    char features[64];       /* What `mock` states. */
 
     /* What has happened. */
     _Atomic size_t live_bytes;

@@ -36,8 +36,8 @@ add_fuzzer(reader RUNS 5000 WRAP relative_path
   SOURCES ${support} frontend/*.c tools/runq-cc/files.c tools/runq-cc/fortran.c
           tools/runq-cc/header.c tools/runq-cc/source.c)
 add_fuzzer(module RUNS 20000
-  SOURCES core/module/format/*.c tools/runq/extract.c tools/runq/inspect.c tools/runq/json.c tools/runq/scan.c
-          tools/runq/text.c tests/support/json_check.c ${support})
+  SOURCES core/module/format/*.c tools/runq/extract.c tools/runq/inspect.c tools/runq/json.c tools/runq/kernel.c
+          tools/runq/scan.c tools/runq/text.c tests/support/json_check.c ${support})
 
 set(core_basics core/support/files.c core/support/lock.c core/support/log.c core/support/text.c
                 core/module/format/sha256.c)

@@ -3,6 +3,7 @@
 #include "fuzz.h"
 #include "json_check.h"
 #include "module_digest.h"
+#include "module_features.h"
 #include "scan.h"
 
 #include <string.h>
@@ -26,6 +27,23 @@ static void check_parameter(const rq_parameter_info *parameter, const rq_kernel_
     }
 }
 
+static void check_details(const module_contents *module, uint32_t index, const unsigned char *bytes, size_t size)
+{
+    const module_kernel_details *kernel = &module->details[index];
+    if (kernel->features[0]) {
+        check_inside(kernel->features, strlen(kernel->features), bytes, size);
+    }
+    REQUIRE(module->has_effects ? kernel->effects <= MODULE_EFFECT_ALL : kernel->effects == MODULE_EFFECT_ALL);
+    for (uint32_t p = 0; p < module->kernels[index].parameter_count; p++) {
+        const module_parameter_details *parameter = &kernel->parameters[p];
+        REQUIRE(parameter->access <= MODULE_ACCESS_ALL && parameter->type_class < MODULE_CLASS_COUNT);
+        REQUIRE((parameter->type != NULL) == module->has_types);
+        if (parameter->type) {
+            check_inside(parameter->type, strlen(parameter->type), bytes, size);
+        }
+    }
+}
+
 static void check_contents(const module_contents *module, const unsigned char *bytes, size_t size)
 {
     check_inside(module->name, strlen(module->name), bytes, size);
@@ -35,6 +53,7 @@ static void check_contents(const module_contents *module, const unsigned char *b
         REQUIRE(kernel->index == k && kernel->rank >= 0 && kernel->rank <= RQ_MAX_RANK);
         REQUIRE(kernel->argument_size <= RQ_MAX_ARGUMENT_BYTES && kernel->parameter_count <= RQ_MAX_ARGUMENT_BYTES);
         check_inside(kernel->name, strlen(kernel->name), bytes, size);
+        check_details(module, k, bytes, size);
         for (uint32_t p = 0; p < kernel->parameter_count; p++) {
             check_inside(kernel->parameters[p].name, strlen(kernel->parameters[p].name), bytes, size);
             check_parameter(&kernel->parameters[p], kernel);
@@ -61,12 +80,33 @@ static void check_round_trip(const module_contents *module)
     REQUIRE(module_read(first, first_size, &again, NULL) == RQ_OK && module_is_intact(first));
     REQUIRE(again.kernel_count == module->kernel_count && again.image_count == module->image_count);
     REQUIRE(strcmp(again.name, module->name) == 0 && strcmp(again.source, module->source) == 0);
+    REQUIRE(again.has_effects == module->has_effects && again.has_types == module->has_types);
     REQUIRE(module_write(&again, &second, &second_size, NULL) == RQ_OK);
     REQUIRE(first_size == second_size && memcmp(first, second, first_size) == 0);
     module_contents_free(&again);
     REQUIRE(module_read(first, first_size - 1, &again, NULL) != RQ_OK);
     free(first);
     free(second);
+}
+
+/* A plugin with no feature gets the whole source, unless a kernel needs one that has no stand-in. */
+static void check_features(const module_contents *module)
+{
+    const IRunnerRuntime plain = {0};
+    bool runs_all = true;
+    for (uint32_t k = 0; k < module->kernel_count; k++) {
+        const module_kernel_details *kernel = &module->details[k];
+        REQUIRE(module_require_features(kernel, &(IRunnerRuntime){.features = kernel->features}, NULL) == RQ_OK);
+        runs_all = runs_all && module_require_features(kernel, &plain, NULL) == RQ_OK;
+    }
+    char *source = NULL;
+    if (module_source_for(module, &plain, &source, &(rq_error){""}) != RQ_OK) {
+        REQUIRE(!runs_all);
+        return;
+    }
+    const size_t added = strlen(source) - strlen(module->source);
+    REQUIRE((added == 0) == runs_all && strcmp(source + added, module->source) == 0);
+    free(source);
 }
 
 static void read_as_the_core(const unsigned char *bytes, size_t size)
@@ -79,6 +119,7 @@ static void read_as_the_core(const unsigned char *bytes, size_t size)
     }
     check_contents(&module, bytes, size);
     check_round_trip(&module);
+    check_features(&module);
     module_contents_free(&module);
 }
 

@@ -8,6 +8,9 @@
 
 #define runq(...) run("RUNQ_BACKEND=host", program_path("runq"), __VA_ARGS__)
 
+#define MODULE_1 "tests/abi/release-0.1/stored.module"
+#define MODULE_2 "tests/fuzz/seeds/module/sections.module"
+
 /* Asks jq about a command's output, which fails the test unless it is JSON. */
 static const char *query(outcome result, const char *filter)
 {
@@ -24,22 +27,28 @@ typedef struct sample {
     size_t size;
 } sample;
 
-/* Adds three stray bytes and a module with one kernel and one device image. Gives the module's offset. */
-static size_t add_module(sample *file, const char *name, const char *target, const char *code)
+/* Adds three stray bytes and a module. Gives the module's offset. */
+static size_t add_contents(sample *file, const module_contents *contents)
 {
-    rq_kernel_info kernel = {.name = "tick", .rank = 2};
-    rq_image images[] = {{"host", "baseline", 1, NULL, 0}, {"cuda", target, 1, code, strlen(code)}};
-    const module_contents contents = {name, "source", RQ_SOURCE_VERSION, 0, 1, 2, &kernel, images};
     unsigned char *bytes = NULL;
     size_t size = 0;
     rq_error error;
-    assert_int_equal(module_write(&contents, &bytes, &size, &error), RQ_OK);
+    assert_int_equal(module_write(contents, &bytes, &size, &error), RQ_OK);
     const size_t offset = file->size + 3;
     assert_true(offset + size <= sizeof file->bytes);
     memcpy(file->bytes + offset, bytes, size);
     file->size = offset + size;
     free(bytes);
     return offset;
+}
+
+/* Likewise, with one kernel and one device image. */
+static size_t add_module(sample *file, const char *name, const char *target, const char *code)
+{
+    rq_kernel_info kernel = {.name = "tick", .rank = 2};
+    rq_image images[] = {{"host", "baseline", 1, NULL, 0}, {"cuda", target, 1, code, strlen(code)}};
+    const char *source = text("source of %.8s", code);
+    return add_contents(file, &(module_contents){name, source, RQ_SOURCE_VERSION, 0, 1, 2, &kernel, .images = images});
 }
 
 static const char *save(const sample *file)
@@ -83,6 +92,18 @@ static void info_says_why_a_plugin_was_refused(void **state)
     assert_succeeds(result);
     assert_string_equal(query(result, ".plugins[] | select(.name == \"junk\") | [.state, .reason > \"\"]"),
                         "[\"refused\",true]");
+}
+
+static void info_lists_the_features_that_a_plugin_states(void **state)
+{
+    (void)state;
+    const char *folder = scratch_folder(), *path = text("RUNQ_PLUGIN_PATH=%s", folder);
+    assert_succeeds(
+        run("cp", build_path("tests/plugins/planted/librunq_planted.so"), text("%s/librunq_gifted.so", folder)));
+    assert_contains(run("RUNQ_BACKEND=host", path, program_path("runq"), "info").out, "  features: stop later\n");
+    assert_string_equal(query(run("RUNQ_BACKEND=host", path, program_path("runq"), "info", "--json"),
+                              ".plugins[] | select(.name == \"gifted\") | .features"),
+                        "[\"stop\",\"later\"]");
 }
 
 static void info_fails_when_the_settings_lead_nowhere(void **state)
@@ -143,6 +164,64 @@ static void inspect_reads_a_stripped_program(void **state)
                         "[\"pointer\",\"value\",\"reducer\"]");
 }
 
+static void inspect_lists_types_effects_and_features(void **state)
+{
+    (void)state;
+    assert_contains(runq("inspect", source_path(MODULE_2)).out,
+                    "    scale(a, x, y, counts): loop of rank 1\n"
+                    "      a: double\n"
+                    "      x: const double *restrict; reads own item\n"
+                    "      y: float (*)[3]; reads any item; writes own item\n"
+                    "      counts: uint32_t *; updates atomically\n"
+                    "      other effects: none\n"
+                    "    walk(nodes, spare): blocks\n"
+                    "      nodes: struct node *const *; reads any item\n"
+                    "      spare: void *; no direct access\n"
+                    "      other effects: reads elsewhere; writes elsewhere; prints\n"
+                    "      features: stop\n"
+                    "    count(total): loop of rank 2\n"
+                    "      total: rq_sum_i64 *\n"
+                    "      other effects: prints\n");
+
+    const outcome json = runq("inspect", "--json", source_path(MODULE_2));
+    assert_string_equal(
+        query(json, ".modules[0].kernels[0].parameters[1] | .type, .access"),
+        "{\"spelling\":\"const double *restrict\",\"class\":\"float\",\"size\":8,\"points_to_const\":true}"
+        "{\"reads\":\"own\",\"writes\":null,\"atomic\":false,\"item_size\":8}");
+    assert_string_equal(query(json, "[.modules[0].kernels[].parameters[].type.class] | join(\" \")"),
+                        "float float float unsigned pointer void signed");
+    assert_string_equal(query(json, ".modules[0].kernels[2].effects"),
+                        "{\"known\":true,\"reads_elsewhere\":false,\"writes_elsewhere\":false,\"prints\":true}");
+    assert_string_equal(query(json, "[.modules[0].kernels[].features]"), "[[],[\"stop\"],[]]");
+}
+
+static void a_kernel_of_a_module_1_is_shown_to_touch_everything(void **state)
+{
+    (void)state;
+    assert_contains(runq("inspect", source_path(MODULE_1)).out, "reverse(x, tile): blocks\n      effects: unknown");
+    assert_string_equal(query(runq("inspect", "--json", source_path(MODULE_1)),
+                              ".modules[0].kernels[1] | [.effects[], (.parameters[0] | .type, .access[])]"),
+                        "[false,true,true,true,null,\"any\",\"any\",true,0]");
+}
+
+static void any_type_and_feature_stays_text(void **state)
+{
+    (void)state;
+    const char *odd = "%s\"\\\x1b[2J";
+    rq_parameter_info parameter = {.name = "p", .size = 1, .alignment = 1};
+    rq_kernel_info kernel = {.name = "k", .argument_size = 1, .parameter_count = 1, .parameters = &parameter};
+    module_kernel_details details = {odd, 0, &(module_parameter_details){.type = odd}};
+    sample file = {0};
+    add_contents(&file,
+                 &(module_contents){.kernel_count = 1, .kernels = &kernel, .details = &details, .has_types = true});
+    const char *listing = runq("inspect", save(&file)).out;
+    assert_contains(listing, "p: %s\"\\\\x1b[2J\n");
+    assert_contains(listing, "features: %s\"\\\\x1b[2J\n");
+    assert_string_equal(query(runq("inspect", "--json", save(&file)),
+                              ".modules[0].kernels[0] | .parameters[0].type.spelling, .features[0]"),
+                        text("%s%s", odd, odd));
+}
+
 static void programs_that_only_know_the_magic_have_no_module(void **state)
 {
     (void)state;
@@ -175,9 +254,23 @@ static void extraction_stays_in_its_folder_and_loses_no_image(void **state)
     const char *folder = text("%s/new/images", scratch_folder());
     assert_succeeds(runq("inspect", save(&file), "--extract", folder));
     assert_string_equal(run("LC_ALL=C", "ls", "-A", folder).out,
-                        "_._up._._x.bin\nblas-2.sm_90.bin\nblas.compute_75.ptx\nblas.sm_90.bin\n");
+                        "_._up._._x.bin\n_._up.source.c\nblas-2.sm_90.bin\nblas-2.source.c\nblas-3.compute_75.ptx\n"
+                        "blas-3.source.c\nblas.sm_90.bin\nblas.source.c\n");
     assert_string_equal(read_file(text("%s/blas.sm_90.bin", folder), NULL), "first");
     assert_string_equal(read_file(text("%s/blas-2.sm_90.bin", folder), NULL), "second");
+    assert_string_equal(read_file(text("%s/blas-2.source.c", folder), NULL), "source of second");
+}
+
+static void extraction_writes_the_source_of_a_module_with_no_device_image(void **state)
+{
+    (void)state;
+    const char *folder = scratch_folder(), *path = text("%s/sections.source.c", folder);
+    assert_contains(runq("inspect", source_path(MODULE_2), "--extract", folder).out,
+                    text("source: 13 bytes, written to %s,", path));
+    assert_string_equal(read_file(path, NULL), "/* source */\n");
+    const char *filter = ".modules[0].source_file";
+    assert_string_equal(query(runq("inspect", "--json", source_path(MODULE_2), "--extract", folder), filter), path);
+    assert_string_equal(query(runq("inspect", "--json", source_path(MODULE_2)), filter), "null");
 }
 
 static void extraction_replaces_a_link_and_reports_a_folder_that_cannot_be(void **state)
@@ -204,7 +297,7 @@ static void a_damaged_module_is_reported_and_the_others_are_listed(void **state)
     const outcome result = runq("inspect", save(&file), "--json", "--extract", folder);
     assert_fails(result, 1, text("at byte %zu: module hurt is damaged", offset));
     assert_string_equal(query(result, "[.modules[] | [.name, has(\"error\")]]"), "[[null,true],[\"whole\",false]]");
-    assert_string_equal(run("ls", "-A", folder).out, "whole.sm_90.bin\n");
+    assert_string_equal(run("LC_ALL=C", "ls", "-A", folder).out, "whole.sm_90.bin\nwhole.source.c\n");
 }
 
 static void assert_found_damaged(const sample *file, size_t size)
@@ -320,13 +413,18 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(info_lists_plugins_devices_and_the_choice),
         cmocka_unit_test(info_says_why_a_plugin_was_refused),
+        cmocka_unit_test(info_lists_the_features_that_a_plugin_states),
         cmocka_unit_test(info_fails_when_the_settings_lead_nowhere),
         cmocka_unit_test(settings_are_read_up_to_each_limit_and_not_past_it),
         cmocka_unit_test(a_plugin_folder_does_not_become_two_at_a_colon_in_the_home_folder),
         cmocka_unit_test(inspect_reads_a_stripped_program),
+        cmocka_unit_test(inspect_lists_types_effects_and_features),
+        cmocka_unit_test(a_kernel_of_a_module_1_is_shown_to_touch_everything),
+        cmocka_unit_test(any_type_and_feature_stays_text),
         cmocka_unit_test(programs_that_only_know_the_magic_have_no_module),
         cmocka_unit_test(any_name_gives_valid_json_and_a_harmless_listing),
         cmocka_unit_test(extraction_stays_in_its_folder_and_loses_no_image),
+        cmocka_unit_test(extraction_writes_the_source_of_a_module_with_no_device_image),
         cmocka_unit_test(extraction_replaces_a_link_and_reports_a_folder_that_cannot_be),
         cmocka_unit_test(a_damaged_module_is_reported_and_the_others_are_listed),
         cmocka_unit_test(every_flipped_bit_and_every_cut_after_the_magic_is_noticed),

@@ -53,15 +53,26 @@ static int compare_names(const void *left, const void *right)
     return strcmp(left, right);
 }
 
-/* A path that this run has not used, or NULL if memory ran out. */
-static const char *claim_path(extractor *output, const char *module, const rq_image *image)
+/* A file to write, as MODULE-NUMBER.PART.EXTENSION. The number 1 is left out. */
+typedef struct extracted_file {
+    const char *module, *part, *extension;
+    unsigned number;
+    const void *data;
+    size_t size;
+} extracted_file;
+
+/* Raises the file's number until this run has not used its path. NULL if memory ran out. */
+static const char *claim_path(extractor *output, extracted_file *file)
 {
-    char stem[PART_SIZE], target[PART_SIZE], suffix[16] = "";
-    make_safe(module, stem);
-    make_safe(image->target, target);
-    for (unsigned number = 2;; number++) {
+    char stem[PART_SIZE], part[PART_SIZE], suffix[16] = "";
+    make_safe(file->module, stem);
+    make_safe(file->part, part);
+    for (;; file->number++) {
+        if (file->number > 1) {
+            snprintf(suffix, sizeof suffix, "-%u", file->number);
+        }
         char *path;
-        if (asprintf(&path, "%s/%s%s.%s.%s", output->folder, stem, suffix, target, extension_of(image)) < 0) {
+        if (asprintf(&path, "%s/%s%s.%s.%s", output->folder, stem, suffix, part, file->extension) < 0) {
             return NULL;
         }
         char *const *entry = tsearch(path, &output->written, compare_names);
@@ -72,24 +83,37 @@ static const char *claim_path(extractor *output, const char *module, const rq_im
         if (!entry) {
             return NULL;
         }
-        snprintf(suffix, sizeof suffix, "-%u", number);
     }
 }
 
-rq_status extract_image(extractor *output, const char *module, const rq_image *image, const char **path,
-                        rq_error *error)
+static rq_status extract_file(extractor *output, extracted_file *file, const char **path, rq_error *error)
 {
     RQ_TRY(make_folder(output->folder, error));
-    const char *claimed = claim_path(output, module, image);
+    const char *claimed = claim_path(output, file);
     if (!claimed) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "out of memory");
     }
-    const int failure = file_replace(claimed, image->data, image->size);
+    const int failure = file_replace(claimed, file->data, file->size);
     if (failure) {
         return rq_fail(error, RQ_ERROR_UNAVAILABLE, "cannot write %s: %s", claimed, strerror(failure));
     }
     *path = claimed;
     return RQ_OK;
+}
+
+rq_status extract_source(extractor *output, const char *module, const char *source, const char **path, rq_error *error)
+{
+    extracted_file file = {module, "source", "c", 1, source, strlen(source)};
+    RQ_TRY(extract_file(output, &file, path, error));
+    output->number = file.number;
+    return RQ_OK;
+}
+
+rq_status extract_image(extractor *output, const char *module, const rq_image *image, const char **path,
+                        rq_error *error)
+{
+    extracted_file file = {module, image->target, extension_of(image), output->number, image->data, image->size};
+    return extract_file(output, &file, path, error);
 }
 
 void extractor_finish(extractor *output)

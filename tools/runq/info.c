@@ -34,6 +34,7 @@ typedef struct survey {
     int32_t score;
     rq_text library;
     rq_text targets; /* That runq-cc embeds by default. */
+    rq_text features;
     int32_t device_count;
     surveyed_device devices[MAX_DEVICES];
 } survey;
@@ -77,6 +78,7 @@ static void survey_plugin(size_t index, survey *found)
         return;
     }
     found->score = runtime->score;
+    snprintf(found->features.text, sizeof found->features.text, "%s", runtime->features ? runtime->features : "");
     survey_devices(runtime, found);
     const char *library = runtime->vendor_library ? runtime->vendor_library() : NULL;
     snprintf(found->library.text, sizeof found->library.text, "%s", library ? library : "");
@@ -140,6 +142,9 @@ static void print_plugin(const survey *found)
     if (found->targets.text[0]) {
         print_safely(stdout, "  compiles for: %s\n", found->targets.text);
     }
+    if (found->features.text[0]) {
+        print_safely(stdout, "  features: %s\n", found->features.text);
+    }
     if (found->reason.message[0]) {
         print_safely(stdout, "  reason: %s\n", found->reason.message);
     }
@@ -184,12 +189,8 @@ static void write_plugin(json *out, survey *found)
     json_string(out, "reason", unless_empty(found->reason.message));
     json_integer(out, "score", found->score);
     json_string(out, "library", unless_empty(found->library.text));
-    json_open(out, "targets", '[');
-    char *rest = NULL;
-    for (const char *target = strtok_r(found->targets.text, ",", &rest); target; target = strtok_r(NULL, ",", &rest)) {
-        json_string(out, NULL, target);
-    }
-    json_close(out, ']');
+    json_list(out, "targets", found->targets.text, ",");
+    json_list(out, "features", found->features.text, " ");
     json_open(out, "devices", '[');
     for (int32_t index = 0; index < found->device_count; index++) {
         write_device(out, &found->devices[index], index);

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "extract.h"
 #include "json.h"
+#include "kernel.h"
 #include "scan.h"
 #include "text.h"
 
@@ -26,22 +27,34 @@ static void report_problem(inspection *run, const char *message)
     run->failed = true;
 }
 
-/* Extracts the image if that was asked for, and gives its file or NULL. The first failure ends extraction. */
-static const char *extract_if_asked(inspection *run, const module_contents *module, const rq_image *image)
+/* Reports a failure to extract, which ends extraction. */
+static void check_extraction(inspection *run, rq_status status, const rq_error *error)
+{
+    if (status != RQ_OK) {
+        report_problem(run, error->message);
+        run->output.folder = NULL;
+    }
+}
+
+/* These two extract if that was asked for, and give the file or NULL. A module's source comes before its images. */
+static const char *source_file(inspection *run, const module_contents *module)
 {
     const char *path = NULL;
     rq_error error;
-    if (run->output.folder && image->size && extract_image(&run->output, module->name, image, &path, &error) != RQ_OK) {
-        report_problem(run, error.message);
-        run->output.folder = NULL;
+    if (run->output.folder) {
+        check_extraction(run, extract_source(&run->output, module->name, module->source, &path, &error), &error);
     }
     return path;
 }
 
-static const char *kind_name(rq_parameter_kind kind)
+static const char *image_file(inspection *run, const module_contents *module, const rq_image *image)
 {
-    static const char *const names[] = {"value", "pointer", "reducer", "local", "hooks"};
-    return (size_t)kind < sizeof names / sizeof *names ? names[kind] : "unknown";
+    const char *path = NULL;
+    rq_error error;
+    if (run->output.folder && image->size) {
+        check_extraction(run, extract_image(&run->output, module->name, image, &path, &error), &error);
+    }
+    return path;
 }
 
 static const char *arithmetic_of(const module_contents *module)
@@ -49,56 +62,35 @@ static const char *arithmetic_of(const module_contents *module)
     return module->compile_flags & RQ_COMPILE_STRICT ? "strict" : "contract";
 }
 
-static void print_kernel(const rq_kernel_info *kernel)
+static void print_size_and_file(size_t size, const char *file)
 {
-    print_safely(stdout, "    %s(", kernel->name);
-    for (uint32_t k = 0; k < kernel->parameter_count; k++) {
-        print_safely(stdout, "%s%s", k ? ", " : "", kernel->parameters[k].name);
-    }
-    if (kernel->rank > 0) {
-        printf("): loop of rank %d\n", kernel->rank);
-    } else {
-        puts("): blocks");
+    printf("%zu bytes", size);
+    if (file) {
+        print_safely(stdout, ", written to %s", file);
     }
 }
 
 static void print_module(inspection *run, const module_contents *module)
 {
+    const char *source = source_file(run, module);
     print_safely(stdout, "module %s (--fp=%s)\n  kernels:\n", module->name, arithmetic_of(module));
     for (uint32_t k = 0; k < module->kernel_count; k++) {
-        print_kernel(&module->kernels[k]);
+        kernel_print(module, k);
     }
     puts("  targets:");
     for (uint32_t k = 0; k < module->image_count; k++) {
         const rq_image *image = &module->images[k];
-        const char *file = extract_if_asked(run, module, image);
+        const char *file = image_file(run, module, image);
         print_safely(stdout, "    %s:%s", image->backend, image->target);
         if (image->size) {
-            print_safely(stdout, ", %zu bytes%s%s", image->size, file ? ", written to " : "", file ? file : "");
+            fputs(", ", stdout);
+            print_size_and_file(image->size, file);
         }
         putchar('\n');
     }
-    printf("  source: %zu bytes, compiled at run time for any other device\n", strlen(module->source));
-}
-
-static void write_kernel(json *out, const rq_kernel_info *kernel)
-{
-    json_open(out, NULL, '{');
-    json_string(out, "name", kernel->name);
-    json_string(out, "kind", kernel->rank > 0 ? "loop" : "block");
-    json_integer(out, "rank", kernel->rank);
-    json_open(out, "parameters", '[');
-    for (uint32_t k = 0; k < kernel->parameter_count; k++) {
-        const rq_parameter_info *parameter = &kernel->parameters[k];
-        json_open(out, NULL, '{');
-        json_string(out, "name", parameter->name);
-        json_string(out, "kind", kind_name(parameter->kind));
-        json_integer(out, "offset", parameter->offset);
-        json_integer(out, "size", parameter->size);
-        json_close(out, '}');
-    }
-    json_close(out, ']');
-    json_close(out, '}');
+    fputs("  source: ", stdout);
+    print_size_and_file(strlen(module->source), source);
+    puts(", compiled at run time for any other device");
 }
 
 static void write_contents(inspection *run, const module_contents *module)
@@ -107,9 +99,10 @@ static void write_contents(inspection *run, const module_contents *module)
     json_string(out, "name", module->name);
     json_string(out, "fp", arithmetic_of(module));
     json_integer(out, "source_size", (int64_t)strlen(module->source));
+    json_string(out, "source_file", source_file(run, module));
     json_open(out, "kernels", '[');
     for (uint32_t k = 0; k < module->kernel_count; k++) {
-        write_kernel(out, &module->kernels[k]);
+        kernel_write_json(out, module, k);
     }
     json_close(out, ']');
     json_open(out, "images", '[');
@@ -119,7 +112,7 @@ static void write_contents(inspection *run, const module_contents *module)
         json_string(out, "backend", image->backend);
         json_string(out, "target", image->target);
         json_integer(out, "size", (int64_t)image->size);
-        json_string(out, "file", extract_if_asked(run, module, image));
+        json_string(out, "file", image_file(run, module, image));
         json_close(out, '}');
     }
     json_close(out, ']');

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static void begin_value(json *out, const char *key)
 {
@@ -52,6 +53,16 @@ void json_string(json *out, const char *key, const char *value)
     } else {
         fputs("null", stdout);
     }
+}
+
+void json_list(json *out, const char *key, char *list, const char *separators)
+{
+    json_open(out, key, '[');
+    char *rest = NULL;
+    for (const char *item = strtok_r(list, separators, &rest); item; item = strtok_r(NULL, separators, &rest)) {
+        json_string(out, NULL, item);
+    }
+    json_close(out, ']');
 }
 
 void json_integer(json *out, const char *key, int64_t value)

@@ -23,6 +23,9 @@ void json_print_string(const char *value);
 /* Writes such a string, or null for NULL. */
 void json_string(json *out, const char *key, const char *value);
 
+/* Writes an array of the strings in a list, which `separators` split and this overwrites. */
+void json_list(json *out, const char *key, char *list, const char *separators);
+
 /* Writes an integer. */
 void json_integer(json *out, const char *key, int64_t value);
 

@@ -12,10 +12,10 @@ static const char usage[] =
     "       runq inspect FILE [--json] [--extract DIR]\n"
     "\n"
     "  info           list the plugins, their devices, and the one that the settings choose\n"
-    "  inspect        list the modules, kernels and targets in an object, a library or a program\n"
+    "  inspect        list the modules, kernels, effects and targets in an object, a library or a program\n"
     "\n"
     "  --json         print JSON\n"
-    "  --extract DIR  also write each device image to DIR/MODULE.TARGET.EXTENSION\n"
+    "  --extract DIR  also write each source to DIR/MODULE.source.c, and each image to DIR/MODULE.TARGET.EXTENSION\n"
     "  --help, --version\n"
     "\n"
     "The exit status is 1 if no device can be chosen, or if FILE has no module or a damaged one.\n";

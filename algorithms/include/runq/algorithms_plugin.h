@@ -38,7 +38,7 @@ typedef struct rq_algorithm_call {
     size_t scratch_bytes;
 } rq_algorithm_call;
 
-/* The table. It only grows at the end, and all of its entries are required. */
+/* The table. These entries are required. It only grows at the end, by optional ones. */
 typedef struct IAlgorithms {
     uint32_t size;
 

@@ -60,10 +60,17 @@ static inline rq_status rq_host_choose_target(const rq_core_services *core, cons
     return RQ_OK;
 }
 
+/* Whether an image is host code of today's layout, or of an earlier one. */
+static inline bool rq_host_is_code(const rq_image *image)
+{
+    return strcmp(image->backend, "host") == 0 && image->layout_version >= 1 &&
+           image->layout_version <= RQ_HOST_LAYOUT_VERSION;
+}
+
 /* rank_image for a CPU whose best target is `target`. */
 static inline int32_t rq_host_rank_image(const char *target, const rq_image *image)
 {
-    if (strcmp(image->backend, "host") != 0 || image->layout_version != RQ_HOST_LAYOUT_VERSION) {
+    if (!rq_host_is_code(image)) {
         return 0;
     }
     const int32_t level = rq_host_target_level(image->target);

@@ -9,10 +9,13 @@
 #include <runq/types.h>
 
 /* The version of rq_module and of the bytes that it points to. */
-#define RQ_MODULE_VERSION 1
+#define RQ_MODULE_VERSION 2
 
-/* The version of the source dialect. */
+/* The version of the source dialect. A plugin refuses a later one than its own, so what is new comes as a feature. */
 #define RQ_SOURCE_VERSION 1
+
+/* The features, for IRunnerRuntime.features. Each is a set of names that the dialect has gained. */
+#define RQ_FEATURE_STOP "stop" /* rq_stop */
 
 /* The version of rq_host_kernel and rq_host_chunk: the layout of the images whose backend is "host". */
 #define RQ_HOST_LAYOUT_VERSION 1
@@ -58,7 +61,7 @@ typedef struct rq_host_kernel {
 
 /* The one symbol of a kernel file's object. */
 typedef struct rq_module {
-    uint32_t version;                       /* RQ_MODULE_VERSION */
+    uint32_t version;                       /* RQ_MODULE_VERSION when it was written. */
     uint32_t size;                          /* Of `data`. */
     const unsigned char *data;              /* Descriptions, device images and source, with no pointer inside. */
     const rq_host_kernel *const *host_code; /* For each host image in `data`, in order, its kernels. */

@@ -440,6 +440,12 @@ typedef struct IRunnerRuntime {
 
     /* Optional, for RQ_RUNTIME_LOAD_WAITS. Loads what else the plugin would load later. It may be called again. */
     void (*load_ahead)(rq_device *device);
+
+    /*
+     * Optional: none. The features that it can compile and run, such as RQ_FEATURE_STOP, split by spaces. The core
+     * refuses a kernel that needs any other.
+     */
+    const char *features;
 } IRunnerRuntime;
 
 /*

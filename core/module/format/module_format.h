@@ -7,6 +7,7 @@
 #ifndef RUNQ_FORMAT_MODULE_FORMAT_H
 #define RUNQ_FORMAT_MODULE_FORMAT_H
 
+#include "module_details.h"
 #include "sha256.h"
 
 #include <runq/plugin.h>
@@ -30,9 +31,10 @@ typedef struct module_table {
     uint32_t offset, count;
 } module_table;
 
+/* The same in every version. module_sections.h has what follows it. */
 typedef struct module_header {
     char magic[MODULE_MAGIC_SIZE];
-    uint32_t version;            /* RQ_MODULE_VERSION */
+    uint32_t version;            /* RQ_MODULE_VERSION when it was written. */
     uint32_t size;               /* Of the whole module. */
     uint8_t digest[SHA256_SIZE]; /* Of every byte after this member. */
     uint32_t source_version;     /* RQ_SOURCE_VERSION */
@@ -72,7 +74,17 @@ typedef struct module_contents {
     uint32_t kernel_count, image_count;
     rq_kernel_info *kernels;
     rq_image *images;
+
+    /*
+     * One for each kernel. The writer takes NULL for a module that has none. The reader always gives them: without
+     * effects a kernel has every effect and each pointer every access, and without types each `type` is NULL.
+     */
+    module_kernel_details *details;
+    bool has_effects, has_types;
 } module_contents;
+
+/* Fails unless this release reads modules of that version: its own, and all before it. */
+rq_status module_check_version(uint32_t version, rq_error *error);
 
 /*
  * Decodes the module that starts at `bytes`, at any alignment, checking every offset against `available`. Strings

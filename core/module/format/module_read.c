@@ -1,58 +1,6 @@
-/* Decodes a module. Its bytes may come from any file, so none of them is trusted. */
+/* Decodes a module: its header, kernels and images. */
 #include "module_digest.h"
-
-#include <string.h>
-
-typedef struct reader {
-    const unsigned char *bytes;
-    size_t size;
-    size_t unclaimed; /* What tables of parameters and images may still add up to, so that overlaps cannot multiply. */
-    rq_error *error;
-} reader;
-
-static rq_status fail_as_damaged(const reader *from, const char *part)
-{
-    return rq_fail(from->error, RQ_ERROR_INVALID_ARGUMENT, "the module is damaged: %s is not valid", part);
-}
-
-static rq_status out_of_memory(const reader *from)
-{
-    return rq_fail(from->error, RQ_ERROR_OUT_OF_MEMORY, "out of memory while reading a module");
-}
-
-static rq_status read_bytes(const reader *from, module_bytes place, const char *part, const char **out)
-{
-    const uint64_t end = (uint64_t)place.offset + place.size;
-    if (end >= from->size || from->bytes[end] != 0) {
-        return fail_as_damaged(from, part);
-    }
-    *out = (const char *)from->bytes + place.offset;
-    return RQ_OK;
-}
-
-static rq_status read_name(const reader *from, module_bytes place, const char *part, const char **out)
-{
-    RQ_TRY(read_bytes(from, place, part, out));
-    if (place.size > MODULE_MAX_NAME_BYTES || strlen(*out) != place.size) {
-        return fail_as_damaged(from, part);
-    }
-    return RQ_OK;
-}
-
-static bool table_fits(const reader *from, module_table table, size_t record_size)
-{
-    return table.offset + (uint64_t)table.count * record_size <= from->size;
-}
-
-static bool claim_bytes(reader *from, size_t bytes)
-{
-    return !__builtin_sub_overflow(from->unclaimed, bytes, &from->unclaimed);
-}
-
-static void read_record(const reader *from, module_table table, size_t index, void *record, size_t record_size)
-{
-    memcpy(record, from->bytes + table.offset + index * record_size, record_size);
-}
+#include "module_reader.h"
 
 /* Whether an aligned member of a struct lies within the struct's first `limit` bytes. */
 static bool member_fits(uint32_t offset, uint32_t size, uint32_t alignment, uint32_t limit)
@@ -175,6 +123,19 @@ static rq_status read_images(reader *from, module_table table, module_contents *
     return RQ_OK;
 }
 
+rq_status module_check_version(uint32_t version, rq_error *error)
+{
+    if (version == 0) {
+        return rq_fail(error, RQ_ERROR_INVALID_ARGUMENT, "the module is damaged: its version is 0");
+    }
+    if (version > RQ_MODULE_VERSION) {
+        return rq_fail(error, RQ_ERROR_UNSUPPORTED,
+                       "the module has version %u, and this runq reads up to version %d: use a newer runq", version,
+                       RQ_MODULE_VERSION);
+    }
+    return RQ_OK;
+}
+
 static rq_status read_header(const unsigned char *bytes, size_t available, module_header *header, rq_error *error)
 {
     if (available < MODULE_MAGIC_SIZE || memcmp(bytes, MODULE_MAGIC, MODULE_MAGIC_SIZE) != 0) {
@@ -184,11 +145,7 @@ static rq_status read_header(const unsigned char *bytes, size_t available, modul
         return rq_fail(error, RQ_ERROR_INVALID_ARGUMENT, "the module is cut short inside its header");
     }
     memcpy(header, bytes, sizeof *header);
-    if (header->version != RQ_MODULE_VERSION) {
-        return rq_fail(error, RQ_ERROR_UNSUPPORTED,
-                       "the module has version %u, and this runq reads version %d: use a newer runq", header->version,
-                       RQ_MODULE_VERSION);
-    }
+    RQ_TRY(module_check_version(header->version, error));
     if (header->size < sizeof *header || header->size > available) {
         return rq_fail(error, RQ_ERROR_INVALID_ARGUMENT,
                        "the module is damaged or cut short: it should have %u bytes, and %zu are there", header->size,
@@ -204,7 +161,8 @@ static rq_status read_contents(reader *from, const module_header *header, module
     RQ_TRY(read_name(from, header->name, "its name", &contents->name));
     RQ_TRY(read_bytes(from, header->source, "its source", &contents->source));
     RQ_TRY(read_kernels(from, header->kernels, contents));
-    return read_images(from, header->images, contents);
+    RQ_TRY(read_images(from, header->images, contents));
+    return module_read_details(from, header->version, contents);
 }
 
 rq_status module_read(const unsigned char *bytes, size_t available, module_contents *out, rq_error *error)
@@ -243,5 +201,6 @@ void module_contents_free(module_contents *contents)
     }
     free(contents->kernels);
     free(contents->images);
+    free(contents->details);
     *contents = (module_contents){0};
 }

@@ -1,5 +1,6 @@
 /* Encodes a module, in two passes over the same code: one measures, and one writes. */
 #include "module_digest.h"
+#include "module_sections.h"
 
 #include <string.h>
 
@@ -38,6 +39,8 @@ static module_table reserve_table(writer *to, uint32_t count, size_t record_size
 {
     return (module_table){reserve_bytes(to, (uint64_t)count * record_size, sizeof(uint32_t)), count};
 }
+
+/* ---- Kernels and images ---- */
 
 static module_table write_parameters(writer *to, const rq_kernel_info *kernel)
 {
@@ -87,19 +90,108 @@ static module_table write_images(writer *to, const module_contents *contents)
     return table;
 }
 
+/* ---- Sections ---- */
+
+static module_bytes reserve_records(writer *to, size_t count, size_t record_size)
+{
+    const size_t size = count * record_size;
+    return (module_bytes){reserve_bytes(to, size + 1, sizeof(uint32_t)), (uint32_t)size};
+}
+
+/* Stores a record at `*offset`, and steps over it. */
+static void put_record(const writer *to, size_t *offset, const void *record, size_t record_size)
+{
+    store_bytes(to, *offset, record, record_size);
+    *offset += record_size;
+}
+
+static bool needs_features(const module_contents *contents)
+{
+    for (uint32_t k = 0; contents->details && k < contents->kernel_count; k++) {
+        if (contents->details[k].features && contents->details[k].features[0]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static module_section write_features(writer *to, const module_contents *contents)
+{
+    const module_bytes records = reserve_records(to, contents->kernel_count, sizeof(module_bytes));
+    size_t offset = records.offset;
+    for (uint32_t k = 0; k < contents->kernel_count; k++) {
+        const module_bytes names = write_text(to, contents->details[k].features);
+        put_record(to, &offset, &names, sizeof names);
+    }
+    return (module_section){MODULE_SECTION_FEATURES, MODULE_SECTION_REQUIRED, records};
+}
+
+static module_section write_effects(writer *to, const module_contents *contents)
+{
+    const module_bytes records =
+        reserve_records(to, contents->kernel_count + module_parameter_count(contents), sizeof(module_effect));
+    size_t offset = records.offset;
+    for (uint32_t k = 0; k < contents->kernel_count; k++) {
+        const module_kernel_details *kernel = &contents->details[k];
+        put_record(to, &offset, &(module_effect){kernel->effects, 0}, sizeof(module_effect));
+        for (uint32_t p = 0; p < contents->kernels[k].parameter_count; p++) {
+            const module_effect record = {kernel->parameters[p].access, kernel->parameters[p].item_size};
+            put_record(to, &offset, &record, sizeof record);
+        }
+    }
+    return (module_section){MODULE_SECTION_EFFECTS, 0, records};
+}
+
+static module_section write_types(writer *to, const module_contents *contents)
+{
+    const module_bytes records = reserve_records(to, module_parameter_count(contents), sizeof(module_type));
+    size_t offset = records.offset;
+    for (uint32_t k = 0; k < contents->kernel_count; k++) {
+        for (uint32_t p = 0; p < contents->kernels[k].parameter_count; p++) {
+            const module_parameter_details *parameter = &contents->details[k].parameters[p];
+            const module_type record = {write_text(to, parameter->type), (uint32_t)parameter->type_class,
+                                        parameter->type_size, parameter->points_to_const};
+            put_record(to, &offset, &record, sizeof record);
+        }
+    }
+    return (module_section){MODULE_SECTION_TYPES, 0, records};
+}
+
+static module_table write_sections(writer *to, const module_contents *contents)
+{
+    module_section sections[MODULE_MAX_SECTIONS];
+    uint32_t count = 0;
+    if (needs_features(contents)) {
+        sections[count++] = write_features(to, contents);
+    }
+    if (contents->details && contents->has_effects) {
+        sections[count++] = write_effects(to, contents);
+    }
+    if (contents->details && contents->has_types) {
+        sections[count++] = write_types(to, contents);
+    }
+    const module_table table = reserve_table(to, count, sizeof *sections);
+    store_bytes(to, table.offset, sections, count * sizeof *sections);
+    return table;
+}
+
+/* ---- The whole ---- */
+
 static void write_module(writer *to, const module_contents *contents)
 {
     module_header header = {.version = RQ_MODULE_VERSION,
                             .source_version = contents->source_version,
                             .compile_flags = contents->compile_flags};
     memcpy(header.magic, MODULE_MAGIC, sizeof header.magic);
-    reserve_bytes(to, sizeof header, MODULE_ALIGNMENT);
+    reserve_bytes(to, sizeof header + sizeof(module_table), MODULE_ALIGNMENT);
     header.name = write_text(to, contents->name);
     header.kernels = write_kernels(to, contents);
+    const module_table sections = write_sections(to, contents);
     header.images = write_images(to, contents);
     header.source = write_text(to, contents->source);
     header.size = (uint32_t)to->size;
     store_bytes(to, 0, &header, sizeof header);
+    store_bytes(to, sizeof header, &sections, sizeof sections);
 }
 
 rq_status module_write(const module_contents *contents, unsigned char **bytes, size_t *size, rq_error *error)

@@ -177,6 +177,8 @@ static void plant_additions(void)
     } else if (is("tuned")) {
         tables.runtime.score = 0;
         tables.runtime.algorithms = &stand_in_algorithms;
+    } else if (is("gifted")) {
+        tables.runtime.features = RQ_FEATURE_STOP " later";
     }
 }
 

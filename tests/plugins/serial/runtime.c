@@ -29,7 +29,7 @@ static rq_status describe_device(int32_t index, rq_device_info *info, rq_error *
 static int32_t rank_image(rq_device *device, const rq_image *image)
 {
     (void)device;
-    return strcmp(image->backend, "serial") == 0 && image->layout_version == RQ_SERIAL_LAYOUT_VERSION;
+    return strcmp(image->backend, "serial") == 0 && image->layout_version <= RQ_SERIAL_LAYOUT_VERSION;
 }
 
 /* The descriptor stays open: dlopen would take a later image with the same path for this one. */

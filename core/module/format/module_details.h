@@ -1,0 +1,68 @@
+/*
+ * What a module says of a kernel beyond its rq_kernel_info: the features that it needs, its effects, and its
+ * parameters' types. The numbers here are stored in modules, so none of them changes.
+ */
+#ifndef RUNQ_FORMAT_MODULE_DETAILS_H
+#define RUNQ_FORMAT_MODULE_DETAILS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/*
+ * What a kernel may do besides the accesses of its parameters. "Elsewhere" is through a pointer that was loaded from
+ * memory or from a struct argument, or that escaped. It may be any memory, that of the parameters too.
+ */
+enum {
+    MODULE_EFFECT_READS_ELSEWHERE = 1 << 0,
+    MODULE_EFFECT_WRITES_ELSEWHERE = 1 << 1,
+    MODULE_EFFECT_PRINTS = 1 << 2,
+    MODULE_EFFECT_ALL = (1 << 3) - 1
+};
+
+/*
+ * What a kernel may do through a parameter of kind RQ_PARAMETER_POINTER. Each bit allows more, so those of several
+ * accesses are joined with `|`. The own item of iteration i, in a loop kernel of rank 1, is item i.
+ */
+enum {
+    MODULE_ACCESS_READS_OWN = 1 << 0,
+    MODULE_ACCESS_READS_ANY = 1 << 1,
+    MODULE_ACCESS_WRITES_OWN = 1 << 2,
+    MODULE_ACCESS_WRITES_ANY = 1 << 3,
+    MODULE_ACCESS_ATOMIC = 1 << 4, /* It reads and writes any item, atomically. */
+    MODULE_ACCESS_ALL = (1 << 5) - 1
+};
+
+/* What the bytes of a type mean. An enum counts as its integer type, and an array as one of its elements. */
+typedef enum module_class {
+    MODULE_CLASS_OTHER, /* A struct, a union, or anything else. */
+    MODULE_CLASS_VOID,
+    MODULE_CLASS_BOOL,
+    MODULE_CLASS_SIGNED,
+    MODULE_CLASS_UNSIGNED,
+    MODULE_CLASS_FLOAT,
+    MODULE_CLASS_COMPLEX,
+    MODULE_CLASS_POINTER,
+    MODULE_CLASS_COUNT
+} module_class;
+
+/* Goes with an rq_parameter_info. */
+typedef struct module_parameter_details {
+    const char *type; /* As C spells it, such as "const double *restrict". */
+
+    /* Of a value or hooks, of a reducer's result, or of what a pointer or an RQ_LOCAL parameter points to. */
+    module_class type_class;
+    uint32_t type_size; /* 0 if it has none, as void and an incomplete struct. */
+    bool points_to_const;
+
+    uint32_t access;    /* MODULE_ACCESS_ bits. */
+    uint32_t item_size; /* The bytes from one iteration's own item to the next, if `access` speaks of one. */
+} module_parameter_details;
+
+/* Goes with an rq_kernel_info. */
+typedef struct module_kernel_details {
+    const char *features;                 /* Names split by spaces. The writer takes NULL for none. */
+    uint32_t effects;                     /* MODULE_EFFECT_ bits. */
+    module_parameter_details *parameters; /* One for each of the kernel's. */
+} module_kernel_details;
+
+#endif
