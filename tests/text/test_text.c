@@ -150,7 +150,7 @@ static void paths_targets_and_requests_stay_text_in_json_and_in_extracted_names(
                         "-o", "k.o"));
     const outcome result = runq("inspect", "--json", "--extract", ODD, "k.o");
     assert_true(json_holds(result.out, "good/../../\"%n") && json_holds(result.out, ODD "/___x_.good"));
-    assert_files_are(ODD, "___x_.good_.._..___n.bin\n");
+    assert_files_are(ODD, "___x_.good_.._..___n.bin\n___x_.source.c\n");
 }
 
 static void a_region_stays_text_in_the_timeline(void **state)
