@@ -14,15 +14,21 @@ static bool could_fit(const rq_device *device, rq_memory_kind kind, size_t bytes
     return bytes <= host + (kind == RQ_MEMORY_UNIFIED ? device->info.total_memory : 0);
 }
 
+vendor_result gpu_allocate_or_shed(rq_device *device, rq_memory_kind kind, size_t bytes, bool device_cached, void **out)
+{
+    const vendor_result result = vendor_allocate(kind, bytes, device_cached, out);
+    if (gpu_is(result, VENDOR_OUT_OF_MEMORY) && gpu_shed_reduce_memory(device)) {
+        return vendor_allocate(kind, bytes, device_cached, out);
+    }
+    return result;
+}
+
 rq_status gpu_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, void **out, rq_error *error)
 {
     const char *name = kind == RQ_MEMORY_DEVICE ? "device" : kind == RQ_MEMORY_PINNED ? "pinned" : "unified";
     if (could_fit(device, kind, bytes)) {
         const bool device_cached = device->vendor.lacks_host_atomics;
-        vendor_result result = ON_DEVICE(device, vendor_allocate(kind, bytes, device_cached, out));
-        if (gpu_is(result, VENDOR_OUT_OF_MEMORY) && gpu_shed_reduce_memory(device)) {
-            result = ON_DEVICE(device, vendor_allocate(kind, bytes, device_cached, out));
-        }
+        const vendor_result result = ON_DEVICE(device, gpu_allocate_or_shed(device, kind, bytes, device_cached, out));
         if (result == 0) {
             return RQ_OK;
         }

@@ -69,7 +69,7 @@ static vendor_result grow_buffer(rq_stream *stream, buffer *place, rq_memory_kin
     }
     const size_t capacity = needed > 2 * place->capacity ? needed : 2 * place->capacity;
     void *bytes = NULL;
-    vendor_result result = vendor_allocate(kind, capacity, false, &bytes);
+    vendor_result result = gpu_allocate_or_shed(stream->device, kind, capacity, false, &bytes);
     if (result == 0 && (result = clear_header(stream, kind, bytes)) != 0) {
         (void)vendor_deallocate(kind, bytes);
     }
@@ -195,10 +195,7 @@ static rq_status reserve_bytes(rq_stream *stream, buffer *place, rq_memory_kind 
     if (needed <= place->capacity && !gpu_forked) { /* A child may not even have the pinned pages. */
         return RQ_OK;
     }
-    vendor_result result = ON_DEVICE(stream->device, grow_buffer(stream, place, kind, needed));
-    if (gpu_is(result, VENDOR_OUT_OF_MEMORY) && gpu_shed_reduce_memory(stream->device)) {
-        result = ON_DEVICE(stream->device, grow_buffer(stream, place, kind, needed));
-    }
+    const vendor_result result = ON_DEVICE(stream->device, grow_buffer(stream, place, kind, needed));
     return result == 0 ? RQ_OK : gpu_fail(result, error, "allocate %zu bytes for a reduction", needed);
 }
 
