@@ -134,6 +134,11 @@ bool library_open_loaded(const char *soname, library *out)
     return open_file(soname, soname, RTLD_LAZY | RTLD_NOLOAD, out);
 }
 
+int library_major_version(const library *opened)
+{
+    return (int)strtol(strrchr(opened->soname, '.') + 1, NULL, 10);
+}
+
 void library_append_release(const library *opened, rq_text *text)
 {
     char resolved[PATH_MAX];

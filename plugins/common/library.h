@@ -34,6 +34,9 @@ rq_status library_open(const library_search *search, const char *what, library *
 /* Opens a library only if the process has loaded it. */
 bool library_open_loaded(const char *soname, library *out);
 
+/* The number that ends its soname. */
+int library_major_version(const library *opened);
+
 /* Adds the name of the file behind any links, in which vendors spell out the release: "libnvrtc.so.12.6.85". */
 void library_append_release(const library *opened, rq_text *text);
 

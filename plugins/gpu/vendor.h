@@ -248,12 +248,12 @@ typedef struct vendor_headers {
     const char **names, **texts;
 } vendor_headers;
 
-/* A program is one compilation, for a target that vendor_choose_target gave. */
+/* A program is one compilation, for a target that vendor_choose_target gave. Its inputs must outlive it. */
 int vendor_create_program(const char *target, const char *source, const vendor_headers *headers, vendor_program **out);
 void vendor_destroy_program(vendor_program *program);
 
 /* The most options that vendor_compile_program adds. */
-#define VENDOR_ADDED_OPTIONS 4
+#define VENDOR_ADDED_OPTIONS 8
 
 /* Compiles for that target. `options` has room for VENDOR_ADDED_OPTIONS more. */
 int vendor_compile_program(vendor_program *program, const char *target, const char **options, int count);

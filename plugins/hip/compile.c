@@ -1,7 +1,6 @@
 /* hipRTC. It crashes on a target that it does not know, so comgr, which does its work, is asked first. */
 #include "symbols.h"
 
-#include <pthread.h>
 #include <string.h>
 
 /* What comes before a target in comgr's name for it. */
@@ -26,16 +25,9 @@ const vendor_compiler vendor_compiler_traits = {
     .debug_options = (const char *const[]){"-gline-tables-only", NULL},
 };
 
-static compiler_table compiler;
-static library hiprtc, comgr;
-
-/* Older versions keep LLVM's options in globals, with no lock of their own. */
-static pthread_mutex_t compiler_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static int major_version(const library *opened)
-{
-    return (int)strtol(strrchr(opened->soname, '.') + 1, NULL, 10);
-}
+compiler_table compiler;
+library compiler_library;
+static library comgr;
 
 /* A running runtime's own hipRTC makes what it can load. With none running, the newest knows the most targets. */
 static rq_status open_hiprtc(rq_error *error)
@@ -51,7 +43,7 @@ static rq_status open_hiprtc(rq_error *error)
         .usual_root = ROCM_USUAL_ROOT,
         .newest_wins = true,
     };
-    return library_open(&search, "compiler (hipRTC, from ROCm)", &hiprtc, error);
+    return library_open(&search, "compiler (hipRTC, from ROCm)", &compiler_library, error);
 }
 
 /* This is the very one that hipRTC uses: either it has been loaded along with it, or hipRTC will ask for its soname. */
@@ -60,8 +52,8 @@ static rq_status open_comgr(rq_error *error)
     /* ROCm 6.4 went from the second to the first. */
     static const char *const sonames[] = {"libamd_comgr.so.3", "libamd_comgr.so.2", NULL};
     const library_search search = {
-        .sonames = major_version(&hiprtc) == 5 ? sonames + 1 : sonames,
-        .beside = hiprtc.path,
+        .sonames = library_major_version(&compiler_library) == 5 ? sonames + 1 : sonames,
+        .beside = compiler_library.path,
         .variables = rocm_variables,
         .usual_root = ROCM_USUAL_ROOT,
     };
@@ -74,7 +66,7 @@ rq_status vendor_open_compiler(rq_error *error)
     const library_symbol hiprtc_symbols[] = {LIBRARY_SYMBOLS(COMPILER_SYMBOLS)};
     const library_symbol comgr_symbols[] = {LIBRARY_SYMBOLS(COMGR_SYMBOLS)};
     RQ_TRY(open_hiprtc(error));
-    RQ_TRY(library_bind(&hiprtc, hiprtc_symbols, COUNT_OF(hiprtc_symbols), error));
+    RQ_TRY(library_bind(&compiler_library, hiprtc_symbols, COUNT_OF(hiprtc_symbols), error));
     RQ_TRY(open_comgr(error));
     return library_bind(&comgr, comgr_symbols, COUNT_OF(comgr_symbols), error);
 }
@@ -83,7 +75,7 @@ rq_status vendor_open_compiler(rq_error *error)
 rq_text vendor_compiler_version(void)
 {
     rq_text version = {""};
-    library_append_release(&hiprtc, &version);
+    library_append_release(&compiler_library, &version);
     text_append(&version, ", ");
     library_append_release(&comgr, &version);
     return version;
@@ -156,47 +148,7 @@ rq_status vendor_choose_target(const char *target, bool nearest, rq_text *out, r
     return rq_fail(error, RQ_ERROR_UNSUPPORTED,
                    "hipRTC (%s) does not know the target \"%s\". ROCM_PATH can name a newer ROCm. This one knows %s, "
                    "each with :sramecc+, :sramecc-, :xnack+ or :xnack- if it has that feature",
-                   hiprtc.path, target, choices.text);
-}
-
-int vendor_create_program(const char *target, const char *source, const vendor_headers *headers, vendor_program **out)
-{
-    (void)target;
-    hiprtcProgram program = NULL;
-    VENDOR_TRY(
-        compiler.hiprtcCreateProgram(&program, source, "module.hip", headers->count, headers->texts, headers->names));
-    *out = (vendor_program *)program;
-    return 0;
-}
-
-void vendor_destroy_program(vendor_program *program)
-{
-    hiprtcProgram handle = (hiprtcProgram)program;
-    (void)compiler.hiprtcDestroyProgram(&handle);
-}
-
-int vendor_compile_program(vendor_program *program, const char *target, const char **options, int count)
-{
-    rq_text architecture = {""};
-    text_append(&architecture, "--gpu-architecture=%s", target);
-    options[count++] = architecture.text;
-    if (major_version(&hiprtc) >= 6) {
-        options[count++] = "-mcode-object-version=5"; /* Later defaults would not load on ROCm 6.3 and before. */
-    }
-    pthread_mutex_lock(&compiler_lock);
-    const hiprtcResult result = compiler.hiprtcCompileProgram((hiprtcProgram)program, count, options);
-    pthread_mutex_unlock(&compiler_lock);
-    return (int)result;
-}
-
-int vendor_read_output(vendor_program *program, const char *target, vendor_output output, char *to, size_t *size)
-{
-    (void)target;
-    hiprtcProgram handle = (hiprtcProgram)program;
-    if (output == VENDOR_LOG) {
-        return (int)(to ? compiler.hiprtcGetProgramLog(handle, to) : compiler.hiprtcGetProgramLogSize(handle, size));
-    }
-    return (int)(to ? compiler.hiprtcGetCode(handle, to) : compiler.hiprtcGetCodeSize(handle, size));
+                   compiler_library.path, target, choices.text);
 }
 
 rq_status vendor_compiler_status(int result)

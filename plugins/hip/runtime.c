@@ -98,7 +98,7 @@ rq_status vendor_bind_driver(const library *opened, rq_text *version, rq_error *
     }
     driver_library = *opened;
 
-    const int major = (int)strtol(strrchr(opened->soname, '.') + 1, NULL, 10);
+    const int major = library_major_version(opened);
     int full = 0; /* With no device, some runtimes do not tell. */
     if (driver.hipRuntimeGetVersion(&full) == hipSuccess && full / 10000000 == major) {
         driver_version = full / 100000;

@@ -101,7 +101,9 @@ typedef struct pointer_attributes {
     DECLARED(hiprtcGetProgramLogSize)       \
     DECLARED(hiprtcGetProgramLog)           \
     DECLARED(hiprtcGetCodeSize)             \
-    DECLARED(hiprtcGetCode)
+    DECLARED(hiprtcGetCode) \
+    SPELLED(measure_code, "hiprtcGetBitcodeSize", false, hiprtcResult, (hiprtcProgram, size_t *)) \
+    SPELLED(read_code, "hiprtcGetBitcode", false, hiprtcResult, (hiprtcProgram, char *))
 
 /* comgr, the library behind hipRTC, whose header is packaged apart and under two names. 0 is success. */
 typedef struct comgr_metadata {
@@ -134,6 +136,10 @@ typedef struct profiler_table {
 /* Filled by vendor_bind_driver. */
 extern driver_table driver;
 extern library driver_library;
+
+/* Filled by vendor_open_compiler. */
+extern compiler_table compiler;
+extern library compiler_library;
 
 /* The runtime's version once it has started, such as 603 for 6.3, and 0 until then. */
 extern atomic_int started_version;
