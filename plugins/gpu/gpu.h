@@ -104,7 +104,8 @@ rq_status gpu_free_memory(rq_device *device, uint64_t *bytes, rq_error *error);
 rq_status gpu_prefetch_memory(rq_stream *stream, const void *pointer, size_t bytes, int32_t place, rq_error *error);
 
 /* vendor_allocate, which gives up spare reduce memory before it fails. The device must be current. */
-vendor_result gpu_allocate_or_shed(rq_device *device, rq_memory_kind kind, size_t bytes, bool device_cached, void **out);
+vendor_result gpu_allocate_or_shed(rq_device *device, rq_memory_kind kind, size_t bytes, bool device_cached,
+                                   void **out);
 
 /* ---- copy.c ---- */
 

@@ -93,15 +93,15 @@ typedef struct pointer_attributes {
         launch_cooperative, "hipModuleLaunchCooperativeKernel", false, hipError_t,                                 \
         (hipFunction_t, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, hipStream_t, void **))
 
-#define COMPILER_SYMBOLS(DECLARED, SPELLED) \
-    DECLARED(hiprtcGetErrorString)          \
-    DECLARED(hiprtcCreateProgram)           \
-    DECLARED(hiprtcDestroyProgram)          \
-    DECLARED(hiprtcCompileProgram)          \
-    DECLARED(hiprtcGetProgramLogSize)       \
-    DECLARED(hiprtcGetProgramLog)           \
-    DECLARED(hiprtcGetCodeSize)             \
-    DECLARED(hiprtcGetCode) \
+#define COMPILER_SYMBOLS(DECLARED, SPELLED)                                                       \
+    DECLARED(hiprtcGetErrorString)                                                                \
+    DECLARED(hiprtcCreateProgram)                                                                 \
+    DECLARED(hiprtcDestroyProgram)                                                                \
+    DECLARED(hiprtcCompileProgram)                                                                \
+    DECLARED(hiprtcGetProgramLogSize)                                                             \
+    DECLARED(hiprtcGetProgramLog)                                                                 \
+    DECLARED(hiprtcGetCodeSize)                                                                   \
+    DECLARED(hiprtcGetCode)                                                                       \
     SPELLED(measure_code, "hiprtcGetBitcodeSize", false, hiprtcResult, (hiprtcProgram, size_t *)) \
     SPELLED(read_code, "hiprtcGetBitcode", false, hiprtcResult, (hiprtcProgram, char *))
 

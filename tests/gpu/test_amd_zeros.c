@@ -57,7 +57,7 @@ static machine_code find_function(const char *image, const char *name)
         }
     }
     fail_msg("the image has no %s", name);
-    return (machine_code){0};
+    return (machine_code){"", 0};
 }
 
 static bool have_same_code(const char *image, const char *one, const char *other)
@@ -74,8 +74,8 @@ static void check_zeros_on(const char *target, uint32_t flags)
                               write_kernels("plus", "0.0f"), write_kernels("minus", "-0.0f"));
     rq_compile_result result = {0};
     open_real_plugin();
-    const rq_status status =
-        runtime->compile(&(rq_compile_request){"zeros.rq.c", source, RQ_SOURCE_VERSION, flags, target}, &result, &error);
+    const rq_status status = runtime->compile(
+        &(rq_compile_request){"zeros.rq.c", source, RQ_SOURCE_VERSION, flags, target}, &result, &error);
     if (status == RQ_ERROR_UNAVAILABLE || status == RQ_ERROR_UNSUPPORTED) {
         skip_child(error.message);
     }
