@@ -77,14 +77,12 @@ static rq_status adopt_into_graph(rq_queue *queue, void *pointer, bool for_libra
     return status;
 }
 
-static rq_status allocate_in_order(rq_queue *queue, struct memory_request request, void **out, rq_error *error)
+/* For a queue that may feed a graph. */
+RARE static rq_status allocate_for_graph(rq_queue *queue, struct memory_request request, void **out, rq_error *error)
 {
     bool in_graph = false;
     void *pointer = NULL;
-    captures_collect();
-    if (queue_may_feed_graph(queue)) {
-        RQ_TRY(take_scratch(queue, request, &in_graph, &pointer, error));
-    }
+    RQ_TRY(take_scratch(queue, request, &in_graph, &pointer, error));
     if (!pointer) {
         const struct strand *user = in_graph ? NULL : &queue->strand; /* A graph may replay on any queue. */
         RQ_TRY(pool_take(&queue->runner->pool, user, request.kind, request.bytes, &pointer, error));
@@ -94,6 +92,15 @@ static rq_status allocate_in_order(rq_queue *queue, struct memory_request reques
     }
     *out = pointer;
     return RQ_OK;
+}
+
+static inline rq_status allocate_in_order(rq_queue *queue, struct memory_request request, void **out, rq_error *error)
+{
+    captures_collect();
+    if (queue_may_feed_graph(queue)) {
+        return allocate_for_graph(queue, request, out, error);
+    }
+    return pool_take(&queue->runner->pool, &queue->strand, request.kind, request.bytes, out, error);
 }
 
 /* Allocates for the public function of that name. */
@@ -117,33 +124,37 @@ void *rq_alloc_scratch(rq_queue *queue, size_t bytes)
     return allocate_for(__func__, queue, (struct memory_request){bytes, RQ_MEMORY_DEVICE, true});
 }
 
-/* Gives memory to the graph that the queue's commands go into, and tells whether there is one. */
-static rq_status give_to_graph(rq_queue *queue, void *pointer, bool *in_graph, rq_error *error)
+static inline rq_status give_to_pool(rq_queue *queue, void *pointer, rq_error *error)
+{
+    RQ_TRY(pool_give(&queue->runner->pool, queue->strand.number, pointer, error));
+    if (queue->strand.wants_fence) {
+        strand_offer_fence(&queue->runner->strands, &queue->strand);
+    }
+    return RQ_OK;
+}
+
+/* For a queue that may feed a graph. If it turns out not to, the pool gets the memory. */
+RARE static rq_status give_to_graph(rq_queue *queue, void *pointer, rq_error *error)
 {
     struct graph_memory *memory = NULL;
     call_lock_acquire(&queue->strand.stream.lock);
     rq_status status = find_graph_memory(queue, &memory, error);
-    *in_graph = memory != NULL;
     if (memory) {
         status = graph_memory_give(memory, pointer, error);
     }
     call_lock_release(&queue->strand.stream.lock);
+    if (status == RQ_OK && !memory) {
+        return give_to_pool(queue, pointer, error);
+    }
     return status;
 }
 
 static rq_status free_in_order(rq_queue *queue, void *pointer, rq_error *error)
 {
-    bool in_graph = false;
     if (queue_may_feed_graph(queue)) {
-        RQ_TRY(give_to_graph(queue, pointer, &in_graph, error));
+        return give_to_graph(queue, pointer, error);
     }
-    if (!in_graph) {
-        RQ_TRY(pool_give(&queue->runner->pool, queue->strand.number, pointer, error));
-        if (queue->strand.wants_fence) {
-            strand_offer_fence(&queue->runner->strands, &queue->strand);
-        }
-    }
-    return RQ_OK;
+    return give_to_pool(queue, pointer, error);
 }
 
 rq_status rq_free_async(rq_queue *queue, void *pointer)

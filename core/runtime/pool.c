@@ -38,11 +38,8 @@ static int compare_allocations(const void *one, const void *other)
     return left_start - right_start >= right->capacity;
 }
 
-static struct allocation *find_allocation(const struct pool *pool, const void *pointer)
+RARE static struct allocation *search_tree(const struct pool *pool, const void *pointer)
 {
-    if (pool->last_taken && pool->last_taken->start == pointer) {
-        return pool->last_taken;
-    }
     const union {
         const void *given;
         char *start;
@@ -52,6 +49,14 @@ static struct allocation *find_allocation(const struct pool *pool, const void *p
     key.capacity = 1;
     struct allocation *const *node = tfind(&key, &pool->allocations, compare_allocations);
     return node ? *node : NULL;
+}
+
+static struct allocation *find_allocation(const struct pool *pool, const void *pointer)
+{
+    if (pool->last_taken && pool->last_taken->start == pointer) {
+        return pool->last_taken;
+    }
+    return search_tree(pool, pointer);
 }
 
 static void forget_allocation(struct pool *pool, const struct allocation *allocation)
@@ -213,43 +218,69 @@ rq_status pool_allocate(struct pool *pool, rq_memory_kind kind, size_t bytes, vo
     return add_allocation(pool, kind, bytes, bytes + (bytes == 0), out, error);
 }
 
-/* If allocations fit but none is ready, `busy` gets the last use of the oldest. */
-static inline void *take_idle(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes,
-                              struct mark *busy)
+/* Needs the lock. */
+static inline void *hand_out(struct pool *pool, struct allocation *allocation, size_t bytes)
+{
+    end_idleness(pool, allocation);
+    allocation->size = bytes;
+    pool->allocated_bytes += bytes;
+    pool->last_taken = allocation;
+    return allocation->start;
+}
+
+/* If allocations fit but none is ready, `busy` gets the last use of the oldest. Needs the lock. */
+static void *take_idle(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes,
+                       struct mark *busy)
 {
     const size_t capacity = capacity_for(pool, bytes);
-    void *start = NULL;
-    brief_lock_acquire(&pool->strands->lock);
     for (struct allocation *allocation = TAILQ_FIRST(bucket_of(pool, kind, capacity)); allocation;
          allocation = TAILQ_NEXT(allocation, by_size)) {
         if (allocation->kind != kind || allocation->capacity < bytes || allocation->capacity > capacity) {
             continue;
         }
         if (strands_have_passed(pool->strands, allocation->last_use, user)) {
-            end_idleness(pool, allocation);
-            allocation->size = bytes;
-            pool->allocated_bytes += bytes;
-            pool->last_taken = allocation;
-            start = allocation->start;
-            break;
+            return hand_out(pool, allocation, bytes);
         }
         *busy = allocation->last_use;
     }
+    return NULL;
+}
+
+/* Is called with the lock, and releases it. */
+RARE static rq_status search_or_add(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes,
+                                    void **out, rq_error *error)
+{
+    struct mark busy = {0};
+    *out = take_idle(pool, user, kind, bytes, &busy);
     brief_lock_release(&pool->strands->lock);
-    return start;
+    if (!*out && busy.strand) {
+        strands_poll(pool->strands, busy);
+        brief_lock_acquire(&pool->strands->lock);
+        *out = take_idle(pool, user, kind, bytes, &busy);
+        brief_lock_release(&pool->strands->lock);
+    }
+    return *out ? RQ_OK : add_allocation(pool, kind, bytes, capacity_for(pool, bytes), out, error);
+}
+
+/* Whether a search would end at once at this allocation, as it does for a loop's temporary. Needs the lock. */
+static bool is_asked_for_again(const struct allocation *last, const struct strand *user, rq_memory_kind kind,
+                               size_t bytes)
+{
+    return last && last == TAILQ_FIRST(last->bucket) && last->size == bytes && last->kind == kind && user &&
+           last->last_use.strand == user->number;
 }
 
 rq_status pool_take(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes, void **out,
                     rq_error *error)
 {
     RQ_TRY(check_request(kind, bytes, error));
-    struct mark busy = {0};
-    *out = take_idle(pool, user, kind, bytes, &busy);
-    if (!*out && busy.strand) {
-        strands_poll(pool->strands, busy);
-        *out = take_idle(pool, user, kind, bytes, &busy);
+    brief_lock_acquire(&pool->strands->lock);
+    if (!is_asked_for_again(pool->last_taken, user, kind, bytes)) {
+        return search_or_add(pool, user, kind, bytes, out, error);
     }
-    return *out ? RQ_OK : add_allocation(pool, kind, bytes, capacity_for(pool, bytes), out, error);
+    *out = hand_out(pool, pool->last_taken, bytes);
+    brief_lock_release(&pool->strands->lock);
+    return RQ_OK;
 }
 
 /* The allocation that the user may free by this pointer, or NULL and why not. Needs the lock. */

@@ -11,6 +11,9 @@
 
 #define POOL_BUCKETS 256
 
+/* Marks a function that a loop's temporary never needs, so that its callers do not pay for its registers and stack. */
+#define RARE __attribute__((noinline))
+
 enum allocation_state {
     ALLOCATION_IN_USE,
     ALLOCATION_HELD,    /* Its user has freed it, but a graph keeps it. */

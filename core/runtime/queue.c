@@ -233,7 +233,7 @@ rq_status rq_queue_barrier(rq_queue *queue)
 
 bool rq_queue_barrier_quiet(rq_queue *queue)
 {
-    if (!queue || in_host_function) {
+    if (!queue || in_host_function()) {
         return true;
     }
     if (call_lock_is_held(&queue->strand.stream.lock) && runner_is_interrupted(queue->runner)) {

@@ -132,9 +132,7 @@ void stream_return_slot(struct stream *stream, struct reduce_slot *slot)
 static void run_host_call(void *data)
 {
     struct host_call *call = data;
-    in_host_function = true;
-    call->function(call->data);
-    in_host_function = false;
+    run_as_host_function(call->function, call->data);
     call->done = true;
 }
 

@@ -73,7 +73,7 @@ rq_status stream_take_slot(struct stream *stream, bool exclusive, struct reduce_
 /* Needs no lock. */
 void stream_return_slot(struct stream *stream, struct reduce_slot *slot);
 
-/* Issues a host function on `target`, and keeps its record. It runs with in_host_function set. Needs the lock. */
+/* Issues a host function on `target`, and keeps its record. It runs through run_as_host_function. Needs the lock. */
 rq_status stream_call(struct stream *stream, rq_stream *target, rq_host_function function, void *data, rq_error *error);
 
 #endif

@@ -175,7 +175,7 @@ static void poll_timer_until(struct timer *timer, int64_t *deadline)
 /* For queues that are never destroyed. It is registered after a driver's own handler, and so runs before it. */
 static void read_timers_at_exit(void)
 {
-    if (!profile_is_on() || signals_find_state() != SIGNAL_OUTSIDE_HANDLER || in_host_function ||
+    if (!profile_is_on() || signals_find_state() != SIGNAL_OUTSIDE_HANDLER || in_host_function() ||
         !call_lock_try(&timers_lock)) {
         return;
     }

@@ -8,7 +8,8 @@
 /* Room for an rq_error and what the core puts before it. */
 #define MESSAGE_SIZE (sizeof(rq_error) + 512)
 
-_Thread_local bool in_host_function;
+atomic_uint running_host_functions;
+_Thread_local bool is_running_host_function;
 static _Thread_local rq_status last_status;
 static _Thread_local char last_message[MESSAGE_SIZE];
 
@@ -56,4 +57,13 @@ bool api_proceeds(rq_status status)
         log_message(RQ_LOG_WARNING, "%s", last_message);
     }
     return status == RQ_OK;
+}
+
+void run_as_host_function(rq_host_function function, void *data)
+{
+    running_host_functions++;
+    is_running_host_function = true;
+    function(data);
+    is_running_host_function = false;
+    running_host_functions--;
 }

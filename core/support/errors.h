@@ -7,8 +7,21 @@
 
 #include <runq/backend.h>
 
-/* Set while this thread runs a function that rq_queue_call was given. */
-extern _Thread_local bool in_host_function;
+#include <stdatomic.h>
+
+/* Runs a function that rq_queue_call was given. */
+void run_as_host_function(rq_host_function function, void *data);
+
+/* How many of those the process is running, and whether this thread is. */
+extern atomic_uint running_host_functions;
+extern _Thread_local bool is_running_host_function;
+
+/* The count comes first, since a shared library pays a call for each look at a thread-local. */
+static inline bool in_host_function(void)
+{
+    return __builtin_expect(atomic_load_explicit(&running_host_functions, memory_order_relaxed) > 0, 0) &&
+           is_running_host_function;
+}
 
 /* Makes a failure the thread's last error, after the backend's name unless that is NULL. Returns `status`. */
 static inline rq_status error_publish(const char *backend, rq_status status, const rq_error *error)
@@ -44,7 +57,7 @@ static inline rq_status api_require(const char *function, const void *argument, 
 static inline rq_status api_enter(const char *function, const void *argument, const char *name, rq_error *error)
 {
     error->message[0] = '\0';
-    if (in_host_function) {
+    if (in_host_function()) {
         rq_set_last_error(RQ_ERROR_INVALID_ARGUMENT,
                           "%s was called from a host function, which must not call runq: call it after a barrier",
                           function);

@@ -3,6 +3,11 @@
 
 #include "log.h"
 
+#include <sched.h>
+#include <time.h>
+
+#define YIELDS_BEFORE_SLEEP 64
+
 unsigned fork_generation;
 
 static pthread_mutex_t process_mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -20,7 +25,7 @@ void process_unlock(void)
 
 void brief_lock_create(struct brief_lock *lock)
 {
-    *lock = (struct brief_lock){.mutex = PTHREAD_MUTEX_INITIALIZER};
+    atomic_init(&lock->is_held, false);
     process_lock();
     LIST_INSERT_HEAD(&brief_locks, lock, link);
     process_unlock();
@@ -31,7 +36,18 @@ void brief_lock_destroy(struct brief_lock *lock)
     process_lock();
     LIST_REMOVE(lock, link);
     process_unlock();
-    pthread_mutex_destroy(&lock->mutex);
+}
+
+/* The holder may need this thread's CPU. Yielding offers it, and sleeping does so even to one of lower priority. */
+void brief_lock_await(struct brief_lock *lock)
+{
+    for (int round = 0; atomic_load_explicit(&lock->is_held, memory_order_relaxed) || !brief_lock_try(lock); round++) {
+        if (round < YIELDS_BEFORE_SLEEP) {
+            sched_yield();
+        } else {
+            nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
+        }
+    }
 }
 
 void call_lock_renew(struct call_lock *lock)

@@ -22,9 +22,12 @@ extern unsigned fork_generation;
 void process_lock(void);
 void process_unlock(void);
 
-/* An object's brief lock. */
+/*
+ * An object's brief lock. Its waiters poll, so releasing it is a plain store. A mutex's release is a second atomic
+ * operation, and those are the dearest part of taking memory from the pool.
+ */
 struct brief_lock {
-    pthread_mutex_t mutex;
+    atomic_bool is_held;
     LIST_ENTRY(brief_lock) link;
 };
 
@@ -32,19 +35,24 @@ struct brief_lock {
 void brief_lock_create(struct brief_lock *lock);
 void brief_lock_destroy(struct brief_lock *lock);
 
-static inline void brief_lock_acquire(struct brief_lock *lock)
-{
-    pthread_mutex_lock(&lock->mutex);
-}
-
 static inline bool brief_lock_try(struct brief_lock *lock)
 {
-    return pthread_mutex_trylock(&lock->mutex) == 0;
+    return !atomic_exchange_explicit(&lock->is_held, true, memory_order_acquire);
+}
+
+/* Takes a lock that was found held. */
+__attribute__((cold)) void brief_lock_await(struct brief_lock *lock);
+
+static inline void brief_lock_acquire(struct brief_lock *lock)
+{
+    if (!brief_lock_try(lock)) {
+        brief_lock_await(lock);
+    }
 }
 
 static inline void brief_lock_release(struct brief_lock *lock)
 {
-    pthread_mutex_unlock(&lock->mutex);
+    atomic_store_explicit(&lock->is_held, false, memory_order_release);
 }
 
 /* A call lock. All zero bytes is a free one, and it needs no destruction. */
