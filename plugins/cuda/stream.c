@@ -63,6 +63,16 @@ vendor_result vendor_destroy_graph(vendor_graph *graph)
     return (vendor_result)driver.cuGraphExecDestroy((CUgraphExec)graph);
 }
 
+bool vendor_is_plainly_uncaptured(vendor_stream *stream)
+{
+    CUstream handle = (CUstream)stream;
+    if (!handle || handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD) {
+        return false; /* These stand for a stream of whichever context is current. */
+    }
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_ACTIVE;
+    return driver.cuStreamIsCapturing(handle, &status) == CUDA_SUCCESS && status == CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
 vendor_result vendor_find_capture(vendor_stream *stream, uint64_t *capture)
 {
     CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;

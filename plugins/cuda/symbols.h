@@ -43,6 +43,7 @@
     DECLARED(cuStreamWaitEvent)                                                                                \
     DECLARED(cuLaunchHostFunc)                                                                                 \
     DECLARED(cuStreamBeginCapture)                                                                             \
+    DECLARED(cuStreamIsCapturing)                                                                              \
     DECLARED(cuStreamEndCapture)                                                                               \
     DECLARED(cuThreadExchangeStreamCaptureMode)                                                                \
     DECLARED(cuUserObjectCreate)                                                                               \

@@ -1,14 +1,24 @@
 /* Streams that their users may be capturing into graphs of their own. */
 #include "gpu.h"
 
-rq_status gpu_find_capture(rq_stream *stream, uint64_t *capture, rq_error *error)
+/* Apart, so that the usual case pays for none of its registers. */
+__attribute__((noinline)) static rq_status find_capture_on_device(rq_stream *stream, uint64_t *capture, rq_error *error)
 {
-    *capture = 0;
     const vendor_result result = ON_DEVICE_QUICKLY(stream->device, vendor_find_capture(stream->handle, capture));
     if (gpu_is(result, VENDOR_UNSUPPORTED)) {
         return gpu_fail(result, error, "use the null stream while a stream that waits for it is being captured");
     }
     return RQ_OK; /* Any other failure is the command's to report. */
+}
+
+/* It comes before every command on a stream that the user holds, and before each allocation and free. */
+rq_status gpu_find_capture(rq_stream *stream, uint64_t *capture, rq_error *error)
+{
+    *capture = 0;
+    if (!gpu_forked && vendor_is_plainly_uncaptured(stream->handle)) {
+        return RQ_OK;
+    }
+    return find_capture_on_device(stream, capture, error);
 }
 
 rq_status gpu_call_after_capture(rq_stream *stream, rq_host_function function, void *data, rq_error *error)

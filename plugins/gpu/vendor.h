@@ -163,6 +163,9 @@ vendor_result vendor_end_capture(vendor_stream *stream, vendor_graph **out);
 vendor_result vendor_launch_graph(vendor_stream *stream, vendor_graph *graph);
 vendor_result vendor_destroy_graph(vendor_graph *graph);
 
+/* The quickest way to learn that vendor_find_capture would find none. It needs no current device. False if in doubt. */
+bool vendor_is_plainly_uncaptured(vendor_stream *stream);
+
 /* The number of the capture that a stream is in, or 0. VENDOR_UNSUPPORTED if using it would spoil another's. */
 vendor_result vendor_find_capture(vendor_stream *stream, uint64_t *capture);
 

@@ -81,6 +81,11 @@ static vendor_result describe_capture(vendor_stream *stream, capture_info *info)
                                                             &info->graph, &info->last_nodes, &info->last_node_count);
 }
 
+bool vendor_is_plainly_uncaptured(vendor_stream *stream)
+{
+    return !stream; /* About any other, HIP has no quicker answer than the whole one. */
+}
+
 vendor_result vendor_find_capture(vendor_stream *stream, uint64_t *capture)
 {
     capture_info info;

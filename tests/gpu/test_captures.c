@@ -177,6 +177,29 @@ static void scratch_is_the_captures_until_its_graph_is_gone(void)
     end_with_own_stream();
 }
 
+static void *free_on_wrapped(void *pointer)
+{
+    assert_ok(rq_free_async(wrapped, pointer));
+    return NULL;
+}
+
+/* The pool has just served this request twice, and the thread that frees has no device current. */
+static void a_loops_temporary_is_the_captures_whichever_thread_frees_it(void)
+{
+    start_with_own_stream();
+    assert_ok(rq_free_async(wrapped, rq_alloc_async(wrapped, RQ_MEMORY_DEVICE, 4096)));
+    void *temporary = rq_alloc_async(wrapped, RQ_MEMORY_DEVICE, 4096);
+    pthread_t thread;
+    begin_capture(stream);
+    assert_ok(rq_fill_async(wrapped, temporary, 1, 4096));
+    assert_int_equal(pthread_create(&thread, NULL, free_on_wrapped, temporary), 0);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    void *graph = end_capture(stream);
+    assert_ptr_not_equal(rq_alloc_async(wrapped, RQ_MEMORY_DEVICE, 4096), temporary);
+    replay_and_destroy(graph, 1);
+    end_with_own_stream();
+}
+
 static void a_captured_graph_keeps_its_scratch_when_the_runner_is_destroyed(void)
 {
     start_with_own_stream();
@@ -288,6 +311,7 @@ int main(void)
         CHILD_TEST(what_would_wait_is_refused_and_the_capture_lives),
         CHILD_TEST(a_captured_graph_outlives_its_queue_and_runs_beside_others),
         CHILD_TEST(scratch_is_the_captures_until_its_graph_is_gone),
+        CHILD_TEST(a_loops_temporary_is_the_captures_whichever_thread_frees_it),
         CHILD_TEST(an_earlier_event_can_be_waited_for_during_a_capture),
         CHILD_TEST(no_call_on_another_thread_spoils_a_capture),
         {0},

@@ -9,6 +9,14 @@ CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode)
     return CUDA_SUCCESS;
 }
 
+CUresult cuStreamIsCapturing(CUstream hStream, CUstreamCaptureStatus *captureStatus)
+{
+    BEGIN(ANYWHERE);
+    REQUIRE(is_live_anywhere(hStream, STREAM));
+    *captureStatus = ((object *)hStream)->capture ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
+    return CUDA_SUCCESS;
+}
+
 CUresult describe_capture(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *number, CUgraph *graph)
     EXPORTED_AS("cuStreamGetCaptureInfo_v2");
 CUresult describe_capture(CUstream stream, CUstreamCaptureStatus *status, cuuint64_t *number, CUgraph *graph)

@@ -130,14 +130,19 @@ void destroy_object(object *which)
     free(which);
 }
 
-bool is_live(const void *handle, object_kind kind)
+bool is_live_anywhere(const void *handle, object_kind kind)
 {
     for (const object *each = objects; each; each = each->next) {
         if (each == handle) {
-            return each->kind == kind && (each->device == current_device() || kind == GRAPH);
+            return each->kind == kind;
         }
     }
     return false;
+}
+
+bool is_live(const void *handle, object_kind kind)
+{
+    return is_live_anywhere(handle, kind) && (((const object *)handle)->device == current_device() || kind == GRAPH);
 }
 
 object *allocation_at(const void *address)

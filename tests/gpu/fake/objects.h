@@ -105,6 +105,9 @@ void destroy_object(object *which);
 /* Whether a handle is a live object of that kind on the current device. */
 bool is_live(const void *handle, object_kind kind);
 
+/* The same, on any device. */
+bool is_live_anywhere(const void *handle, object_kind kind);
+
 /* The allocation that holds an address, or NULL. */
 object *allocation_at(const void *address);
 
