@@ -32,8 +32,6 @@ const bench_row bench_rows[] = {
     {BENCH_GPU, "cg-256", "CG iteration, 256^3", CUDA_CG, 256, 32, 0, bench_cg},
 #endif
     {BENCH_GPU, "pool", "alloc and free in queue order, 1 MiB", "cudaMallocAsync", 1 << 20, TINY, 0, bench_pool},
-    {BENCH_GPU, "pool-shared", "the same, on a capturable stream", "cudaMallocAsync", 1 << 20, TINY, 0,
-     bench_pool_shared},
 
     {BENCH_HOST, "triad-f64", "triad f64, 2^26", OPENMP_LOOP, LARGE / 2, TINY, 0, bench_triad_f64},
     {BENCH_HOST, "dot", "dot f64, 2^26", OPENMP_REDUCTION, LARGE / 2, TINY, 0, bench_dot},

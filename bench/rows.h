@@ -28,7 +28,6 @@ void bench_exact_wide(bench_trial *trial);
 void bench_launch(bench_trial *trial);
 void bench_graph(bench_trial *trial);
 void bench_pool(bench_trial *trial);
-void bench_pool_shared(bench_trial *trial);
 
 /* rows_cg.c */
 void bench_cg(bench_trial *trial);

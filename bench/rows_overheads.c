@@ -34,7 +34,6 @@ void bench_graph(bench_trial *trial)
 
 static rq_status step_pool(rq_queue *queue, bench_work *work)
 {
-    queue = work->state ? work->state : queue;
     void *memory = rq_alloc_async(queue, RQ_MEMORY_DEVICE, (size_t)work->operands.size);
     if (!memory) {
         return rq_last_status();
@@ -43,17 +42,8 @@ static rq_status step_pool(rq_queue *queue, bench_work *work)
 }
 
 /* The baseline has the handle of the trial's queue, so runq has to ask the driver whether that is being captured. */
-void bench_pool_shared(bench_trial *trial)
+void bench_pool(bench_trial *trial)
 {
     bench_work work = {.operands.size = trial->size, .step = step_pool, .baseline = "pool"};
     bench_compare(trial, &work);
-}
-
-void bench_pool(bench_trial *trial)
-{
-    rq_queue *own = NULL;
-    bench_require(rq_queue_create(trial->runner, RQ_PRIORITY_DEFAULT, &own));
-    bench_work work = {.operands.size = trial->size, .step = step_pool, .baseline = "pool", .state = own};
-    bench_compare(trial, &work);
-    rq_queue_destroy(own);
 }
