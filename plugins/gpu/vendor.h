@@ -163,6 +163,9 @@ vendor_result vendor_end_capture(vendor_stream *stream, vendor_graph **out);
 vendor_result vendor_launch_graph(vendor_stream *stream, vendor_graph *graph);
 vendor_result vendor_destroy_graph(vendor_graph *graph);
 
+/* The quickest way to learn that vendor_find_capture would find none. It needs no current device. False if in doubt. */
+bool vendor_is_plainly_uncaptured(vendor_stream *stream);
+
 /* The number of the capture that a stream is in, or 0. VENDOR_UNSUPPORTED if using it would spoil another's. */
 vendor_result vendor_find_capture(vendor_stream *stream, uint64_t *capture);
 
@@ -248,12 +251,12 @@ typedef struct vendor_headers {
     const char **names, **texts;
 } vendor_headers;
 
-/* A program is one compilation, for a target that vendor_choose_target gave. */
+/* A program is one compilation, for a target that vendor_choose_target gave. Its inputs must outlive it. */
 int vendor_create_program(const char *target, const char *source, const vendor_headers *headers, vendor_program **out);
 void vendor_destroy_program(vendor_program *program);
 
 /* The most options that vendor_compile_program adds. */
-#define VENDOR_ADDED_OPTIONS 4
+#define VENDOR_ADDED_OPTIONS 8
 
 /* Compiles for that target. `options` has room for VENDOR_ADDED_OPTIONS more. */
 int vendor_compile_program(vendor_program *program, const char *target, const char **options, int count);
