@@ -129,8 +129,9 @@ rq_status command_collect_results(struct stream *stream, const struct launch_com
 {
     const rq_launch *launch = &command->launch;
     rq_status status = stream->device->reduce_memory->copy_value_from_device(launch->reduce_memory, error);
-    if (status == RQ_OK) {
-        status = stream_take_fault(stream, error);
+    const rq_status earlier = stream_take_fault(stream, error); /* It may be the same, and is reported once. */
+    if (earlier != RQ_OK) {
+        status = earlier;
     }
     for (uint32_t k = 0; status == RQ_OK && k < launch->info->parameter_count; k++) {
         const rq_parameter_info *parameter = &launch->info->parameters[k];

@@ -5,11 +5,11 @@
  * device would do instead. For the entries that are left out, the core has defaults.
  */
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* For <runq/host_stack.h>. */
+#define _GNU_SOURCE /* For <runq/host_stop.h>. */
 #endif
 
 #include <runq/host_plugin.h>
-#include <runq/host_stack.h>
+#include <runq/host_stop.h>
 #include <runq/plugin.h>
 
 #include <stdlib.h>
@@ -157,7 +157,7 @@ static void *run_grid(void *data)
 static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
     stream->running = launch;
-    return rq_host_call_with_stack(launch->info, rq_host_stack_need(launch->info), run_grid, stream, error);
+    return rq_host_call_guarded(launch->kernel->code, launch->info, run_grid, stream, error);
 }
 
 static rq_status copy_memory(rq_stream *stream, const rq_memory_copy *copy, rq_error *error)
@@ -203,6 +203,7 @@ static const IRunnerRuntime runtime = {
     .find_kernel = find_kernel,
     .plan_launch = rq_host_plan_launch,
     .create_stream = create_stream,
+    .features = RQ_FEATURE_STOP, /* rq_host_call_guarded sees to it. */
 };
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)

@@ -35,6 +35,7 @@ struct grid {
     uint64_t round;            /* The grid barriers that all blocks have passed. */
     int32_t waiting, finished; /* The blocks that have had their turn in this round. */
     bool takes_turns, abandoned;
+    const char *stop;                      /* The first block's to stop. */
     block blocks[COOPERATIVE_MOST_BLOCKS]; /* By turn. */
 };
 
@@ -75,7 +76,7 @@ static void pass_turn(grid *all)
         all->round++;
         all->waiting = 0;
     }
-    all->abandoned = finding_device_status(NULL) != RQ_OK;
+    all->abandoned = all->stop || finding_device_status(NULL) != RQ_OK;
 
     const int32_t next = all->waiting + all->finished;
     if (all->abandoned || !all->takes_turns) {
@@ -117,8 +118,12 @@ static void *block_thread(void *data)
     pthread_mutex_unlock(&all->lock);
 
     if (may_run) {
-        kernel_work(all->launch, all->traps, &self->barrier, run_block);
+        const char *stop = kernel_work(all->launch, all->traps, &self->barrier, run_block);
         pthread_mutex_lock(&all->lock);
+        if (stop && !all->stop) {
+            all->stop = stop;
+            all->abandoned = true;
+        }
         all->finished++;
         pass_turn(all);
         pthread_mutex_unlock(&all->lock);
@@ -147,7 +152,7 @@ static int32_t start_threads(grid *all)
     return started;
 }
 
-void cooperative_run(const rq_launch *launch, rq_host_traps traps)
+const char *cooperative_run(const rq_launch *launch, rq_host_traps traps)
 {
     grid all = {.launch = launch,
                 .traps = traps,
@@ -166,4 +171,5 @@ void cooperative_run(const rq_launch *launch, rq_host_traps traps)
         pthread_cond_destroy(&all.blocks[turn].wake);
     }
     pthread_mutex_destroy(&all.lock);
+    return all.stop;
 }

@@ -7,7 +7,10 @@
 /* The largest cooperative grid. */
 #define COOPERATIVE_MOST_BLOCKS 32
 
-/* On the device: runs all the blocks and leaves their partials, or fails the device. Never hangs at a grid barrier. */
-void cooperative_run(const rq_launch *launch, rq_host_traps traps);
+/*
+ * On the device: runs all the blocks and leaves their partials, or fails the device. Never hangs at a grid barrier.
+ * Returns NULL, or the message with which a block stopped.
+ */
+const char *cooperative_run(const rq_launch *launch, rq_host_traps traps);
 
 #endif

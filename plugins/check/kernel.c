@@ -5,7 +5,7 @@
 #include "fault.h"
 #include "finding.h"
 
-#include <runq/host_stack.h>
+#include <runq/host_stop.h>
 
 #include <errno.h>
 
@@ -127,21 +127,34 @@ static void run_job(void *data)
     task->work(task->worker);
 }
 
-void kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_barrier *barrier,
-                 void (*work)(kernel_worker *worker))
+typedef struct worker_guard {
+    rq_host_guard base;
+    const char *message;
+} worker_guard;
+
+static void stop_worker(rq_host_guard *guard, const char *message)
+{
+    ((worker_guard *)guard)->message = message;
+    fault_abandon();
+}
+
+const char *kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_barrier *barrier,
+                        void (*work)(kernel_worker *worker))
 {
     kernel_worker worker = {.launch = launch, .chunk = rq_host_chunk_of(launch)};
     const bool has_shared_memory = launch->shared_memory_size > 0;
     if (has_shared_memory &&
         !fence_create((size_t)launch->shared_memory_size, RQ_MAX_ALIGNMENT, 0, &worker.shared_memory)) {
         finding_fail_device("kernel '%s': cannot map its shared memory: %s", launch->info->name, strerror(errno));
-        return;
+        return NULL;
     }
     worker.chunk.shared_memory = worker.shared_memory.start;
     worker.chunk.barrier = barrier;
     worker.chunk.scramble = launch->count <= MOST_SCRAMBLED_ITERATIONS ? LANE_SCRAMBLE : 0;
 
     fault happened;
+    worker_guard guard = {{stop_worker, rq_host_stack_floor(launch->info)}, NULL};
+    rq_host_set_guard(&launch->kernel->code, launch->info, &guard.base);
     const rq_host_float_mode mode = rq_host_enter_float_mode();
     rq_host_set_traps(traps);
     if (!fault_try(run_job, &(job){work, &worker}, &happened) && happened.signal) {
@@ -149,6 +162,7 @@ void kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_barrier *
     }
     rq_host_set_traps(0);
     rq_host_leave_float_mode(mode);
+    rq_host_set_guard(&launch->kernel->code, launch->info, NULL);
 
     if (has_shared_memory) {
         const void *damage = fence_find_damage(&worker.shared_memory);
@@ -157,6 +171,7 @@ void kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_barrier *
         }
         fence_destroy(&worker.shared_memory);
     }
+    return guard.message;
 }
 
 /* What run_with_partials passes through rq_host_call_with_stack. */
@@ -164,23 +179,24 @@ typedef struct lone_work {
     const rq_launch *launch;
     rq_host_traps traps;
     void (*work)(kernel_worker *worker);
+    const char *stop;
 } lone_work;
 
 /* A new thread inherits its creator's right to device memory. */
 static void *work_alone(void *data)
 {
-    const lone_work *task = data;
-    kernel_work(task->launch, task->traps, NULL, task->work);
+    lone_work *task = data;
+    task->stop = kernel_work(task->launch, task->traps, NULL, task->work);
     return NULL;
 }
 
-static void run_with_partials(const rq_launch *launch, rq_host_traps traps)
+static const char *run_with_partials(const rq_launch *launch, rq_host_traps traps)
 {
-    lone_work task = {launch, traps, run_whole_launch};
+    lone_work task = {launch, traps, run_whole_launch, NULL};
     if (launch->cooperative && launch->count > 0) {
-        cooperative_run(launch, traps);
-        if (finding_device_status(NULL) != RQ_OK) {
-            return;
+        const char *stop = cooperative_run(launch, traps);
+        if (stop || finding_device_status(NULL) != RQ_OK) {
+            return stop;
         }
         task.work = deliver_results;
     }
@@ -188,12 +204,13 @@ static void run_with_partials(const rq_launch *launch, rq_host_traps traps)
     if (rq_host_call_with_stack(launch->info, launch->kernel->stack_need, work_alone, &task, &error) != RQ_OK) {
         finding_fail_device("%s", error.message);
     }
+    return task.stop;
 }
 
-void kernel_run(const rq_launch *launch, rq_host_traps traps)
+const char *kernel_run(const rq_launch *launch, rq_host_traps traps)
 {
     if (!arguments_are_whole(launch, false)) {
-        return;
+        return NULL;
     }
     /* Partials of its own spare an earlier launch from running just because the queue's buffer has to grow. */
     rq_launch own = *launch;
@@ -201,11 +218,12 @@ void kernel_run(const rq_launch *launch, rq_host_traps traps)
     own.grid_memory.partials = NULL;
     if (bytes && posix_memalign(&own.grid_memory.partials, RQ_MAX_ALIGNMENT, bytes) != 0) {
         finding_fail_device("kernel '%s': no memory for %zu bytes of partial results", launch->info->name, bytes);
-        return;
+        return NULL;
     }
-    run_with_partials(&own, traps);
+    const char *stop = run_with_partials(&own, traps);
     free(own.grid_memory.partials);
     if (finding_device_status(NULL) == RQ_OK) {
         arguments_are_whole(launch, true);
     }
+    return stop;
 }

@@ -12,8 +12,8 @@ struct rq_device_kernel {
     size_t stack_need;
 };
 
-/* On the device: runs a launch and delivers its results, or fails the device. */
-void kernel_run(const rq_launch *launch, rq_host_traps traps);
+/* On the device: runs a launch and delivers its results, or fails the device. Returns NULL, or why it stopped. */
+const char *kernel_run(const rq_launch *launch, rq_host_traps traps);
 
 /* An order of the numbers below `count`, which depends on that alone. */
 typedef struct scrambled_order {
@@ -35,9 +35,9 @@ typedef struct kernel_worker {
 
 /*
  * Calls work(worker) with guarded shared memory and a GPU's arithmetic, and fails the device if it goes wrong. The
- * thread must have the stack that the kernel needs.
+ * thread must have the stack that the kernel needs. Returns NULL, or the message with which the kernel stopped.
  */
-void kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_barrier *barrier,
-                 void (*work)(kernel_worker *worker));
+const char *kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_barrier *barrier,
+                        void (*work)(kernel_worker *worker));
 
 #endif

@@ -17,12 +17,14 @@ struct rq_stream {
     command *first, *last;
     uint64_t appended, done;
     uint64_t running_in; /* 0, or the generation of the process in which a thread is running `first`. */
+    kernel_stop stop;    /* The first since its last barrier. */
 };
 
 struct marker {
     rq_stream *stream; /* NULL once its own command has run, after which the stream may go. */
     uint64_t position; /* The commands that are done when it is reached. */
     double seconds;
+    kernel_stop stop; /* Its stream's, when it was reached. */
     int references, polls;
 };
 
@@ -32,6 +34,9 @@ static pthread_cond_t progress = PTHREAD_COND_INITIALIZER;
 
 /* One more in a child than in its parent. */
 static uint64_t generation = 1;
+
+/* Stops are numbered from 1. Events forget those up to the last that a barrier has reported. */
+static uint64_t stop_count, reported_stops;
 
 /* ---- With the lock ---- */
 
@@ -53,15 +58,37 @@ static void release_marker(marker *point)
     }
 }
 
+static kernel_stop unreported_stop(const marker *point)
+{
+    const kernel_stop stop = point->stream ? point->stream->stop : point->stop;
+    return stop.number > reported_stops ? stop : (kernel_stop){0};
+}
+
+/* Gives the stream the stop of a command that has run, or of what it waited for. */
+static void keep_stop(rq_stream *stream, command *work)
+{
+    if (work->stop.message) {
+        work->stop.number = ++stop_count;
+        rq_error finding;
+        rq_describe(&finding, RQ_STOP_FORMAT, work->stop.kernel, work->stop.message);
+        finding_print(finding.message);
+    }
+    if (!stream->stop.message) {
+        stream->stop = work->awaited ? unreported_stop(work->awaited) : work->stop;
+    }
+}
+
 static void retire_first(rq_stream *stream)
 {
     command *work = stream->first;
+    keep_stop(stream, work);
     stream->first = work->next;
     stream->done++;
     if (work->recorded) {
         struct timespec now;
         clock_gettime(CLOCK_MONOTONIC, &now);
         work->recorded->seconds = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+        work->recorded->stop = stream->stop;
         work->recorded->stream = NULL;
     }
     release_marker(work->recorded);
@@ -167,12 +194,29 @@ rq_status schedule_create_stream(rq_device *device, int32_t priority, rq_stream 
     return *out ? RQ_OK : rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for a stream");
 }
 
+/* A stop comes before a failure of the device, which it may have caused. */
+static rq_status status_after_wait(kernel_stop stop, rq_error *error)
+{
+    if (stop.message) {
+        return rq_fail(error, RQ_ERROR_DEVICE, RQ_STOP_FORMAT, stop.kernel, stop.message);
+    }
+    return finding_device_status(error);
+}
+
 rq_status schedule_barrier(rq_stream *stream, rq_error *error)
 {
     pthread_mutex_lock(&lock);
     marker goal = {.stream = stream, .position = stream->appended};
     advance_and_unlock(&goal, true);
-    return finding_device_status(error);
+
+    pthread_mutex_lock(&lock);
+    const kernel_stop stop = stream->stop;
+    stream->stop = (kernel_stop){0};
+    if (stop.number > reported_stops) {
+        reported_stops = stop.number;
+    }
+    pthread_mutex_unlock(&lock);
+    return status_after_wait(stop, error);
 }
 
 void schedule_destroy_stream(rq_stream *stream)
@@ -225,9 +269,13 @@ rq_status schedule_reach(marker *const *place, double *seconds, rq_error *error)
     pthread_mutex_lock(&lock);
     marker *point = retain_marker(*place);
     advance_and_unlock(point, true);
+
+    pthread_mutex_lock(&lock);
     *seconds = point->seconds;
-    schedule_release(point);
-    return finding_device_status(error);
+    const kernel_stop stop = unreported_stop(point);
+    release_marker(point);
+    pthread_mutex_unlock(&lock);
+    return status_after_wait(stop, error);
 }
 
 rq_status schedule_poll(marker *const *place, bool *reached, rq_error *error)
@@ -241,9 +289,10 @@ rq_status schedule_poll(marker *const *place, bool *reached, rq_error *error)
         pthread_mutex_lock(&lock);
     }
     *reached = is_reached(point);
+    const kernel_stop stop = *reached ? unreported_stop(point) : (kernel_stop){0};
     release_marker(point);
     pthread_mutex_unlock(&lock);
-    return finding_device_status(error);
+    return status_after_wait(stop, error);
 }
 
 void schedule_release(marker *point)

@@ -9,10 +9,17 @@
 
 #include <runq/plugin.h>
 
+/* A kernel's stop, if `message` is not NULL. It passes to the events and the streams that wait for that kernel. */
+typedef struct kernel_stop {
+    const char *kernel, *message;
+    uint64_t number; /* The schedule's own. */
+} kernel_stop;
+
 /* The head of an allocation from malloc, which the stream frees once it has run. */
 typedef struct command {
     void (*run)(struct command *self); /* Skipped once the device has failed. */
     bool on_device;                    /* Whether it may touch device memory. */
+    kernel_stop stop;                  /* Starts as zero, for `run` to fill. */
 
     /* The schedule's own. */
     struct command *next;

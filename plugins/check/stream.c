@@ -48,7 +48,7 @@ static rq_status append_copy(rq_stream *stream, const command *work, size_t size
 static void run_launch(command *self)
 {
     const launch_command *work = (const launch_command *)self;
-    kernel_run(&work->launch, work->traps);
+    self->stop = (kernel_stop){.kernel = work->launch.info->name, .message = kernel_run(&work->launch, work->traps)};
 }
 
 static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *error)

@@ -18,6 +18,7 @@ struct rq_device {
 struct rq_device_kernel {
     const rq_host_kernel *code;
     size_t stack_need;
+    bool needs_guard;
     _Atomic float item_cost; /* Nanoseconds for an iteration or a block when last measured, or 0. */
 };
 

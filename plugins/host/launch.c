@@ -2,7 +2,9 @@
  * Running a launch's chunks. The chunks follow from the launch alone, so only the time depends on who runs them: a
  * short launch stays on the calling thread, and a long one is shared out in equal runs of chunks.
  */
+#include "barrier.h"
 #include "cgroup.h"
+#include "guard.h"
 #include "host.h"
 #include "team.h"
 #include "waiter.h"
@@ -11,14 +13,6 @@
 
 /* Keeps two threads' shared memory out of each other's cache lines. */
 #define SHARED_MEMORY_SPACING ((size_t)128)
-
-typedef struct grid_barrier {
-    rq_host_barrier base;
-    int32_t blocks;
-    atomic_int arrived;
-    char apart[CACHE_LINE]; /* So that arrivals do not disturb those who watch the round. */
-    _Atomic uint64_t round;
-} grid_barrier;
 
 typedef struct launch_job {
     team_job job;
@@ -29,30 +23,23 @@ typedef struct launch_job {
     unsigned char *shared_memory;
     size_t shared_pitch;
     rq_host_barrier *barrier;
+    first_stop stop;
 } launch_job;
 
-static void wait_for_grid(rq_host_barrier *base)
-{
-    grid_barrier *barrier = (grid_barrier *)base;
-    const uint64_t round = barrier->round;
-    if (++barrier->arrived == barrier->blocks) {
-        barrier->arrived = 0;
-        waiter_store(team_waiter(), &barrier->round, round + 1);
-    } else {
-        waiter_await_change(team_waiter(), &barrier->round, round);
-    }
-}
-
-static void run_chunks(const launch_job *work, int32_t share, int32_t first, int32_t last)
+static void run_chunks(launch_job *work, int32_t share, int32_t first, int32_t last)
 {
     rq_host_chunk chunk = rq_host_chunk_of(work->launch);
     chunk.shared_memory = work->shared_pitch ? work->shared_memory + (size_t)share * work->shared_pitch : NULL;
     chunk.barrier = work->barrier;
-    rq_host_run_chunks(work->code, work->launch, &chunk, first, last);
+    if (work->launch->kernel->needs_guard) {
+        guard_run_chunks(work->launch, &chunk, first, last, &work->stop);
+    } else {
+        rq_host_run_chunks(work->code, work->launch, &chunk, first, last);
+    }
 }
 
 /* Runs chunks on the launching thread, and notes what an item of this kernel costs. */
-static void run_and_measure(const launch_job *work, int32_t first, int32_t last)
+static void run_and_measure(launch_job *work, int32_t first, int32_t last)
 {
     const int64_t start = waiter_now();
     run_chunks(work, 0, first, last);
@@ -63,7 +50,7 @@ static void run_and_measure(const launch_job *work, int32_t first, int32_t last)
 
 static void run_share(team_job *job, int32_t share)
 {
-    const launch_job *work = (const launch_job *)job;
+    launch_job *work = (launch_job *)job;
     const size_t chunks = (size_t)(work->launch->grid.blocks - work->first_chunk);
     const int32_t first = work->first_chunk + (int32_t)team_boundary(chunks, share, job->shares);
     const int32_t last = work->first_chunk + (int32_t)team_boundary(chunks, share + 1, job->shares);
@@ -106,7 +93,7 @@ static void run_ordinary(launch_job *work)
 
 static rq_status run_cooperative(launch_job *work, rq_error *error)
 {
-    grid_barrier barrier = {.base = {wait_for_grid}, .blocks = work->job.shares};
+    grid_barrier barrier = {.base = {grid_barrier_wait}, .blocks = work->job.shares};
     work->barrier = &barrier.base;
     const int failure = team_run_together(&work->job);
     work->barrier = NULL;
@@ -123,6 +110,9 @@ static inline rq_status run_launch(launch_job *work, rq_error *error)
         RQ_TRY(run_cooperative(work, error));
     } else {
         run_ordinary(work);
+    }
+    if (work->launch->kernel->needs_guard) {
+        return guard_finish_launch(work->launch, work->stop, error);
     }
     rq_host_deliver_results(work->code, work->launch);
     return RQ_OK;
@@ -195,7 +185,7 @@ rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *erro
 {
     const rq_device_kernel *kernel = launch->kernel;
     const bool is_plain = launch->grid.blocks == 1 && !launch->cooperative && !stream->caller_mode &&
-                          (size_t)launch->shared_memory_size <= stream->shared_capacity;
+                          !kernel->needs_guard && (size_t)launch->shared_memory_size <= stream->shared_capacity;
     if (!is_plain || !rq_host_has_stack(kernel->stack_need)) {
         return launch_as_job(stream, launch, error);
     }

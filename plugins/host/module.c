@@ -34,6 +34,7 @@ rq_status host_find_kernel(rq_device_module *module, const rq_kernel_info *info,
     }
     kernel->code = &module->kernels[info->index];
     kernel->stack_need = rq_host_stack_need(info);
+    kernel->needs_guard = (info->flags & RQ_KERNEL_NEEDS_GUARD) != 0;
     atomic_init(&kernel->item_cost, 0);
     *out = kernel;
     return RQ_OK;

@@ -20,11 +20,49 @@
 /* What a thread that is started for host code has beyond the need, for whatever is not measured. */
 #define RQ_HOST_OWN_MARGIN ((size_t)1 << 20)
 
-/* The bytes of stack that a kernel's host code needs. If its module does not say, enough for its reducers. */
-static inline size_t rq_host_stack_need(const rq_kernel_info *info)
+/* The bytes of frames that recursion is sure to have, and the most that it gets of a thread that has more. */
+#define RQ_HOST_RECURSION_STACK ((size_t)1 << 20)
+#define RQ_HOST_MOST_RECURSION_STACK ((size_t)64 << 20)
+
+/* Defined in a program with ThreadSanitizer, which keeps the calls that are under way in a table of fixed size. */
+extern void rq_host_thread_sanitizer(void) __asm__("__tsan_init") __attribute__((weak, visibility("default")));
+
+/* One frame of each function that a kernel reaches. If its module does not say, enough for its reducers. */
+static inline size_t rq_host_frames(const rq_kernel_info *info)
 {
     const size_t pages = info->flags >> RQ_KERNEL_STACK_SHIFT;
     return pages > 0 ? pages * RQ_KERNEL_STACK_PAGE : (size_t)info->value_size * 8 * RQ_HOST_LANES;
+}
+
+/* What must be left below a frame that passes RQ_CHECK_STACK: for itself and its callees, and for the next to check. */
+static inline size_t rq_host_stack_reserve(const rq_kernel_info *info)
+{
+    return 2 * rq_host_frames(info);
+}
+
+/* The bytes of stack that a kernel's host code needs. */
+static inline size_t rq_host_stack_need(const rq_kernel_info *info)
+{
+    if (info->flags & RQ_KERNEL_RECURSES) {
+        return rq_host_frames(info) + RQ_HOST_RECURSION_STACK + rq_host_stack_reserve(info);
+    }
+    return rq_host_frames(info);
+}
+
+/* The rq_host_guard.stack_floor of the calling thread, which has what the kernel needs. */
+static inline uintptr_t rq_host_stack_floor(const rq_kernel_info *info)
+{
+    if (!(info->flags & RQ_KERNEL_RECURSES)) {
+        return 0;
+    }
+    size_t room = rq_host_thread_sanitizer ? 0 : rq_host_spare_stack();
+    if (room > RQ_HOST_MOST_RECURSION_STACK) {
+        room = RQ_HOST_MOST_RECURSION_STACK;
+    }
+    if (room < rq_host_stack_need(info)) {
+        room = rq_host_stack_need(info);
+    }
+    return (uintptr_t)__builtin_frame_address(0) - room + rq_host_stack_reserve(info);
 }
 
 static inline int rq_host_add_thread_locals(struct dl_phdr_info *object, size_t size, void *total)

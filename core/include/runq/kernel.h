@@ -38,5 +38,6 @@
 #include <runq/host/atomics.h>
 #include <runq/host/block.h>
 #include <runq/host/exact_sum.h>
+#include <runq/host/guard.h>
 
 #endif

@@ -34,6 +34,15 @@ typedef struct rq_host_barrier {
     void (*wait)(struct rq_host_barrier *barrier);
 } rq_host_barrier;
 
+/* What one thread gives a kernel that can stop, before it calls any of its host code. See <runq/host_stop.h>. */
+typedef struct rq_host_guard {
+    void (*stop)(struct rq_host_guard *guard, const char *message); /* Never returns. The message lasts. */
+    uintptr_t stack_floor;                                          /* Recursion stops at a frame below this. */
+} rq_host_guard;
+
+/* For such a kernel alone: the `scramble` of a chunk that runs nothing, and whose `partial` is the guard or NULL. */
+#define RQ_HOST_BRINGS_GUARD (-1)
+
 /* A run of consecutive iterations or blocks: what one call of host code does. */
 typedef struct rq_host_chunk {
     const void *arguments; /* Laid out as the kernel's parameters say. */
@@ -92,8 +101,13 @@ enum {
     RQ_KERNEL_HAS_HOOKS = 1 << 0,         /* It has a parameter of kind RQ_PARAMETER_HOOKS ... */
     RQ_KERNEL_NEEDS_BARRIER = 1 << 1,     /* ... and one of them needs a barrier. */
     RQ_KERNEL_USES_GRID_BARRIER = 1 << 2, /* It or one of its helpers names rq_grid_barrier. */
-    RQ_KERNEL_TRAPS_EXACTLY = 1 << 3 /* Its host code does no arithmetic that its source does not: it is unoptimised. */
+    RQ_KERNEL_TRAPS_EXACTLY = 1 << 3,     /* Its host code is unoptimised, and does only its source's arithmetic. */
+    RQ_KERNEL_STOPS = 1 << 4,             /* It can reach rq_stop. */
+    RQ_KERNEL_RECURSES = 1 << 5           /* It can reach RQ_CHECK_STACK. */
 };
+
+/* A kernel with one of these flags can stop. */
+#define RQ_KERNEL_NEEDS_GUARD (RQ_KERNEL_STOPS | RQ_KERNEL_RECURSES)
 
 /* From this bit on, the flags count the pages of stack that the host code needs. They are 0 if that is not known. */
 #define RQ_KERNEL_STACK_SHIFT 8

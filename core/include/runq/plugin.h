@@ -56,6 +56,9 @@ __attribute__((format(printf, 2, 3))) static inline void rq_describe(rq_error *e
 /* Describes a failure and yields its status: return rq_fail(error, RQ_ERROR_DEVICE, "no link to board %d", board); */
 #define rq_fail(error, status, ...) (rq_describe(error, __VA_ARGS__), (status))
 
+/* How every backend describes a kernel that has stopped: from its name and the message. */
+#define RQ_STOP_FORMAT "kernel '%s' stopped: %s"
+
 /* Returns from the calling function if the call fails. */
 #define RQ_TRY(call)                       \
     do {                                   \

@@ -30,9 +30,16 @@
 #include <runq/exact.h>
 #include <runq/kernel/reducers.h>
 
-/* Thread loops and atomics as the CPU has them. */
+/* Thread loops, atomics and stops as the CPU has them. */
 #include <runq/host/atomics.h>
 #include <runq/host/block.h>
+#include <runq/host/guard.h>
+
+/* Takes a guard, as the `run` of host code does. */
+void serial_take_guard(const rq_host_chunk *rq_chunk)
+{
+    rq_host_take_guard(rq_chunk);
+}
 
 struct rq_exact_sum {
     rq_exact rq_value;

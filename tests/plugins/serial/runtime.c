@@ -6,7 +6,7 @@
 #include "launch.h"
 
 #include <runq/host_plugin.h>
-#include <runq/host_stack.h>
+#include <runq/host_stop.h>
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -18,6 +18,11 @@
 const IRunnerRuntime *example_plugin_create(const rq_core_services *core);
 
 static const IRunnerRuntime *example;
+
+struct rq_device_kernel {
+    rq_serial_entry *entry;
+    rq_host_kernel guarded; /* Only its `run`, and only for a guard. */
+};
 
 static rq_status describe_device(int32_t index, rq_device_info *info, rq_error *error)
 {
@@ -55,8 +60,17 @@ static rq_status find_kernel(rq_device_module *module, const rq_kernel_info *inf
 {
     rq_text symbol;
     snprintf(symbol.text, sizeof symbol.text, "serial_entry_%s", info->name);
-    *out = dlsym(module, symbol.text);
-    return *out ? RQ_OK : rq_fail(error, RQ_ERROR_DEVICE, "the image has no %s", symbol.text);
+    const rq_device_kernel kernel = {(rq_serial_entry *)dlsym(module, symbol.text),
+                                     {.run = (void (*)(const rq_host_chunk *))dlsym(module, "serial_take_guard")}};
+    if (!kernel.entry) {
+        return rq_fail(error, RQ_ERROR_DEVICE, "the image has no %s", symbol.text);
+    }
+    *out = malloc(sizeof kernel);
+    if (!*out) {
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for kernel %s", info->name);
+    }
+    **out = kernel;
+    return RQ_OK;
 }
 
 static rq_grid plan_launch(const rq_launch *launch)
@@ -83,9 +97,9 @@ static void *call_entry(void *data)
 static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
     entry_call call = {
-        (rq_serial_entry *)launch->kernel,
+        launch->kernel->entry,
         {launch->arguments, launch->count, launch->begin, launch->extent, launch->threads_per_block, (char *)stream}};
-    return rq_host_call_with_stack(launch->info, rq_host_stack_need(launch->info), call_entry, &call, error);
+    return rq_host_call_guarded(&launch->kernel->guarded, launch->info, call_entry, &call, error);
 }
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)

@@ -107,6 +107,9 @@ RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_c
 #define RQ_HOST_ENTRIES(name, lane_count, parameters)                                                       \
     static __attribute__((flatten)) void rq_run_of_##name(const rq_host_chunk *rq_chunk)                    \
     {                                                                                                       \
+        if (RQ_IS_SET(RQ_STOPS_##name) && rq_host_take_guard(rq_chunk)) {                                   \
+            return;                                                                                         \
+        }                                                                                                   \
         const int rq_lane_count = lane_count;                                                               \
         const rq_arguments_of_##name *rq_given = rq_chunk->arguments;                                       \
         rq_values_of_##name *rq_to = rq_chunk->partial;                                                     \

@@ -48,24 +48,28 @@ static __attribute__((noinline, unused)) void *rq_host_note_own_stack(const rq_h
     return pthread_setspecific(keys->bottom, bottom) == 0 && pthread_setspecific(keys->top, top) == 0 ? top : NULL;
 }
 
-/* Whether the calling thread has that much room. One that has left its own stack for a coroutine's has none. */
-static inline bool rq_host_has_stack(size_t need)
+/* What the calling thread can spare. Nothing, if it has left its own stack for a coroutine's. */
+static inline size_t rq_host_spare_stack(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (need <= RQ_HOST_SMALL_STACK) {
-        return true;
-    }
     pthread_once(&once, rq_host_create_stack_keys);
     const rq_host_stack_keys *keys = rq_host_own_stack_keys();
-    if (need > RQ_HOST_BORROWED_STACK || !keys->exist) {
-        return false;
+    if (!keys->exist) {
+        return 0;
     }
     const void *top = pthread_getspecific(keys->top);
     if (!top) {
         top = rq_host_note_own_stack(keys);
     }
-    const uintptr_t here = (uintptr_t)__builtin_frame_address(0), bottom = (uintptr_t)pthread_getspecific(keys->bottom);
-    return here < (uintptr_t)top && bottom + need + RQ_HOST_BORROWED_MARGIN <= here;
+    const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    const uintptr_t lowest = (uintptr_t)pthread_getspecific(keys->bottom) + RQ_HOST_BORROWED_MARGIN;
+    return here < (uintptr_t)top && here > lowest ? here - lowest : 0;
+}
+
+/* Whether the calling thread has that much room. */
+static inline bool rq_host_has_stack(size_t need)
+{
+    return need <= RQ_HOST_SMALL_STACK || (need <= RQ_HOST_BORROWED_STACK && need <= rq_host_spare_stack());
 }
 
 #endif
