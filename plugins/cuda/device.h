@@ -46,6 +46,22 @@ static __inline__ void rq_pause()
 {
 }
 
+#define RQ_HAS_STOPS
+
+static __inline__ void rq_end_thread()
+{
+    asm volatile("exit;" : : : "memory");
+    __builtin_unreachable();
+}
+
+/* The stack grows down, within the first 16 MiB of local memory. */
+static __inline__ unsigned rq_stack_depth()
+{
+    unsigned long pointer;
+    asm volatile("stacksave.u64 %0;" : "=l"(pointer));
+    return 0x80000000 - (unsigned)pointer;
+}
+
 #include <runq/gpu/device.h>
 
 #endif

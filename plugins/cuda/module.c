@@ -87,6 +87,16 @@ vendor_result vendor_allow_shared_memory(vendor_kernel *kernel, int32_t bytes)
                                                     bytes);
 }
 
+vendor_result vendor_stack_limit(size_t *bytes)
+{
+    return (vendor_result)driver.cuCtxGetLimit(bytes, CU_LIMIT_STACK_SIZE);
+}
+
+vendor_result vendor_set_stack_limit(size_t bytes)
+{
+    return (vendor_result)driver.cuCtxSetLimit(CU_LIMIT_STACK_SIZE, bytes);
+}
+
 vendor_result vendor_occupancy(vendor_kernel *kernel, int32_t threads, int32_t shared_memory_size, int *blocks)
 {
     return (vendor_result)driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (CUfunction)kernel, threads,

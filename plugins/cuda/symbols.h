@@ -24,6 +24,8 @@
     DECLARED(cuDevicePrimaryCtxRetain)                                                                         \
     DECLARED(cuCtxGetCurrent)                                                                                  \
     DECLARED(cuCtxPushCurrent)                                                                                 \
+    DECLARED(cuCtxGetLimit)                                                                                    \
+    DECLARED(cuCtxSetLimit)                                                                                    \
     DECLARED(cuCtxPopCurrent)                                                                                  \
     DECLARED(cuMemAlloc)                                                                                       \
     DECLARED(cuMemHostAlloc)                                                                                   \

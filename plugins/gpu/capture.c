@@ -62,5 +62,6 @@ vendor_result gpu_wait_beside_capture(const rq_stream *stream)
 
 rq_status gpu_barrier_beside_capture(rq_stream *stream, rq_error *error)
 {
-    return gpu_check_barrier(ON_DEVICE(stream->device, gpu_wait_beside_capture(stream)), error);
+    const uint64_t awaited = stream->watch.begun;
+    return gpu_check_barrier(stream, awaited, ON_DEVICE(stream->device, gpu_wait_beside_capture(stream)), error);
 }

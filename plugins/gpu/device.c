@@ -109,7 +109,8 @@ rq_status gpu_open_device(int32_t index, rq_device **out, rq_error *error)
 
     rq_device *device = malloc(sizeof *device);
     if (device) {
-        *device = (rq_device){.info = info, .spare_lock = PTHREAD_MUTEX_INITIALIZER};
+        *device =
+            (rq_device){.info = info, .spare_lock = PTHREAD_MUTEX_INITIALIZER, .stop_lock = PTHREAD_MUTEX_INITIALIZER};
     }
     const vendor_result result = device ? vendor_open_device(index, &device->vendor) : GPU_NO_HOST_MEMORY;
     if (result != 0) {

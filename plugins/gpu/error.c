@@ -9,7 +9,7 @@ bool gpu_is(vendor_result result, vendor_failure failure)
 static rq_status fail_in_driver(vendor_result result, const char *action, rq_error *error)
 {
     rq_status status = RQ_ERROR_DEVICE;
-    const char *advice = "";
+    const char *advice = "", *hint = "";
     switch (vendor_classify(result)) {
     case VENDOR_OUT_OF_MEMORY:
         status = RQ_ERROR_OUT_OF_MEMORY;
@@ -24,6 +24,9 @@ static rq_status fail_in_driver(vendor_result result, const char *action, rq_err
     case VENDOR_FAULT:
         advice = ". A kernel faulted, and the device stays unusable for this process: RUNQ_SYNC=1 shows which kernel, "
                  "and RUNQ_BACKEND=check finds bad pointers";
+        if (gpu_may_have_recursed) {
+            hint = ". A recursive function with very large callees may also have run out of stack";
+        }
         break;
     case VENDOR_SHUT_DOWN:
         return rq_fail(error, status, "cannot %s: the process is exiting, and the driver has shut down", action);
@@ -31,7 +34,7 @@ static rq_status fail_in_driver(vendor_result result, const char *action, rq_err
         break;
     }
     const rq_text cause = vendor_explain(result);
-    return rq_fail(error, status, "cannot %s: %s%s", action, cause.text, advice);
+    return rq_fail(error, status, "cannot %s: %s%s%s", action, cause.text, advice, hint);
 }
 
 rq_status gpu_fail(vendor_result result, rq_error *error, const char *action, ...)

@@ -108,6 +108,18 @@ static vendor_result measure_between(rq_stream_event *start, rq_stream_event *en
     return vendor_elapsed(start->handle, end->handle, milliseconds);
 }
 
+/* A stop stays with the event's stream, whose next barrier reports it too. */
+static rq_status check_for_stop(rq_stream_event *event, rq_error *error)
+{
+    rq_status status = RQ_OK;
+    pthread_mutex_lock(&event->lock);
+    if (event->stream) {
+        status = gpu_peek_at_stop(event->stream, error);
+    }
+    pthread_mutex_unlock(&event->lock);
+    return status;
+}
+
 static rq_status record_event(rq_stream_event *event, rq_stream *stream, rq_error *error)
 {
     RQ_TRY(gpu_check(ON_DEVICE_QUICKLY(event->device, vendor_record_event(event->handle, stream->handle)),
@@ -119,18 +131,32 @@ static rq_status record_event(rq_stream_event *event, rq_stream *stream, rq_erro
 static rq_status wait_on_host(rq_stream_event *event, rq_error *error)
 {
     const vendor_result result = ON_DEVICE(event->device, wait_for_event(event, NULL));
-    return gpu_check(gpu_is(result, VENDOR_SHUT_DOWN) ? 0 : result, "wait for an event", error);
+    if (gpu_is(result, VENDOR_SHUT_DOWN)) {
+        return RQ_OK;
+    }
+    RQ_TRY(gpu_check(result, "wait for an event", error));
+    return check_for_stop(event, error);
 }
 
 static rq_status make_stream_wait(rq_stream_event *event, rq_stream *stream, rq_error *error)
 {
-    return gpu_check(ON_DEVICE(stream->device, wait_for_event(event, stream)), "make a queue wait for an event", error);
+    RQ_TRY(
+        gpu_check(ON_DEVICE(stream->device, wait_for_event(event, stream)), "make a queue wait for an event", error));
+    pthread_mutex_lock(&event->lock);
+    if (event->stream) {
+        gpu_share_watch(event->stream, stream);
+    }
+    pthread_mutex_unlock(&event->lock);
+    return RQ_OK;
 }
 
 static rq_status query_event(rq_stream_event *event, bool *reached, rq_error *error)
 {
     bool answer = false;
     RQ_TRY(gpu_check(ON_DEVICE(event->device, ask_about_event(event, &answer)), "query an event", error));
+    if (answer) {
+        RQ_TRY(check_for_stop(event, error));
+    }
     *reached = answer;
     return RQ_OK;
 }

@@ -4,8 +4,22 @@
 
 #include "vendor.h"
 
+#include <runq/gpu/launch.h>
+
 #include <pthread.h>
 #include <stdatomic.h>
+
+/* What the host knows of a device's stops. See stop.c, as for gpu_watch. */
+typedef struct gpu_stops {
+    rq_gpu_stop *record; /* NULL until a kernel that can stop is loaded. */
+    rq_gpu_stop last;    /* What was last read from it. */
+} gpu_stops;
+
+typedef struct gpu_watch {
+    _Atomic uint64_t begun, ended; /* The stream's commands that may stop, and those of them that were waited for. */
+    uint64_t known;                /* The device's stops that came before those, or that it has reported. */
+    bool is_for_good;              /* One went into a user's graph, which may replay at any time. */
+} gpu_watch;
 
 struct rq_device {
     vendor_device vendor;
@@ -14,6 +28,9 @@ struct rq_device {
 
     pthread_mutex_t spare_lock;
     rq_reduce_memory *spares; /* Released reduce memory, kept because freeing would wait for the whole device. */
+
+    pthread_mutex_t stop_lock;
+    gpu_stops stops;
 };
 
 /* The most parameters of an entry point: its rq_gpu_launch, and arguments of one byte each. */
@@ -23,6 +40,7 @@ struct rq_stream {
     rq_device *device;
     vendor_stream *handle;
     bool borrowed;
+    gpu_watch watch;
     atomic_bool has_ended;                      /* The core has destroyed it, after a barrier. */
     atomic_long holders;                        /* The core, and each event that was last recorded on it. */
     const void *parameters[GPU_MAX_PARAMETERS]; /* Scratch for one launch, too large for a thread's stack. */
@@ -117,8 +135,8 @@ rq_status gpu_wrap_stream(rq_device *device, void *native_stream, rq_stream **ou
 /* Drops one of a stream's holders. The last one destroys it. */
 void gpu_release_stream(rq_stream *stream);
 
-/* The outcome of a wait for a stream's work, as a barrier reports it. */
-rq_status gpu_check_barrier(vendor_result result, rq_error *error);
+/* The outcome of a wait for a stream's work, as a barrier reports it. `awaited` is as for gpu_take_stop. */
+rq_status gpu_check_barrier(rq_stream *stream, uint64_t awaited, vendor_result result, rq_error *error);
 
 /* Waits for the stream, so that the calling thread can do its next command. The device must be current. */
 vendor_result gpu_take_turn(rq_stream *stream);
@@ -150,7 +168,7 @@ rq_status gpu_create_reduce_memory(rq_stream *stream, rq_reduce_memory **out, rq
 bool gpu_shed_reduce_memory(rq_device *device);
 
 /* For a launch that the host waits for: gives the place where it signals, and the number that it must store there. */
-uint64_t *gpu_expect_signal(rq_reduce_memory *memory, uint64_t *sequence);
+uint64_t *gpu_expect_signal(const rq_launch *launch, uint64_t *sequence);
 
 /* ---- module.c ---- */
 
@@ -162,6 +180,41 @@ rq_status gpu_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int
                         rq_occupancy *out, rq_error *error);
 rq_grid gpu_plan_launch(const rq_launch *launch);
 rq_status gpu_launch(rq_stream *stream, const rq_launch *launch, rq_error *error);
+
+/* ---- stack.c ---- */
+
+/* Whether the process has loaded a kernel that recurses. */
+extern atomic_bool gpu_may_have_recursed;
+
+/* For such a kernel, with the device current: when it is loaded, and for each launch's rq_gpu_guard. */
+vendor_result gpu_reserve_stack(const char *kernel, int32_t own_frame);
+vendor_result gpu_stack_room(int32_t own_frame, uint32_t *room);
+
+/* ---- stop.c ---- */
+
+/* Gives the device its record, unless it has one. The device must be current. */
+vendor_result gpu_create_stop_record(rq_device *device);
+
+/* Call the first before issuing a command that may stop, and the second after it. */
+uint64_t gpu_count_past_stops(const rq_stream *stream);
+void gpu_watch_for_stops(rq_stream *stream, uint64_t past_stops, bool for_good);
+
+/* For a stream that now waits for another. */
+void gpu_share_watch(const rq_stream *from, rq_stream *to);
+
+static inline bool gpu_is_watching(const rq_stream *stream)
+{
+    return stream->watch.begun > stream->watch.ended && !gpu_forked;
+}
+
+/* Fails if the stream has a stop to report, and leaves it to be reported again. */
+rq_status gpu_peek_at_stop(const rq_stream *stream, rq_error *error);
+
+/*
+ * Reports that stop, after a wait that gave `result` and that covered the commands up to when watch.begun was
+ * `awaited`. It comes before a fault, which it may have caused.
+ */
+rq_status gpu_take_stop(rq_stream *stream, uint64_t awaited, vendor_result result, rq_error *error);
 
 /* ---- compile.c ---- */
 

@@ -1,8 +1,6 @@
 /* Modules, kernels and launches. A launch allocates nothing, and after the first makes no query of the driver. */
 #include "gpu.h"
 
-#include <runq/gpu/launch.h>
-
 #include <string.h>
 
 struct rq_device_module {
@@ -97,6 +95,14 @@ static vendor_result look_up(rq_device_module *module, const char *symbol, rq_de
     return 0;
 }
 
+static vendor_result prepare_to_guard(const rq_device_kernel *kernel, const rq_kernel_info *info)
+{
+    if (info->flags & RQ_KERNEL_RECURSES) {
+        VENDOR_TRY(gpu_reserve_stack(info->name, kernel->stack_size));
+    }
+    return gpu_create_stop_record(kernel->device);
+}
+
 rq_status gpu_find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out, rq_error *error)
 {
     if (info->parameter_count >= GPU_MAX_PARAMETERS) {
@@ -109,6 +115,9 @@ rq_status gpu_find_kernel(rq_device_module *module, const rq_kernel_info *info, 
     if (kernel && asprintf(&symbol, "runq_%s", info->name) >= 0) {
         result = ON_DEVICE(module->device, look_up(module, symbol, kernel));
         free(symbol);
+    }
+    if (result == 0 && (info->flags & RQ_KERNEL_NEEDS_GUARD)) {
+        result = ON_DEVICE(module->device, prepare_to_guard(kernel, info));
     }
     if (result != 0) {
         free(kernel);
@@ -183,19 +192,19 @@ rq_grid gpu_plan_launch(const rq_launch *launch)
     return rq_gpu_plan_launch(launch, &launch->kernel->limits);
 }
 
-static vendor_result issue_launch(rq_stream *stream, const rq_launch *launch)
+/* `description` is all or the start of the entry point's first argument. */
+static vendor_result issue_described(rq_stream *stream, const rq_launch *launch, rq_gpu_launch *description)
 {
     if (launch->cooperative && !stream->device->vendor.captures_cooperative) {
         VENDOR_TRY(gpu_check_not_captured(stream));
     }
     VENDOR_TRY(allow_shared_memory(launch->kernel, launch->shared_memory_size));
 
-    rq_gpu_launch description = rq_gpu_describe_launch(launch);
     if (launch->host_waits) {
-        description.signal = gpu_expect_signal(launch->reduce_memory, &description.sequence);
+        description->signal = gpu_expect_signal(launch, &description->sequence);
     }
     const rq_kernel_info *info = launch->info;
-    stream->parameters[0] = &description;
+    stream->parameters[0] = description;
     for (uint32_t k = 0; k < info->parameter_count; k++) {
         stream->parameters[k + 1] = (const char *)launch->arguments + info->parameters[k].offset;
     }
@@ -205,22 +214,55 @@ static vendor_result issue_launch(rq_stream *stream, const rq_launch *launch)
     return result;
 }
 
+/* A stop would leave the ticket half counted, and the next launch takes it for zero. */
+static vendor_result issue_guarded(rq_stream *stream, const rq_launch *launch)
+{
+    rq_gpu_guarded_launch guarded = {rq_gpu_describe_launch(launch),
+                                     {stream->device->stops.record, launch->info->name, 0}};
+    guarded.launch.is_guarded = true;
+    if (launch->info->flags & RQ_KERNEL_RECURSES) {
+        VENDOR_TRY(gpu_stack_room(launch->kernel->stack_size, &guarded.guard.stack_room));
+    }
+
+    const uint64_t past_stops = gpu_count_past_stops(stream);
+    VENDOR_TRY(issue_described(stream, launch, &guarded.launch));
+    gpu_watch_for_stops(stream, past_stops, gpu_check_not_captured(stream) == GPU_NOT_CAPTURABLE);
+    if (launch->grid_memory.ticket) {
+        return vendor_fill(stream->handle, launch->grid_memory.ticket, 0, RQ_TICKET_WORDS * sizeof(uint32_t));
+    }
+    return 0;
+}
+
+static vendor_result issue_launch(rq_stream *stream, const rq_launch *launch)
+{
+    if (launch->info->flags & RQ_KERNEL_NEEDS_GUARD) {
+        return ON_DEVICE(stream->device, issue_guarded(stream, launch));
+    }
+    rq_gpu_launch description = rq_gpu_describe_launch(launch);
+    return ON_DEVICE_QUICKLY(stream->device, issue_described(stream, launch, &description));
+}
+
+static rq_status fail_for_stack(const rq_launch *launch, rq_status status, const char *obstacle, rq_error *error)
+{
+    return rq_fail(error, status,
+                   "cannot launch %s: it needs %d bytes in each thread for its variables and the copies of its "
+                   "reducers, and %s. Keep large arrays in allocated memory, or run on CPUs",
+                   launch->info->name, launch->kernel->stack_size, obstacle);
+}
+
 static rq_status fail_launch(vendor_result result, const rq_launch *launch, rq_error *error)
 {
     const char *name = launch->info->name;
     const int32_t stack_size = launch->kernel->stack_size;
     if (stack_size > MAX_STACK_SIZE) {
-        return rq_fail(error, RQ_ERROR_UNSUPPORTED,
-                       "cannot launch %s: it needs %d bytes in each thread for its variables and the copies of its "
-                       "reducers, and this GPU allows %d. Keep large arrays in allocated memory, or run on CPUs",
-                       name, stack_size, MAX_STACK_SIZE);
+        rq_text obstacle = {""};
+        text_append(&obstacle, "this GPU allows %d", MAX_STACK_SIZE);
+        return fail_for_stack(launch, RQ_ERROR_UNSUPPORTED, obstacle.text, error);
     }
     if (stack_size > LARGE_STACK_SIZE && gpu_is(result, VENDOR_OUT_OF_MEMORY)) {
-        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY,
-                       "cannot launch %s: it needs %d bytes in each thread for its variables and the copies of its "
-                       "reducers, and the GPU has too little memory free to give that to every thread that it can "
-                       "hold. Keep large arrays in allocated memory, or run on CPUs",
-                       name, stack_size);
+        return fail_for_stack(launch, RQ_ERROR_OUT_OF_MEMORY,
+                              "the GPU has too little memory free to give that to every thread that it can hold",
+                              error);
     }
     return gpu_fail(result, error, "launch %s with %d blocks of %d threads and %d bytes of shared memory", name,
                     launch->grid.blocks, launch->grid.threads_per_block, launch->shared_memory_size);
@@ -235,7 +277,7 @@ rq_status gpu_launch(rq_stream *stream, const rq_launch *launch, rq_error *error
                        "cannot launch %s with %d blocks of %d threads: a grid on this device has at most %llu threads",
                        launch->info->name, grid->blocks, grid->threads_per_block, (unsigned long long)most);
     }
-    const vendor_result result = ON_DEVICE_QUICKLY(stream->device, issue_launch(stream, launch));
+    const vendor_result result = issue_launch(stream, launch);
     if (result != 0) {
         return fail_launch(result, launch, error);
     }

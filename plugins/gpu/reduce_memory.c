@@ -40,7 +40,8 @@ struct rq_reduce_memory {
     buffer slot; /* The signal, then the values. */
     size_t value_size;
     int32_t grid_size;
-    uint64_t sequence; /* Of the last launch that the host waits for. */
+    uint64_t sequence; /* Of the last launch that the host waits for ... */
+    uint64_t awaited;  /* ... and the stream's watch.begun once that is issued. */
     rq_reduce_memory *next_spare;
 };
 
@@ -238,8 +239,10 @@ static rq_grid_memory_info grid_memory_info(const rq_reduce_memory *memory)
     };
 }
 
-uint64_t *gpu_expect_signal(rq_reduce_memory *memory, uint64_t *sequence)
+uint64_t *gpu_expect_signal(const rq_launch *launch, uint64_t *sequence)
 {
+    rq_reduce_memory *memory = launch->reduce_memory;
+    memory->awaited = memory->stream->watch.begun + ((launch->info->flags & RQ_KERNEL_NEEDS_GUARD) != 0);
     *sequence = ++memory->sequence;
     return signal_of(memory);
 }
@@ -281,12 +284,15 @@ static vendor_result query_unless_captured(const rq_stream *stream)
     return vendor_query_stream(stream->handle);
 }
 
-/* Does not wait for the stream, which may hold other threads' later commands. */
+/* Does not wait for the stream, which may hold other threads' later commands, unless the signal may never come. */
 static vendor_result poll_signal(const rq_reduce_memory *memory)
 {
     const rq_stream *stream = memory->stream;
     const int64_t start = nanoseconds();
     while (!watch_signal(memory, start)) {
+        if (gpu_peek_at_stop(stream, NULL) != RQ_OK) {
+            return ON_DEVICE(stream->device, gpu_wait_beside_capture(stream));
+        }
         const vendor_result result = ON_DEVICE(stream->device, query_unless_captured(stream));
         if (result != GPU_NOT_CAPTURABLE && !gpu_is(result, VENDOR_NOT_READY)) {
             return result;
@@ -297,11 +303,12 @@ static vendor_result poll_signal(const rq_reduce_memory *memory)
 
 static rq_status copy_value_from_device(rq_reduce_memory *memory, rq_error *error)
 {
-    const rq_stream *stream = memory->stream;
+    rq_stream *stream = memory->stream;
     /* Without concurrent access, the caller must not touch unified memory until the kernel has wholly ended. */
     vendor_result result = stream->device->vendor.concurrent_unified
                                ? poll_signal(memory)
                                : ON_DEVICE(stream->device, gpu_wait_beside_capture(stream));
+    RQ_TRY(gpu_take_stop(stream, memory->awaited, result, error));
     if (result == 0 && !has_signalled(memory)) {
         result = GPU_RESULT_MISSING;
     }

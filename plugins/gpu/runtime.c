@@ -38,6 +38,7 @@ static const IRunnerRuntime runtime = {
     .algorithms = &gpu_algorithms,
     .other_names = vendor_other_names,
     .load_ahead = gpu_load_algorithms_ahead,
+    .features = RQ_FEATURE_STOP,
 };
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)

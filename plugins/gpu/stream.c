@@ -4,6 +4,7 @@
 struct rq_stream_graph {
     rq_device *device;
     vendor_graph *handle;
+    bool may_stop;
 };
 
 static rq_stream *new_stream(rq_device *device)
@@ -84,8 +85,9 @@ static void notify_end_launch(rq_stream *stream, const rq_launch *launch)
     vendor_pop_range();
 }
 
-rq_status gpu_check_barrier(vendor_result result, rq_error *error)
+rq_status gpu_check_barrier(rq_stream *stream, uint64_t awaited, vendor_result result, rq_error *error)
 {
+    RQ_TRY(gpu_take_stop(stream, awaited, result, error));
     if (gpu_is(result, VENDOR_SHUT_DOWN)) {
         return RQ_OK; /* An exit handler may run after the driver's own, when no work is left to wait for. */
     }
@@ -94,7 +96,8 @@ rq_status gpu_check_barrier(vendor_result result, rq_error *error)
 
 static rq_status wait_for_stream(rq_stream *stream, rq_error *error)
 {
-    return gpu_check_barrier(ON_DEVICE(stream->device, vendor_wait_for_stream(stream->handle)), error);
+    const uint64_t awaited = stream->watch.begun;
+    return gpu_check_barrier(stream, awaited, ON_DEVICE(stream->device, vendor_wait_for_stream(stream->handle)), error);
 }
 
 vendor_result gpu_take_turn(rq_stream *stream)
@@ -139,7 +142,7 @@ static vendor_result end_capture(const rq_stream *stream, rq_stream_graph **out)
         (void)vendor_destroy_graph(handle);
         return GPU_NO_HOST_MEMORY;
     }
-    *graph = (rq_stream_graph){stream->device, handle};
+    *graph = (rq_stream_graph){stream->device, handle, gpu_is_watching(stream)};
     *out = graph;
     return 0;
 }
@@ -149,10 +152,20 @@ static rq_status end_graph(rq_stream *stream, rq_stream_graph **out, rq_error *e
     return gpu_check(ON_DEVICE(stream->device, end_capture(stream, out)), "build a graph", error);
 }
 
+static vendor_result issue_graph(rq_stream *stream, const rq_stream_graph *graph)
+{
+    if (!graph->may_stop) {
+        return vendor_launch_graph(stream->handle, graph->handle);
+    }
+    const uint64_t past_stops = gpu_count_past_stops(stream);
+    VENDOR_TRY(vendor_launch_graph(stream->handle, graph->handle));
+    gpu_watch_for_stops(stream, past_stops, false);
+    return 0;
+}
+
 static rq_status launch_graph(rq_stream *stream, rq_stream_graph *graph, rq_error *error)
 {
-    return gpu_check(ON_DEVICE_QUICKLY(stream->device, vendor_launch_graph(stream->handle, graph->handle)),
-                     "launch a graph", error);
+    return gpu_check(ON_DEVICE_QUICKLY(stream->device, issue_graph(stream, graph)), "launch a graph", error);
 }
 
 static void destroy_graph(rq_stream_graph *graph)

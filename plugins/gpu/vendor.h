@@ -194,7 +194,7 @@ typedef struct vendor_kernel_info {
     int max_threads_per_block;
     int static_shared_memory;
     int default_shared_memory; /* The dynamic bytes that it may have without vendor_allow_shared_memory. */
-    int stack_size;            /* In each thread. 0 if the compiler itself refuses what is too large. */
+    int stack_size;            /* In each thread, not counting recursion. */
 } vendor_kernel_info;
 
 /* Looks a kernel up by its symbol. */
@@ -202,6 +202,10 @@ vendor_result vendor_find_kernel(vendor_module *module, const char *symbol, vend
 
 /* Raises the most dynamic shared memory that a kernel may have. */
 vendor_result vendor_allow_shared_memory(vendor_kernel *kernel, int32_t bytes);
+
+/* The bytes of stack that each thread of a recursive kernel has. Setting it may wait for the whole device. */
+vendor_result vendor_stack_limit(size_t *bytes);
+vendor_result vendor_set_stack_limit(size_t bytes);
 
 /* How many such blocks run at once on a multiprocessor. */
 vendor_result vendor_occupancy(vendor_kernel *kernel, int32_t threads, int32_t shared_memory_size, int *blocks);

@@ -18,6 +18,8 @@ const vendor_compiler vendor_compiler_traits = {
                               /* Valid C, about which the host's compiler has had its say. */
                               "-Wno-c++11-narrowing", "-Wno-literal-conversion", "-Wno-constant-conversion",
                               "-Wno-writable-strings", "-Wno-unused", "-Wno-c99-designator", "-Wno-c99-extensions",
+                              /* A function that ends in rq_stop needs no `return`. */
+                              "-Wno-return-type", "-fno-strict-return",
                               /* ROCm 5 passes the options to its linker too. */
                               "-Wno-unused-command-line-argument", NULL},
     .strict_options = (const char *const[]){"-ffp-contract=off", NULL},
@@ -182,6 +184,8 @@ int vendor_compile_program(vendor_program *program, const char *target, const ch
     options[count++] = architecture.text;
     if (major_version(&hiprtc) >= 6) {
         options[count++] = "-mcode-object-version=5"; /* Later defaults would not load on ROCm 6.3 and before. */
+    } else {
+        options[count++] = "-DRQ_MOST_STACK_ROOM=12288"; /* It gives recursion 16 KiB, whatever the runtime's limit. */
     }
     pthread_mutex_lock(&compiler_lock);
     const hiprtcResult result = compiler.hiprtcCompileProgram((hiprtcProgram)program, count, options);

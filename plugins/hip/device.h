@@ -68,6 +68,23 @@ static __inline__ void rq_pause()
     __builtin_amdgcn_s_sleep(1);
 }
 
+/* The test shim brings its own forms of these two functions. */
+#define RQ_HAS_STOPS
+#ifdef __AMDGCN__
+/* Ends the whole wave, unless it passes by with no lane active. A trap would make the runtime abort the process. */
+static __inline__ void rq_end_thread()
+{
+    __asm__ volatile("s_cbranch_execz 1\n\ts_endpgm" : : : "memory");
+}
+
+/* The stack grows up, and this function's frame begins where its caller's ends. */
+static __attribute__((noinline)) unsigned rq_stack_depth()
+{
+    char mark;
+    return (unsigned)(unsigned long)(__attribute__((address_space(5))) char *)&mark;
+}
+#endif
+
 #include <runq/gpu/device.h>
 
 #undef RQ_SOURCE_END

@@ -5,6 +5,9 @@
 #include <elf.h>
 #include <string.h>
 
+/* hipLimitStackSize, which the headers of ROCm 5.2 lack. */
+#define STACK_LIMIT 0
+
 /* Takes ":name+" or ":name-" off the front of `*rest`, unless the feature is set already. */
 static bool parse_feature(const char **rest, const char *name, char *setting)
 {
@@ -105,6 +108,7 @@ vendor_result vendor_find_kernel(vendor_module *module, const char *symbol, vend
     out->default_shared_memory = INT_MAX; /* AMD devices need no opt-in. */
     VENDOR_TRY(
         driver.hipFuncGetAttribute(&out->max_threads_per_block, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
+    VENDOR_TRY(driver.hipFuncGetAttribute(&out->stack_size, HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function));
     return (vendor_result)driver.hipFuncGetAttribute(&out->static_shared_memory, HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
                                                      function);
 }
@@ -113,6 +117,21 @@ vendor_result vendor_allow_shared_memory(vendor_kernel *kernel, int32_t bytes)
 {
     (void)kernel, (void)bytes;
     return 0;
+}
+
+/* An older runtime loads only code objects that fix their own stack, so it sets no limit. */
+vendor_result vendor_stack_limit(size_t *bytes)
+{
+    if (started_version < 505 || !driver.get_limit || !driver.set_limit) {
+        *bytes = INT_MAX;
+        return 0;
+    }
+    return (vendor_result)driver.get_limit(bytes, STACK_LIMIT);
+}
+
+vendor_result vendor_set_stack_limit(size_t bytes)
+{
+    return (vendor_result)driver.set_limit(STACK_LIMIT, bytes);
 }
 
 vendor_result vendor_occupancy(vendor_kernel *kernel, int32_t threads, int32_t shared_memory_size, int *blocks)

@@ -88,6 +88,8 @@ typedef struct pointer_attributes {
     SPELLED(create_token, "hipUserObjectCreate", false, hipError_t,                                                \
             (void **, void *, rq_host_function, unsigned, unsigned))                                               \
     SPELLED(retain_token, "hipGraphRetainUserObject", false, hipError_t, (hipGraph_t, void *, unsigned, unsigned)) \
+    SPELLED(get_limit, "hipDeviceGetLimit", false, hipError_t, (size_t *, int))                                    \
+    SPELLED(set_limit, "hipDeviceSetLimit", false, hipError_t, (int, size_t))                                      \
     SPELLED(call_host, "hipLaunchHostFunc", false, hipError_t, (hipStream_t, rq_host_function, void *))            \
     SPELLED(                                                                                                       \
         launch_cooperative, "hipModuleLaunchCooperativeKernel", false, hipError_t,                                 \

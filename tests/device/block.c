@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -12,13 +13,13 @@
 
 /* Where some threads meet. */
 typedef struct meeting {
-    unsigned arrived, round;
+    unsigned expected, arrived, round;
 } meeting;
 
 typedef struct fiber {
     void *place[5]; /* For __builtin_setjmp, which unlike swapcontext makes no system call. */
     bool is_started, is_done;
-    const meeting *awaited;
+    meeting *awaited;
     unsigned awaited_round;
     unsigned word;
 } fiber;
@@ -53,21 +54,27 @@ static __attribute__((noinline)) void give_way(void)
     }
 }
 
-static void meet(meeting *place, unsigned expected)
+static void end_round_if_full(meeting *place)
+{
+    if (place->arrived == place->expected) {
+        place->arrived = 0;
+        place->round++;
+    }
+}
+
+static void meet(meeting *place)
 {
     fiber *self = &current->each[current->running.thread];
     self->awaited = place;
     self->awaited_round = place->round;
-    if (++place->arrived == expected) {
-        place->arrived = 0;
-        place->round++;
-    }
+    place->arrived++;
+    end_round_if_full(place);
     give_way();
 }
 
 static void meet_block(void)
 {
-    meet(&current->block, current->running.block_size);
+    meet(&current->block);
 }
 
 /* A lane that does not exist has no word: hardware gives anything for it. */
@@ -80,10 +87,50 @@ static unsigned shuffle_down(unsigned word, unsigned distance, unsigned lanes)
     }
     meeting *wave = &current->waves[self.thread / self.wave_size];
     current->each[self.thread].word = word;
-    meet(wave, lanes);
+    meet(wave);
     const unsigned higher = lane + distance < lanes ? current->each[self.thread + distance].word : POISON;
-    meet(wave, lanes);
+    meet(wave);
     return higher;
+}
+
+/* Nobody waits for the thread any more, and its fiber starts afresh in the next block. */
+static void withdraw(unsigned thread)
+{
+    fiber *leaving = &current->each[thread];
+    if (leaving->is_done) {
+        return;
+    }
+    if (leaving->awaited && leaving->awaited->round == leaving->awaited_round) {
+        leaving->awaited->arrived--;
+    }
+    *leaving = (fiber){.is_done = true, .word = POISON};
+    current->block.expected--;
+    current->waves[thread / current->running.wave_size].expected--;
+}
+
+/* As on NVIDIA's GPUs, a thread of a narrow wave ends alone. As on AMD's, one of a wide wave takes the others along. */
+static void end_thread(void)
+{
+    const emulated_thread self = current->running;
+    const unsigned count = self.wave_size == 32 ? 1 : self.wave_size, first = self.thread / count * count;
+    for (unsigned thread = first; thread < first + count && thread < self.block_size; thread++) {
+        withdraw(thread);
+    }
+    end_round_if_full(&current->block);
+    end_round_if_full(&current->waves[self.thread / self.wave_size]);
+    jump(current->scheduler);
+}
+
+static size_t stack_size_of(unsigned thread)
+{
+    return STACK_SIZE - (size_t)thread % 64 * 64;
+}
+
+static unsigned stack_depth(void)
+{
+    const unsigned thread = current->running.thread;
+    const char *top = current->stacks + thread * STACK_SIZE + stack_size_of(thread);
+    return (unsigned)(top - (const char *)__builtin_frame_address(0));
 }
 
 static void live(void)
@@ -108,8 +155,7 @@ static __attribute__((noinline)) void resume(unsigned thread)
     }
     ucontext_t start;
     getcontext(&start);
-    start.uc_stack =
-        (stack_t){.ss_sp = current->stacks + thread * STACK_SIZE, .ss_size = STACK_SIZE - (size_t)thread % 64 * 64};
+    start.uc_stack = (stack_t){.ss_sp = current->stacks + thread * STACK_SIZE, .ss_size = stack_size_of(thread)};
     makecontext(&start, live, 0);
     next->is_started = true;
     setcontext(&start);
@@ -120,26 +166,32 @@ void fibers_run_block(fibers *all, emulated_thread place, emulated_entry entry, 
     current = all;
     place.meet_block = meet_block;
     place.shuffle_down = shuffle_down;
+    place.end_thread = end_thread;
+    place.stack_depth = stack_depth;
     all->running = place;
     all->entry = entry;
     all->parameters = parameters;
+    all->block = (meeting){.expected = place.block_size};
+    memset(all->waves, 0, sizeof all->waves);
     for (unsigned thread = 0; thread < place.block_size; thread++) {
         all->each[thread].is_done = false;
+        all->waves[thread / place.wave_size].expected++;
     }
 
     /* Odd blocks run their threads backwards, so that a missing barrier shows whichever way the data flows. */
-    for (unsigned left = place.block_size; left > 0;) {
+    for (bool is_done = false; !is_done;) {
         bool has_moved = false;
+        is_done = true;
         for (unsigned turn = 0; turn < place.block_size; turn++) {
             const unsigned thread = place.block % 2 ? place.block_size - 1 - turn : turn;
             const fiber *next = &all->each[thread];
             while (!next->is_done && (!next->awaited || next->awaited->round != next->awaited_round)) {
                 resume(thread);
                 has_moved = true;
-                left -= next->is_done;
             }
+            is_done = is_done && next->is_done;
         }
-        if (!has_moved) {
+        if (!has_moved && !is_done) {
             stop("some threads wait at a barrier that the others never reach");
         }
     }

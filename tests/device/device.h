@@ -40,6 +40,9 @@ static emulated_index<&emulated_thread::grid_size> gridDim;
 #define rq_shuffle_down emulated->shuffle_down
 #define rq_pause sched_yield
 #define RQ_GUARD_SUBTRACTIONS
+#define RQ_HAS_STOPS
+#define rq_end_thread() (emulated->end_thread(), __builtin_unreachable())
+#define rq_stack_depth emulated->stack_depth
 
 static inline double rq_opaque(double number)
 {
@@ -95,10 +98,10 @@ static void emulated_call(void (*entry)(Parameters...), const void *const *next)
 
 #undef RQ_LOOP_KERNEL
 #undef RQ_BLOCK_KERNEL
-#define RQ_LOOP_KERNEL(name, function, rank, parameters) \
-    RQ_GPU_ENTRY(runq_##name, function, rank, parameters) EMULATED_ENTRY(emulate_##name, runq_##name)
-#define RQ_BLOCK_KERNEL(name, function, parameters)    \
-    RQ_GPU_ENTRY(runq_##name, function, 0, parameters) \
+#define RQ_LOOP_KERNEL(name, function, rank, parameters)                                      \
+    RQ_GPU_GUARDED_ENTRY(runq_##name, function, rank, parameters, RQ_IS_SET(RQ_STOPS_##name), \
+                         RQ_IS_SET(RQ_RECURSES_##name))                                       \
     EMULATED_ENTRY(emulate_##name, runq_##name)
+#define RQ_BLOCK_KERNEL(name, function, parameters) RQ_LOOP_KERNEL(name, function, 0, parameters)
 
 #endif

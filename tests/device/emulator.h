@@ -7,6 +7,8 @@ typedef struct emulated_thread {
     unsigned char *shared_memory;
     void (*meet_block)(void);
     unsigned (*shuffle_down)(unsigned word, unsigned distance, unsigned lanes);
+    void (*end_thread)(void);
+    unsigned (*stack_depth)(void);
 } emulated_thread;
 
 /* A kernel NAME's emulate_NAME. It reads `*running` anew after each meeting, since other threads ran meanwhile. */

@@ -18,6 +18,7 @@
 /* So small a device makes even short loops unroll and stride. */
 #define MULTIPROCESSORS 3
 #define SHARED_MEMORY_BYTES (64 << 10)
+#define STACK_ROOM (32 << 10)
 
 const IRunnerRuntime *example_plugin_create(const rq_core_services *core);
 
@@ -145,8 +146,11 @@ static void *run_share(void *data)
 
 static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
-    (void)stream, (void)error;
-    const rq_gpu_launch description = rq_gpu_describe_launch(launch);
+    (void)stream;
+    uint32_t claimed = 0;
+    rq_gpu_stop stop = {.claimed = &claimed};
+    rq_gpu_guarded_launch description = {rq_gpu_describe_launch(launch), {&stop, launch->info->name, STACK_ROOM}};
+    description.launch.is_guarded = true;
     const void *parameters[RQ_MAX_ARGUMENT_BYTES + 1] = {&description};
     for (uint32_t k = 0; k < launch->info->parameter_count; k++) {
         parameters[k + 1] = (const char *)launch->arguments + launch->info->parameters[k].offset;
@@ -163,7 +167,13 @@ static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_er
     for (unsigned k = 0; k < count; k++) {
         pthread_join(shares[k].thread, NULL);
     }
-    return RQ_OK;
+    if (!stop.written) {
+        return RQ_OK;
+    }
+    if (launch->grid_memory.ticket) {
+        memset(launch->grid_memory.ticket, 0, RQ_TICKET_WORDS * sizeof(uint32_t));
+    }
+    return rq_fail(error, RQ_ERROR_DEVICE, RQ_STOP_FORMAT, stop.kernel, stop.message);
 }
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)

@@ -37,6 +37,7 @@ if(TARGET runq_cuda)
   endif()
   add_gpu_test(driver)
   add_gpu_test(commands)
+  add_gpu_test(stops)
   add_gpu_test(failures)
   target_link_libraries(test_gpu_failures PRIVATE linked_injector)
 

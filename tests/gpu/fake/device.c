@@ -134,6 +134,26 @@ CUresult cuCtxPopCurrent(CUcontext *pctx)
     return result;
 }
 
+CUresult cuCtxGetLimit(size_t *pvalue, CUlimit limit)
+{
+    BEGIN(IN_CONTEXT);
+    REQUIRE(limit == CU_LIMIT_STACK_SIZE);
+    *pvalue = fake_cuda.stack_limit;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSetLimit(CUlimit limit, size_t value)
+{
+    BEGIN(IN_CONTEXT);
+    REQUIRE(limit == CU_LIMIT_STACK_SIZE && may_wait());
+    drain_device();
+    if (value > fake_cuda.most_stack_limit) {
+        return CUDA_ERROR_OUT_OF_MEMORY;
+    }
+    fake_cuda.stack_limit = value;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
     BEGIN(IN_CONTEXT);
@@ -239,6 +259,9 @@ static CUresult launch(CUfunction function, fake_launch given, CUstream stream, 
     }
     given.device = current_device();
     memcpy(&given.description, parameters[0], sizeof given.description);
+    if (given.description.is_guarded) {
+        given.guard = ((const rq_gpu_guarded_launch *)parameters[0])->guard;
+    }
     for (size_t k = 0; fake_cuda.reads_arguments && k < 2; k++) {
         memcpy(&given.arguments[k], parameters[k + 1], sizeof given.arguments[k]);
     }

@@ -25,6 +25,7 @@ typedef struct fake_launch {
     unsigned blocks, threads, shared_memory;
     bool cooperative;
     rq_gpu_launch description;
+    rq_gpu_guard guard;
     uint64_t arguments[2]; /* The first ones, if `reads_arguments`. */
 } fake_launch;
 
@@ -35,6 +36,8 @@ typedef struct fake_driver {
     int architectures[FAKE_DEVICES];
     int concurrent_unified, max_pitch;
     int stack_size;          /* Of each kernel. Past 64 KiB, there is too little memory to launch it. */
+    size_t stack_limit;      /* What a program has set ... */
+    size_t most_stack_limit; /* ... and past what there is too little memory for that. */
     unsigned listed_kernels; /* How many a module says that it has. */
 
     /* How it behaves. Results are CUresults. */

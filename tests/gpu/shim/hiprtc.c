@@ -11,6 +11,13 @@ static const char prelude[] = "#define __builtin_memcpy ::memcpy\n"
                               "{\n"
                               "    const unsigned lanes = min(32U, blockDim.x - threadIdx.x / 32 * 32);\n"
                               "    return __shfl_down_sync(0xffffffffU >> (32 - lanes), word, distance);\n"
+                              "}\n"
+                              "static __inline__ void rq_end_thread() { asm volatile(\"exit;\" : : : \"memory\"); }\n"
+                              "static __inline__ unsigned rq_stack_depth()\n"
+                              "{\n"
+                              "    unsigned long pointer;\n"
+                              "    asm volatile(\"stacksave.u64 %0;\" : \"=l\"(pointer));\n"
+                              "    return 0x80000000 - (unsigned)pointer;\n"
                               "}\n";
 
 #define TARGET_OPTION "--gpu-architecture=gfx0"

@@ -60,6 +60,18 @@ hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t fn, void *userData)
     return FORWARD(driver.cuLaunchHostFunc((CUstream)stream, fn, userData));
 }
 
+hipError_t get_limit(size_t *value, CUlimit limit) EXPORTED_AS("hipDeviceGetLimit");
+hipError_t get_limit(size_t *value, CUlimit limit)
+{
+    return FORWARD(driver.cuCtxGetLimit(value, limit));
+}
+
+hipError_t set_limit(CUlimit limit, size_t value) EXPORTED_AS("hipDeviceSetLimit");
+hipError_t set_limit(CUlimit limit, size_t value)
+{
+    return FORWARD(driver.cuCtxSetLimit(limit, value));
+}
+
 hipError_t create_token(CUuserObject *token, void *data, CUhostFn function, unsigned references, unsigned flags)
     EXPORTED_AS("hipUserObjectCreate");
 hipError_t create_token(CUuserObject *token, void *data, CUhostFn function, unsigned references, unsigned flags)

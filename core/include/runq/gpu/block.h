@@ -5,6 +5,7 @@
 struct rq_block {
     rq_index index, count, size;
     uint32_t *rq_ticket;
+    rq_stop_flag rq_flag;
 };
 
 static RQ_INLINE rq_index rq_this_thread()
@@ -12,9 +13,10 @@ static RQ_INLINE rq_index rq_this_thread()
     return threadIdx.x;
 }
 
-static RQ_INLINE void rq_block_barrier(rq_block)
+static RQ_INLINE void rq_block_barrier(rq_block block)
 {
     __syncthreads();
+    rq_heed_stop(block.rq_flag);
 }
 
 /* Each is a loop of one pass, so that `continue` works and the barrier follows the user's statement. */
@@ -40,7 +42,7 @@ static RQ_INLINE rq_index rq_indices_between(rq_index begin, rq_index end)
 
 /* Folds a value over the block, and gives the result to every thread. */
 template <class Rules>
-RQ_INLINE typename Rules::value rq_fold_for_all(typename Rules::value mine)
+RQ_INLINE typename Rules::value rq_fold_for_all(rq_block block, typename Rules::value mine)
 {
     __shared__ rq_wave_values<typename Rules::value> waves;
     __shared__ typename Rules::value result;
@@ -51,14 +53,14 @@ RQ_INLINE typename Rules::value rq_fold_for_all(typename Rules::value mine)
     if (threadIdx.x == 0) {
         result = folded;
     }
-    __syncthreads();
+    rq_block_barrier(block);
     return result;
 }
 
-#define RQ_BLOCK_FOLD(name, type, rules)            \
-    static RQ_INLINE type name(rq_block, type mine) \
-    {                                               \
-        return rq_fold_for_all<rules>(mine);        \
+#define RQ_BLOCK_FOLD(name, type, rules)                  \
+    static RQ_INLINE type name(rq_block block, type mine) \
+    {                                                     \
+        return rq_fold_for_all<rules>(block, mine);       \
     }
 
 #define RQ_BLOCK_FOLDS(word, S, type)                      \
@@ -72,16 +74,21 @@ RQ_C_NUMBER_TYPES(RQ_BLOCK_FOLDS)
 static RQ_INLINE void rq_grid_barrier(rq_block block)
 {
     rq_meet_for_release();
+    rq_heed_stop(block.rq_flag);
     if (threadIdx.x == 0) {
         uint32_t *const word = block.rq_ticket + RQ_GPU_BARRIER_WORD;
         const uint32_t share = blockIdx.x > 0 ? 1 : 0x80000000 - (gridDim.x - 1);
         const uint32_t phase = rq_count_in_order(word, share) >> 31;
         while (*(volatile uint32_t *)word >> 31 == phase) {
+            if (block.rq_flag && *(volatile uint32_t *)(block.rq_ticket + RQ_GPU_STOPPED_WORD)) {
+                *block.rq_flag = 1;
+                break;
+            }
             rq_pause();
         }
         rq_device_fence();
     }
-    __syncthreads();
+    rq_block_barrier(block);
 }
 
 #endif

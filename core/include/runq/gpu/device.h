@@ -12,8 +12,11 @@
  * It may also define:
  *
  *     RQ_HAS_ORDERED_ACCESSES     with faster forms of rq_count_in_order and rq_publish
- *     RQ_AWAIT_STORES()           if a barrier or a fence may leave this wave's stores, or a cache's write-back,
- * pending RQ_EXTREMES_IN_SOFTWARE     if its atomicMin and atomicMax do not work in every kind of memory
+ *     RQ_HAS_STOPS                with rq_end_thread(), which ends this thread or its whole wave so that no barrier
+ *                                 waits for them, and rq_stack_depth(), which grows by the bytes of each frame
+ *     RQ_MOST_STACK_ROOM          if the image itself fixes how many bytes recursion can take
+ *     RQ_AWAIT_STORES()           if a barrier or a fence may leave this wave's stores or a write-back pending
+ *     RQ_EXTREMES_IN_SOFTWARE     if its atomicMin and atomicMax do not work in every kind of memory
  *     RQ_GUARD_SUBTRACTIONS       if its compiler has the fault that <runq/gpu/subtraction.h> describes
  *     RQ_LARGEST_IN_REGISTERS     the bytes of a value past which <runq/gpu/large_fold.h> folds it
  *     RQ_LAVISH_IF(condition)     see <runq/gpu/entry.h>, as for RQ_SHARED_MEMORY
@@ -85,6 +88,9 @@ namespace runq
 #include <runq/exact.h>
 #include <runq/gpu/launch.h>
 #include <runq/kernel/arithmetic.h>
+#include <runq/kernel/stops.h>
+
+#include <runq/gpu/stop.h>
 
 #include <runq/gpu/fold.h>
 #include <runq/gpu/large_fold.h>

@@ -108,17 +108,18 @@ RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body 
 
 /* Calls body(block) for this block or, in a kernel that reduces, for each of its share of the launch's blocks. */
 template <bool reduces, class Body, class Settle>
-RQ_INLINE void rq_run_blocks(const rq_gpu_launch &launch, Body body, Settle settle)
+RQ_INLINE void rq_run_blocks(const rq_gpu_launch &launch, rq_stop_flag flag, Body body, Settle settle)
 {
     if constexpr (reduces) {
 #pragma unroll 1
         for (unsigned index = blockIdx.x; index < (unsigned)launch.slots; index += gridDim.x) {
-            body(rq_block{index, (unsigned)launch.slots, blockDim.x, launch.ticket});
+            body(rq_block{index, (unsigned)launch.slots, blockDim.x, launch.ticket, flag});
             settle();
             __syncthreads();
+            rq_heed_stop(flag);
         }
     } else if (launch.slots > 0) {
-        body(rq_block{blockIdx.x, gridDim.x, blockDim.x, launch.ticket});
+        body(rq_block{blockIdx.x, gridDim.x, blockDim.x, launch.ticket, flag});
     }
 }
 
@@ -127,10 +128,10 @@ RQ_INLINE void rq_run_blocks(const rq_gpu_launch &launch, Body body, Settle sett
  * a slot's worth of iterations.
  */
 template <int rank, bool reduces, class Body, class Settle>
-RQ_INLINE void rq_run(const rq_gpu_launch &launch, Body body, Settle settle)
+RQ_INLINE void rq_run(const rq_gpu_launch &launch, rq_stop_flag flag, Body body, Settle settle)
 {
     if constexpr (rank == 0) {
-        rq_run_blocks<reduces>(launch, body, settle);
+        rq_run_blocks<reduces>(launch, flag, body, settle);
     } else if constexpr (rank == 1) {
         rq_run_line(launch, body, settle);
     } else {
@@ -199,15 +200,18 @@ static RQ_INLINE unsigned rq_this_block()
 /*
  * Ends a kernel that reduces. Each block stores its partials, and the last one to do so gathers them and stores the
  * results. A lone block goes straight to the results. One loop serves both steps, so that the code is there once.
+ * A block that has stopped never counts as finished, so then no block is the last.
  */
 template <class Store, class Gather>
-RQ_INLINE void rq_reduce_grid(const rq_gpu_launch &launch, Store store, Gather gather)
+RQ_INLINE void rq_reduce_grid(const rq_gpu_launch &launch, rq_stop_flag flag, Store store, Gather gather)
 {
     __shared__ bool is_last;
     __syncthreads();
+    rq_heed_stop(flag);
 #pragma unroll 1
     for (bool is_result = gridDim.x == 1;; is_result = true) {
         store(is_result);
+        rq_meet_to_heed_stop(flag);
         if (is_result) {
             rq_signal_host(launch);
             return;
@@ -216,6 +220,7 @@ RQ_INLINE void rq_reduce_grid(const rq_gpu_launch &launch, Store store, Gather g
             return;
         }
         gather();
+        rq_meet_to_heed_stop(flag);
     }
 }
 
@@ -254,15 +259,17 @@ struct rq_members {
                                                                                          "build with --target=none")
 
 /* The kernel's `restrict` is on the entry point's own parameters, where the compiler makes the most of it. */
-#define RQ_GPU_ENTRY(entry, function, rank, parameters)                                                                \
+#define RQ_GPU_GUARDED_ENTRY(entry, function, rank, parameters, stops, recurses)                                       \
     extern "C" __global__ void RQ_LAVISH_IF(rank > 1 && RQ_REDUCES(parameters))                                        \
-        entry(const rq_gpu_launch rq_launch parameters(RQ_TAKE, RQ_TAKE_LOCAL, RQ_TAKE_REDUCER, RQ_TAKE))              \
+        entry(const rq_either<stops, rq_guarded_launch, rq_gpu_launch> rq_launch parameters(RQ_TAKE, RQ_TAKE_LOCAL,    \
+                                                                                            RQ_TAKE_REDUCER, RQ_TAKE)) \
     {                                                                                                                  \
         RQ_ASSERT_ROOM(function, parameters);                                                                          \
         parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT);                                                \
+        const rq_stop_flag rq_flag = rq_begin_guard<recurses>(rq_launch);                                              \
         parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                                \
         rq_run<rank, RQ_REDUCES(parameters)>(                                                                          \
-            rq_launch,                                                                                                 \
+            rq_launch, rq_flag,                                                                                        \
             [&](auto... rq_leading) RQ_ALWAYS {                                                                        \
                 if constexpr (RQ_HAS_LARGE_REDUCER(parameters)) {                                                      \
                     rq_call_outlined([&]() RQ_ALWAYS {                                                                 \
@@ -278,12 +285,20 @@ struct rq_members {
             struct rq_values : rq_members{parameters(RQ_SKIP, RQ_SKIP, RQ_MEMBER_VALUE, RQ_SKIP)} *const rq_partials = \
                                    (rq_values *)rq_launch.partials;                                                    \
             rq_reduce_grid(                                                                                            \
-                rq_launch, [&](bool rq_is_result) RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP); },      \
+                rq_launch, rq_flag,                                                                                    \
+                [&](bool rq_is_result) RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP); },                 \
                 [&]() RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_GATHER, RQ_SKIP); });                                \
         }                                                                                                              \
     }
 
-#define RQ_LOOP_KERNEL(name, function, rank, parameters) RQ_GPU_ENTRY(runq_##name, function, rank, parameters)
-#define RQ_BLOCK_KERNEL(name, function, parameters) RQ_GPU_ENTRY(runq_##name, function, 0, parameters)
+/* For a vendor that names its own entry points, and has no stops. */
+#define RQ_GPU_ENTRY(entry, function, rank, parameters) RQ_GPU_GUARDED_ENTRY(entry, function, rank, parameters, 0, 0)
+
+#define RQ_LOOP_KERNEL(name, function, rank, parameters)                                      \
+    RQ_GPU_GUARDED_ENTRY(runq_##name, function, rank, parameters, RQ_IS_SET(RQ_STOPS_##name), \
+                         RQ_IS_SET(RQ_RECURSES_##name))
+#define RQ_BLOCK_KERNEL(name, function, parameters)                                        \
+    RQ_GPU_GUARDED_ENTRY(runq_##name, function, 0, parameters, RQ_IS_SET(RQ_STOPS_##name), \
+                         RQ_IS_SET(RQ_RECURSES_##name))
 
 #endif

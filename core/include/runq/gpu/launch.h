@@ -18,9 +18,12 @@
 /* How far apart those are in a loop of rank 1. A constant, so that the compiler can tell their addresses apart. */
 #define RQ_GPU_STRIDE 64
 
-/* The words of the ticket array: blocks that have finished, and blocks at the grid barrier, a cache line apart. */
+/* The words of the ticket array: blocks that have finished, and blocks at the grid barrier, a cache line apart ... */
 #define RQ_GPU_FINISHED_WORD 0
 #define RQ_GPU_BARRIER_WORD 32
+
+/* ... and whether a block has stopped. A kernel that stops leaves them as they are, for the plugin to clear. */
+#define RQ_GPU_STOPPED_WORD 33
 
 /* Divides numbers below 2^63 with a multiplication: n / value = high_half(2 n * multiplier) >> shift. */
 typedef struct rq_gpu_divisor {
@@ -45,12 +48,34 @@ typedef struct rq_gpu_launch {
     uint8_t column_bits, row_bits;
     uint8_t idle_columns; /* Before the range's first, so that tiles start where an array's lines are likely to. */
     bool unrolled;
+    bool is_guarded; /* The guard of an rq_gpu_guarded_launch is filled in. If not, recursion goes unchecked. */
 
     void *partials;
     uint32_t *ticket;
     uint64_t *signal; /* NULL, or pinned memory that receives `sequence` once the results are visible to the host. */
     uint64_t sequence;
 } rq_gpu_launch;
+
+/* Where kernels tell the host of a stop, in pinned memory. It holds one while `written` is ahead of `read`. */
+typedef struct rq_gpu_stop {
+    uint64_t written, read; /* The device counts the first, and the host the second. */
+    uint32_t *claimed;      /* The device's alone, where its atomics work: counts the stops that it began to write. */
+    const char *kernel;
+    char message[480];
+} rq_gpu_stop;
+
+/* What a kernel needs to stop. */
+typedef struct rq_gpu_guard {
+    rq_gpu_stop *record;
+    const char *kernel;  /* Its name, at the host's address. */
+    uint32_t stack_room; /* The bytes that recursion may take beyond the entry point's own frame. */
+} rq_gpu_guard;
+
+/* In place of the rq_gpu_launch, for a kernel with RQ_KERNEL_STOPS or RQ_KERNEL_RECURSES. */
+typedef struct rq_gpu_guarded_launch {
+    rq_gpu_launch launch;
+    rq_gpu_guard guard;
+} rq_gpu_guarded_launch;
 
 #ifndef RQ_FREESTANDING
 #include <runq/gpu/plan.h>
