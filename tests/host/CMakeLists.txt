@@ -21,6 +21,12 @@ if(CMAKE_C_FLAGS MATCHES "-fsanitize")
   target_compile_definitions(test_host_stack PRIVATE SANITIZED)
 endif()
 
+runq_add_test(test_host_recursion test_recursion.c)
+add_probe(test_host_recursion host_recursion_probe recursion_probe.c ../conformance/areas/recursion.rq.c)
+target_include_directories(host_recursion_probe PRIVATE ../conformance/areas)
+add_dependencies(test_host_recursion runq_frozen)
+set_tests_properties(test_host_recursion PROPERTIES LABELS threads)
+
 runq_add_test(test_host_traps test_traps.c)
 foreach(level O0 O3)
   add_probe(test_host_traps host_traps_${level} traps_probe.c traps.rq.c OPTIONS -${level})

@@ -26,6 +26,7 @@ static const struct {
     {"scratch", "memory that a graph allocates and frees"},
     {"exact", "exact sums"},
     {"strict", "arithmetic under --fp=strict"},
+    {"stops", "assertions, other stops, and recursion"},
     {"threads", "many threads at once"},
     {"programs", "random programs against a serial model"},
     {"algorithms", "librunq-algorithms"},
