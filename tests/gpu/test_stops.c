@@ -33,10 +33,10 @@ static rq_stream *start(void)
 
 static rq_launch plan_with(const rq_kernel_info *base, uint32_t flags)
 {
-    rq_kernel_info *info = malloc(sizeof *info);
-    assert_non_null(info);
+    static rq_kernel_info kernels[8]; /* A plugin keeps them. */
+    static size_t count;
+    rq_kernel_info *info = &kernels[count++];
     *info = *base;
-    keep_for_good(info);
     info->flags = flags;
     return plan(find_kernel(device, info), info, 100000, 32);
 }

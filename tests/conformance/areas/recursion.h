@@ -44,7 +44,7 @@ static inline uint32_t sprawl(int64_t depth, uint32_t seed)
         kept[k] = seed + k;
     }
     const uint32_t below = depth == 0 ? seed : sprawl(depth - 1, seed + 1);
-    return below + kept[below % 25 * 100];
+    return below + kept[(uint64_t)below % 25 * 100];
 }
 
 // NOLINTEND(misc-no-recursion)
