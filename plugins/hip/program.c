@@ -106,6 +106,8 @@ int vendor_compile_program(vendor_program *program, const char *target, const ch
     options[count++] = architecture.text;
     if (library_major_version(&compiler_library) >= 6) {
         options[count++] = "-mcode-object-version=5"; /* Later defaults would not load on ROCm 6.3 and before. */
+    } else {
+        options[count++] = "-DRQ_MOST_STACK_ROOM=12288"; /* It gives recursion 16 KiB, whatever the runtime's limit. */
     }
     const option_list list = {options, count};
     if (compiler.measure_code && compiler.read_code) {
