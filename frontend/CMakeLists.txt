@@ -1,7 +1,28 @@
-# The lexer and the reader of declarations. They do no input or output, so they can be fuzzed.
+# The front end: unit.h says what each folder does. It does no input or output, so it can be fuzzed and a plugin can link it.
 add_library(runq_frontend STATIC
-  blocks.c context.c declarations.c declarators.c expressions.c initializers.c jumps.c lexer.c parser.c reach.c
-  signatures.c specifiers.c statements.c types.c unit.c words.c)
-target_include_directories(runq_frontend PUBLIC .)
-target_link_libraries(runq_frontend PUBLIC runq::headers)
+  context.c failures.c unit.c
+  tokens/lexer.c tokens/pragmas.c tokens/words.c
+  tree/constants.c tree/operators.c tree/places.c tree/records.c tree/tree.c tree/types.c
+  parse/atomics.c parse/attributes.c parse/built_ins.c parse/declarations.c parse/declarators.c parse/expressions.c
+  parse/file.c parse/formats.c parse/initializers.c parse/literals.c parse/mechanisms.c parse/parser.c parse/primaries.c
+  parse/printing.c parse/specifiers.c parse/statements.c parse/tags.c parse/thread_loops.c
+  check/accesses.c check/barriers.c check/blocks.c check/calls.c check/effects.c check/kernels.c check/pointers.c check/reach.c
+  check/signatures.c
+  lower/complex.c lower/expressions.c lower/order.c lower/places.c lower/statements.c lower/variables.c
+  print/data.c print/expressions.c print/names.c print/page.c print/records.c print/statements.c print/unit.c)
+target_include_directories(runq_frontend PUBLIC . tokens tree check print PRIVATE parse lower)
+target_link_libraries(runq_frontend PUBLIC runq::headers Threads::Threads m)
+set_target_properties(runq_frontend PROPERTIES POSITION_INDEPENDENT_CODE ON)
 runq_strict(runq_frontend)
+
+file(GLOB library CONFIGURE_DEPENDS library/*.h)
+set(include_folder "${PROJECT_SOURCE_DIR}/core/include")
+foreach(part built_ins portable)
+  add_custom_command(OUTPUT ${part}_text.c
+    COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_C_COMPILER}" "-DINCLUDE_DIR=${include_folder}" -DNAME=${part}_text
+            "-DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/library/${part}.h" -DOUTPUT=${part}_text.c
+            -P "${CMAKE_CURRENT_SOURCE_DIR}/library/embed.cmake"
+    DEPENDS ${library} library/embed.cmake "${include_folder}/runq/exact.h" "${include_folder}/runq/types.h"
+    COMMENT "Embedding ${part}.h" VERBATIM)
+  target_sources(runq_frontend PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${part}_text.c")
+endforeach()

@@ -44,7 +44,7 @@ void fail_again(context *run)
 void *allocate(context *run, size_t size)
 {
     if (run->limited_place && __builtin_sub_overflow(run->allowance, size, &run->allowance)) {
-        fail(run, run->limited_place, "the declarations are too many or too intricate to read: split or simplify them");
+        fail(run, run->limited_place, "the file is too large or too intricate to compile: split or simplify it");
     }
     allocation *piece = calloc(1, sizeof *piece + size);
     if (!piece) {
@@ -53,6 +53,11 @@ void *allocate(context *run, size_t size)
     piece->next = run->allocations;
     run->allocations = piece;
     return piece + 1;
+}
+
+void *duplicate(context *run, const void *original, size_t size)
+{
+    return memcpy(allocate(run, size), original, size);
 }
 
 void context_release(context *run)
@@ -69,7 +74,7 @@ void *make_room(context *run, void *items, size_t count, size_t *capacity, size_
     if (items && count + 1 < *capacity) {
         return items;
     }
-    *capacity = 2 * count + 8;
+    *capacity = 2 * count + 4;
     void *larger = allocate(run, *capacity * item_size);
     return items ? memcpy(larger, items, count * item_size) : larger;
 }
@@ -102,7 +107,7 @@ void put_bytes(text *out, const char *bytes, size_t size)
     memcpy(extend(out, size), bytes, size);
 }
 
-__attribute__((format(printf, 2, 0))) static void put_values(text *out, const char *pattern, va_list values)
+void put_values(text *out, const char *pattern, va_list values)
 {
     va_list copy;
     va_copy(copy, values);

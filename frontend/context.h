@@ -3,6 +3,7 @@
 #define RUNQ_FRONTEND_CONTEXT_H
 
 #include <setjmp.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -29,6 +30,9 @@ _Noreturn void fail_again(context *run);
 
 /* Zeroed memory that lasts until context_release. */
 __attribute__((returns_nonnull)) void *allocate(context *run, size_t size);
+
+/* A copy of something, in such memory. */
+__attribute__((returns_nonnull)) void *duplicate(context *run, const void *original, size_t size);
 
 /* Frees all of the run's memory. */
 void context_release(context *run);
@@ -70,6 +74,9 @@ void put_bytes(text *out, const char *bytes, size_t size);
 
 /* Adds to a text as printf would. */
 __attribute__((format(printf, 2, 3))) void put(text *out, const char *pattern, ...);
+
+/* The same as vprintf would. */
+__attribute__((format(printf, 2, 0))) void put_values(text *out, const char *pattern, va_list values);
 
 /* A new string, as printf would write it. */
 __attribute__((format(printf, 2, 3), returns_nonnull)) const char *format(context *run, const char *pattern, ...);

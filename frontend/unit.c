@@ -1,33 +1,67 @@
+#include "check.h"
+#include "lower.h"
 #include "parser.h"
 
-const char *place_of(const unit *source, const token *at)
+#include <locale.h>
+#include <pthread.h>
+
+/* Room for walks down a tree that is MAX_CHAIN deep, also under the sanitizers. Few of its pages are ever touched. */
+#define TREE_STACK_BYTES ((size_t)128 << 20)
+
+typedef struct tree_attempt {
+    context *run;
+    void (*step)(void *data);
+    void *data;
+    locale_t locale;
+    bool succeeded;
+} tree_attempt;
+
+static void *run_tree_attempt(void *data)
 {
-    return format(source->run, "%s:%lu", at->file->path, (unsigned long)at->line);
+    tree_attempt *job = data;
+    uselocale(job->locale);
+    job->succeeded = attempt(job->run, job->step, job->data);
+    return NULL;
 }
 
-bool is_in_header(const unit *source, const token *at)
+bool attempt_on_tree(context *run, void (*step)(void *data), void *data)
 {
-    return at->file != source->main_file && at->file->was_opened && !at->file->has_kernels;
+    tree_attempt job = {run, step, data, newlocale(LC_ALL_MASK, "C", (locale_t)0), false};
+    pthread_attr_t wishes;
+    pthread_t thread;
+    pthread_attr_init(&wishes);
+    pthread_attr_setstacksize(&wishes, TREE_STACK_BYTES);
+    const int error = pthread_create(&thread, &wishes, run_tree_attempt, &job);
+    if (error == 0) {
+        pthread_join(thread, NULL);
+    }
+    pthread_attr_destroy(&wishes);
+    freelocale(job.locale);
+    if (error != 0) {
+        fail(run, TOOL_NAME, "cannot start a thread with %zu MiB of stack: %s", TREE_STACK_BYTES >> 20, strerror(error));
+    }
+    return job.succeeded;
 }
 
-static void read_stages(void *data)
+static void run_passes(void *data)
 {
     unit *source = data;
-    if (source->preprocessed_size > MAX_SOURCE_BYTES) {
-        fail(source->run, TOOL_NAME, "the kernel file is over %zu MiB after preprocessing", MAX_SOURCE_BYTES >> 20);
-    }
     read_tokens(source);
     source->run->allowance = MAX_READING_BYTES;
     source->run->limited_place = format(source->run, "%s:1", source->main_file->path);
     read_declarations(source);
-    reach_from_kernels(source);
     read_signatures(source);
-    reach_from_launchers(source);
+    reach_from_kernels(source);
+    find_effects(source);
+    lower_unit(source);
 }
 
 bool read_unit(unit *source)
 {
-    const bool succeeded = attempt(source->run, read_stages, source);
+    const bool succeeded = attempt_on_tree(source->run, run_passes, source);
     source->run->limited_place = NULL;
+    if (!succeeded && source->failure) {
+        describe_failure(source);
+    }
     return succeeded;
 }

@@ -10,6 +10,7 @@
 
 #include "bits.h"
 #include "complex.h"
+#include "language.h"
 #include "numbers.h"
 #include "printing.h"
 #include "string.h"

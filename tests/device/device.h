@@ -28,6 +28,7 @@ static emulated_index<&emulated_thread::block> blockIdx;
 static emulated_index<&emulated_thread::block_size> blockDim;
 static emulated_index<&emulated_thread::grid_size> gridDim;
 
+#define __device__
 #define __global__
 #define __shared__ thread_local
 #define __syncthreads() emulated->meet_block()

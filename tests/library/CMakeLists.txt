@@ -6,6 +6,6 @@ foreach(part IN ITEMS bits complex numbers printing string)
   target_compile_options(test_library_${part} PRIVATE -fno-builtin -ffp-contract=off)
 endforeach()
 
-runq_add_test(test_formats test_formats.c
-  "${PROJECT_SOURCE_DIR}/frontend/formats.c" "${PROJECT_SOURCE_DIR}/frontend/context.c")
-target_include_directories(test_formats PRIVATE "${PROJECT_SOURCE_DIR}/frontend")
+runq_add_test(test_formats test_formats.c)
+target_link_libraries(test_formats PRIVATE runq_frontend)
+target_include_directories(test_formats PRIVATE "${PROJECT_SOURCE_DIR}/frontend/parse")

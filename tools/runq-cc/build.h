@@ -3,8 +3,9 @@
 #define RUNQ_CC_BUILD_H
 
 #include "jobs.h"
+#include "module_details.h"
 #include "options.h"
-#include "types.h"
+#include "print.h"
 
 #include <runq/plugin.h>
 
@@ -34,8 +35,9 @@ typedef struct build {
     const char *include_folder; /* Of runq's real headers. */
 
     unit source;
-    rq_kernel_info *kernels;     /* One for each of the source's. */
-    LIST(shared_type) shared;    /* In the order of their symbols' shared_number. */
+    rq_kernel_info *kernels;     /* One for each of the source's ... */
+    module_kernel_details *details; /* ... and so are these. */
+    LIST(shared_type) shared;    /* In the order of their records' shared_number. */
     const char *embedded_source; /* In the dialect. */
     LIST(device_target) targets;
     string_list plugin_paths; /* Of the plugins that make those. */
@@ -55,17 +57,8 @@ void drop_foreign_flags(build *state);
 /* A job for the compiler, with the user's flags. `first_folder` has the runq headers to use, and is searched first. */
 job compiler_job(const build *state, const char *first_folder, const char *extra_flags, const char *output);
 
-/* The same without the user's forced includes. */
-job unforced_job(const build *state, const char *first_folder, const char *extra_flags, const char *output);
-
-/* The original file, made ready for generated code to follow. */
-text host_preamble(const build *state);
-
-/* A job that silently compiles C text into an object, with the user's flags and then the words of `extra_flags`. */
+/* A job that silently compiles runq-cc's own C into an object, with the user's flags and then the words of `extra_flags`. */
 job compile_job(const build *state, const char *code, const char *extra_flags, const char *object);
-
-/* The job that gives the compiler's warnings. It sees the user's file alone, and runq's headers as the system's. */
-job warning_job(build *state);
 
 /* The linker that the compiler would run. */
 const char *find_linker(build *state);
@@ -85,38 +78,59 @@ void show_output(const build *state, const job *tool);
 /* Shows it, and says that the tool failed. */
 _Noreturn void fail_with_tool(const build *state, const job *tool);
 
+/* ---- preprocess.c and warnings.c ---- */
+
+/* Preprocesses the kernel file, and reads it into the source. */
+void read_kernel_file(build *state);
+
+/* Afterwards: the number that the compiler predefines under this name, or 0. */
+long predefined_number(build *state, const char *name);
+
+/* The job that gives the compiler's warnings. It sees the user's file alone, and runq's headers as the system's. */
+job warning_job(build *state);
+
+/* Once that has run, shows its warnings, or fails with its errors. */
+void heed_warning_job(const build *state, const job *check);
+
 /* Fails with the compiler's own words if the file is not valid C. */
 void check_syntax(build *state);
 
-/* ---- preprocess.c ---- */
+/* ---- shared_types.c ---- */
 
-/* Gives the source its preprocessed text. */
-void preprocess(build *state);
+typedef LIST(member) member_list;
+typedef LIST(const source_file *) file_list;
 
-/* Afterwards: the number that the compiler predefines under this name, or 0. */
-long predefined_number(const build *state, const char *name);
+/* Lists the shared types, and fails for a parameter's that a launcher cannot name. */
+void list_shared_types(build *state);
 
-/* ---- probe.c, layout.c and symbol.c ---- */
+/* The typedef by which a launcher names a type, or NULL if it writes the type out. */
+symbol *launcher_typedef(const unit *source, const type *of);
 
-/* Lists the shared types, and asks the compiler for every size, alignment, offset and constant in the signatures. */
-void measure_signatures(build *state);
+/* Whether it has that or a tag to name the type by. */
+bool is_named_by_launcher(const unit *source, const type *of);
 
-/* Measures the kernels, and describes them. */
+/* Declares `name`, which may be empty, to be of a type. */
+const char *spell_for_launcher(const unit *source, const type *of, const char *name, const char *restrict_word);
+
+/* A struct's members that have names, with those of its anonymous ones, each at its offset in the whole. */
+member_list named_members(context *run, const record *holder);
+
+/* The headers that declare what the launchers name, in the kernel file's order. One may come more than once. */
+file_list launcher_includes(const unit *source);
+
+/* ---- layout.c, details.c and symbol.c ---- */
+
+/* Lays the kernels' arguments out, and describes the kernels. */
 void lay_out_kernels(build *state);
+
+/* A kernel's features, effects and types. */
+module_kernel_details describe_details(const unit *source, const kernel *described);
 
 /* The name of the module's symbol. */
 const char *name_symbol(const build *state);
 
 /* The start of a text's SHA-256, as part of a name. */
 const char *short_digest(context *run, const char *string);
-
-/* ---- source.c ---- */
-
-/* The table of kernels that follows the source. */
-const char *kernel_table(const build *state, audience reader);
-
-/* The self-contained source. */
-const char *embedded_source(const build *state);
 
 /* ---- devices.c ---- */
 
@@ -159,8 +173,8 @@ text fortran_types_module(build *state);
 /* That module's name. */
 const char *fortran_types_module_name(const build *state);
 
-/* Fortran's type for a number, enum or pointer of this size, or else NULL. */
-const char *fortran_scalar(context *run, const type *of, uint64_t size);
+/* Fortran's type for a number, enum or pointer, or else NULL. */
+const char *fortran_scalar(context *run, const type *of);
 
 /* Whether Fortran takes this for a name. */
 bool is_fortran_name(const char *name);

@@ -19,15 +19,17 @@ static const char default_flags[] = "-std=c11 -O3";
 #define BASELINE_PROCESSOR ""
 #endif
 
-/* After them. With -fgnu89-inline, a helper that is only `inline` has a definition to call. */
+/* After them. */
 static const char required_flags[] =
-    "-DRQ_HOST_CODE -fPIC -fvisibility=hidden -fno-common -fno-lto -fgnu89-inline -fopenmp-simd -fno-fast-math "
-    "-fno-math-errno -fno-trapping-math -Werror=implicit-function-declaration -Werror=implicit-int "
+    "-DRQ_HOST_CODE -fPIC -fvisibility=hidden -fno-common -fno-lto -fopenmp-simd -fno-fast-math "
+    "-fno-math-errno -fno-trapping-math -Werror=implicit-int "
     "-Werror=int-conversion -Wreturn-type -Wno-unknown-pragmas -Wno-missing-prototypes -Wno-missing-declarations "
     "-Wno-psabi" BASELINE_PROCESSOR;
 
-/* What clang says of the flags above, and of each call of a function that runq's macros define. */
-static const char clang_warning_flags[] = "-Wno-unused-command-line-argument -Wno-used-but-marked-unused";
+/* A header that picks intrinsics by these macros must take its portable branch, and the C library's its plain one. */
+static const char portable_macros[] =
+    "-D__RUNQ__ -U_FORTIFY_SOURCE -U__MMX__ -U__MMX_WITH_SSE__ -U__SSE__ -U__SSE2__ -U__SSE_MATH__ -U__SSE2_MATH__ "
+    "-U__ARM_NEON -U__ARM_NEON__ -U__ARM_FEATURE_SVE -U__ALTIVEC__ -U__VSX__";
 
 static const char *installed_folder(build *state, const char *from_program, const char *landmark)
 {
@@ -62,15 +64,14 @@ static void hide_folder(context *run, string_list *command, const char *input)
     APPEND(run, *command, format(run, "-fmacro-prefix-map=./%s=", folder)); /* As clang spells a relative path. */
 }
 
-job unforced_job(const build *state, const char *first_folder, const char *extra_flags, const char *output)
+static job unforced_job(const build *state, const char *first_folder, const char *extra_flags, const char *output)
 {
     context *run = state->run;
     string_list command = {0};
     append_all(run, &command, state->options.compiler);
     append_all(run, &command, split(run, default_flags, " "));
     APPEND(run, command, format(run, "-I%s", first_folder));
-    /* The C library hides M_PI and its kin from standard C. And only the first file can be a precompiled header, so
-     * none that is out of date stands in for a forced include of the user's. */
+    /* Only the first file can be a precompiled header, so none that is out of date stands in for a forced include. */
     APPEND(run, command, "-include");
     APPEND(run, command, format(run, "%srunq/math_constants.h", state->source.stub_folder));
     hide_folder(run, &command, state->options.input);
@@ -85,13 +86,14 @@ job unforced_job(const build *state, const char *first_folder, const char *extra
 job compiler_job(const build *state, const char *first_folder, const char *extra_flags, const char *output)
 {
     job whole = unforced_job(state, first_folder, extra_flags, output);
+    append_all(state->run, &whole.command, split(state->run, portable_macros, " "));
     append_all(state->run, &whole.command, state->options.c.forced);
     return whole;
 }
 
 job compile_job(const build *state, const char *code, const char *extra_flags, const char *object)
 {
-    job compile = compiler_job(state, state->include_folder, format(state->run, "-w %s -c", extra_flags), object);
+    job compile = unforced_job(state, state->include_folder, format(state->run, "-w %s -c", extra_flags), object);
     compile.input = code;
     return compile;
 }
@@ -137,18 +139,6 @@ void run_tool(build *state, job tool)
     run_tools(state, tools);
 }
 
-job warning_job(build *state)
-{
-    context *run = state->run;
-    const bool is_clang = predefined_number(state, "__clang__");
-    const char *flags = format(run, "%s -g0 -c", is_clang ? clang_warning_flags : "");
-    job check = compiler_job(state, state->include_folder, flags, scratch_path(&state->jobs, ".o"));
-    APPEND(run, check.command, "-isystem");
-    APPEND(run, check.command, state->include_folder);
-    check.input = include_line(state->run, state->options.input);
-    return check;
-}
-
 const char *answer_of(build *state, job question)
 {
     job *asked = allocate(state->run, sizeof *asked);
@@ -183,22 +173,4 @@ void drop_foreign_flags(build *state)
         }
     }
     state->options.flags = kept;
-}
-
-text host_preamble(const build *state)
-{
-    text code = new_text(state->run);
-    put(&code, "%s", include_line(state->run, state->options.input));
-    for (size_t k = 0; k < state->source.macros.count; k++) {
-        if (!state->source.macros.items[k]->is_stub_macro) {
-            put(&code, "#undef %s\n", state->source.macros.items[k]->text);
-        }
-    }
-    return code;
-}
-
-void check_syntax(build *state)
-{
-    run_tool(state, compile_job(state, include_line(state->run, state->options.input), "-O0",
-                                scratch_path(&state->jobs, ".o")));
 }

@@ -1,6 +1,7 @@
 /* Device images, from the plugins' compilers. Each is made in a child, since a vendor's compiler may crash. */
 #include "build.h"
 #include "files.h"
+#include "module_features.h"
 
 #include <runq/backend.h>
 
@@ -129,7 +130,7 @@ static void show_log_line(const unit *source, const char *line)
 {
     for (size_t k = 0; k < source->files.count; k++) {
         const source_file *file = source->files.items[k];
-        const char *rest = !file->is_built_in && starts_with(line, file->label) ? line + strlen(file->label) : "";
+        const char *rest = file->label && starts_with(line, file->label) ? line + strlen(file->label) : "";
         if ((*rest == '(' || *rest == ':') && isdigit((unsigned char)rest[1])) {
             char *after = NULL;
             const unsigned long number = strtoul(rest + 1, &after, 10);
@@ -166,7 +167,7 @@ static void compile_image(void *data)
         for (size_t k = 0; k < lines.count; k++) {
             show_log_line(&state->source, lines.items[k]);
         }
-        fail(state->run, TOOL_NAME, "a device's compiler reads kernels as C++: runq-cc.md lists what differs from C");
+        fail(state->run, TOOL_NAME, "a device's compiler refused what runq-cc accepted, which is a fault in runq: please report it");
     }
     if (status != RQ_OK || !result.data) {
         fail(state->run, place_of_complaint(state, error.message), "%s: %s", target->runtime->name,
@@ -178,9 +179,21 @@ static void compile_image(void *data)
     write_whole_file(state->run, target->image_path, image.bytes, image.size);
 }
 
+static void require_features(build *state, const IRunnerRuntime *runtime)
+{
+    for (size_t k = 0; k < state->source.kernels.count; k++) {
+        rq_error error;
+        if (module_require_features(&state->details[k], runtime, &error) != RQ_OK) {
+            refuse_now(&state->source, state->source.kernels.items[k].function->place,
+                       format(state->run, "cannot build the kernel %s for %s: %s", state->kernels[k].name, runtime->name, error.message));
+        }
+    }
+}
+
 void add_device_jobs(build *state, job_list *jobs)
 {
     for (size_t k = 0; k < state->targets.count; k++) {
+        require_features(state, state->targets.items[k].runtime);
         const job compile = {.function = compile_image, .data = &state->targets.items[k]};
         APPEND(state->run, *jobs, compile);
     }

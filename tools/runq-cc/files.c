@@ -53,11 +53,6 @@ void write_whole_file(context *run, const char *path, const void *bytes, size_t 
     }
 }
 
-void make_folders_for(context *run, const char *path)
-{
-    folder_create(format(run, "%.*s.", (int)(base_name(path) - path), path), S_IRWXU);
-}
-
 bool file_holds(context *run, const char *path, const text *contents)
 {
     struct stat status;

@@ -10,9 +10,6 @@ text read_whole_file(context *run, const char *path, size_t limit);
 /* Creates or replaces a file in one step, so that nobody sees a part of it. */
 void write_whole_file(context *run, const char *path, const void *bytes, size_t size);
 
-/* Creates the folders that lead to a scratch file. */
-void make_folders_for(context *run, const char *path);
-
 /* Whether a file is there, and holds just this text. */
 bool file_holds(context *run, const char *path, const text *contents);
 

@@ -9,35 +9,29 @@
 static const char own_names[] = "queue range args status c_... rq_... argument_...";
 
 /* Fortran has no unsigned integers, so an integer is known by its size alone. */
-const char *fortran_scalar(context *run, const type *of, uint64_t size)
+const char *fortran_scalar(context *run, const type *of)
 {
-    if (underlying(of)->kind == TYPE_POINTER) {
-        return "type(c_ptr)";
+    if (of->kind == TYPE_POINTER || of->kind == TYPE_BOOL) {
+        return of->kind == TYPE_POINTER ? "type(c_ptr)" : "logical(c_bool)";
     }
-    if (is_arithmetic(of, "double") || is_arithmetic(of, "float")) {
-        return format(run, "real(c_%s)", underlying(of)->spelling);
+    if (is_floating(real_type(of)) && !missing_on_devices(of)) {
+        return format(run, of->kind == TYPE_COMPLEX ? "complex(c_%s_complex)" : "real(c_%s)", basic_name(real_type(of)->kind));
     }
-    if (is_arithmetic(of, "_Bool")) {
-        return "logical(c_bool)";
-    }
-    if ((underlying(of)->kind == TYPE_ARITHMETIC || is_enum(of)) && size <= sizeof(int64_t)) {
-        return format(run, "integer(c_int%d_t)", 8 * (int)size);
-    }
-    return NULL;
+    return is_integer(of) && size_of(of) <= sizeof(int64_t) ? format(run, "integer(c_int%d_t)", 8 * (int)size_of(of)) : NULL;
 }
 
 /* A struct goes by its number here, so that no parameter's name can hide it. */
 static const char *value_type(const build *state, const argument *passed)
 {
-    const char *scalar = fortran_scalar(state->run, passed->type, passed->size);
+    const char *scalar = fortran_scalar(state->run, passed->type);
     if (scalar) {
         return scalar;
     }
-    if (underlying(passed->type)->kind != TYPE_TAGGED) {
-        fail(state->run, place_of(&state->source, passed->place),
+    if (passed->type->kind != TYPE_RECORD) {
+        fail(state->run, place_of(&state->source, passed->parameter->place),
              "Fortran has no type for parameter '%s': put it in a struct", passed->name);
     }
-    return format(state->run, "type(rq_type_%zu)", underlying(passed->type)->symbol->shared_number);
+    return format(state->run, "type(rq_type_%zu)", passed->type->record->shared_number);
 }
 
 static const char *dummy_type(const build *state, const argument *passed, bool results_are_addresses)
@@ -48,7 +42,7 @@ static const char *dummy_type(const build *state, const argument *passed, bool r
     if (passed->kind == RQ_PARAMETER_REDUCER) {
         return results_are_addresses ? "type(c_ptr), value" : value_type(state, passed);
     }
-    const bool is_scalar = fortran_scalar(state->run, passed->type, passed->size);
+    const bool is_scalar = fortran_scalar(state->run, passed->type);
     return format(state->run, "%s, %s", value_type(state, passed), is_scalar ? "value" : "intent(in)");
 }
 
@@ -105,7 +99,7 @@ static void put_launcher(text *out, const build *state, size_t index, const char
         launched->rank > 0 ? "rq_launch_loop" : "rq_launch_blocks", index, shape);
 }
 
-static void put_launch_interface(text *out, const char *function, const char *shape)
+static void put_launch_interface(text *out, const char *name, const char *shape)
 {
     put(out,
         "    integer(c_int) function %s(queue, kernel, shape, arguments) bind(C)\n"
@@ -115,7 +109,7 @@ static void put_launch_interface(text *out, const char *function, const char *sh
         "      type(%s), intent(in) :: shape\n"
         "      type(c_ptr), intent(in) :: arguments(*)\n"
         "    end function\n",
-        function, shape);
+        name, shape);
 }
 
 static void put_declarations(text *out, const build *state)
@@ -132,17 +126,17 @@ static void put_declarations(text *out, const build *state)
 
 static const char *launcher_name(const build *state, size_t index, const char *ending)
 {
-    const symbol *function = state->source.kernels.items[index].function;
-    const char *name = format(state->run, "%s%s%s", state->options.prefix, function->name->text, ending);
+    const symbol *defined = state->source.kernels.items[index].function;
+    const char *name = format(state->run, "%s%s%s", state->options.prefix, defined->name->text, ending);
     if (!is_fortran_name(name)) {
-        fail(state->run, place_of(&state->source, function->place),
+        fail(state->run, place_of(&state->source, defined->place),
              "'%s' is no Fortran name: those start with a letter and have at most %d characters", name,
              MAX_FORTRAN_NAME);
     }
     for (size_t k = 0; k < index; k++) {
-        if (strcasecmp(state->kernels[k].name, function->name->text) == 0) {
-            fail(state->run, place_of(&state->source, function->place),
-                 "Fortran ignores case, so it cannot tell kernel '%s' from '%s'", function->name->text,
+        if (strcasecmp(state->kernels[k].name, defined->name->text) == 0) {
+            fail(state->run, place_of(&state->source, defined->place),
+                 "Fortran ignores case, so it cannot tell kernel '%s' from '%s'", defined->name->text,
                  state->kernels[k].name);
         }
     }

@@ -4,7 +4,7 @@
  * To Fortran, bind(C) types with the same name and components are one type. So a struct gets its name from C alone, and
  * is the same in every kernel file's module and in a program that spells it out itself.
  *
- * Each member is put at the offset that the C compiler measured. Where Fortran has no way to, as in a union, the type
+ * Each member is put at the offset that C gives it. Where Fortran has no way to, as in a union, the type
  * holds plain storage of the right size: it is still a type of its own, and transfer() fills it.
  */
 #include "build.h"
@@ -68,44 +68,28 @@ static const char *take_module_name(type_writer *writer, const char *wanted, con
     return take_name(run, &writer->names, wanted, kind, is_one_of(in_lower_case(run, wanted), reserved_names));
 }
 
-/* The first typedef of a struct, or its tag, or NULL. */
-static const char *c_name_of(const unit *source, const symbol *tag)
-{
-    for (size_t k = 0; k < source->tokens.count; k++) {
-        const symbol *named = source->tokens.items[k].symbol;
-        if (named && named->kind == SYMBOL_TYPEDEF && named->scope == 0 && named->type &&
-            named->type->kind == TYPE_TAGGED && named->type->symbol == tag &&
-            (named->place->file == tag->place->file || !tag->name)) {
-            return named->name->text;
-        }
-    }
-    return tag->name ? tag->name->text : NULL;
-}
-
 /* ---- Structs ---- */
 
-static void write_struct(type_writer *writer, const symbol *tag, const char *fallback_name);
+static void write_struct(type_writer *writer, const record *tag, const char *fallback_name);
 
 static component component_of(type_writer *writer, const member *of, const char *owner)
 {
     context *run = writer->state->run;
-    const type *item = underlying(of->type);
-    uint64_t item_size = of->size;
+    const type *item = of->type;
     const char *lengths = "";
     unsigned rank = 0;
-    for (; item->kind == TYPE_ARRAY; item = underlying(item->target), rank++) { /* Fortran's first is the fastest. */
+    for (; item->kind == TYPE_ARRAY; item = item->target, rank++) { /* Fortran's first is the fastest. */
         lengths = format(run, "%" PRIu64 "%s%s", item->length, rank > 0 ? ", " : "", lengths);
-        item_size /= item->length;
     }
 
-    component found = {fortran_scalar(run, item, item_size), rank > 0 ? format(run, "(%s)", lengths) : "", item_size};
+    component found = {fortran_scalar(run, item), rank > 0 ? format(run, "(%s)", lengths) : "", natural_alignment(item)};
     if (rank > MAX_FORTRAN_RANK) {
         found.type = NULL;
-    } else if (rank > 0 && is_arithmetic(item, "char")) {
+    } else if (rank > 0 && item->kind == TYPE_CHAR) {
         found.type = "character(kind=c_char)";
-    } else if (item->kind == TYPE_TAGGED && !is_enum(item)) {
-        const size_t index = item->symbol->shared_number - 1;
-        write_struct(writer, item->symbol, format(run, "%s_%s", owner, of->name->text));
+    } else if (item->kind == TYPE_RECORD) {
+        const size_t index = item->record->shared_number - 1;
+        write_struct(writer, item->record, format(run, "%s_%s", owner, of->name->text));
         found.type = format(run, "type(%s)", writer->state->shared.items[index].fortran_name);
         found.alignment = writer->alignments[index];
     }
@@ -121,15 +105,16 @@ static void put_padding(text *out, uint64_t end, uint64_t offset, uint64_t align
 }
 
 /* Returns the alignment that Fortran gives these components, or 0 if it cannot lay them out as C has. */
-static uint64_t put_components(type_writer *writer, text *out, const symbol *tag, const char *owner)
+static uint64_t put_components(type_writer *writer, text *out, const record *tag, const char *owner)
 {
     string_list names = {0};
     uint64_t end = 0, alignment = 1;
     bool fits = true;
-    for (size_t k = 0; k < tag->members.count; k++) {
-        const member *next = &tag->members.items[k];
-        fits &= !next->width.first;
-        if (next->size == 0) { /* Such as a flexible array. */
+    const member_list members = named_members(out->run, tag);
+    for (size_t k = 0; k < members.count; k++) {
+        const member *next = &members.items[k];
+        fits &= !next->is_bit_field;
+        if (next->is_bit_field || size_of(next->type) == 0) { /* Such as a flexible array. */
             continue;
         }
         const component found = component_of(writer, next, owner);
@@ -141,7 +126,7 @@ static uint64_t put_components(type_writer *writer, text *out, const symbol *tag
             const bool is_long = strlen(found.type) + strlen(name) + strlen(found.shape) > 110;
             put(out, is_long ? "    %s :: &\n      %s &\n      %s\n" : "    %s :: %s%s\n", found.type, name,
                 found.shape);
-            end = next->offset + next->size;
+            end = next->offset + size_of(next->type);
             alignment = found.alignment > alignment ? found.alignment : alignment;
         }
     }
@@ -153,7 +138,7 @@ static uint64_t put_components(type_writer *writer, text *out, const symbol *tag
 }
 
 /* Writes a struct or union, after those that it holds. */
-static void write_struct(type_writer *writer, const symbol *tag, const char *fallback_name)
+static void write_struct(type_writer *writer, const record *tag, const char *fallback_name)
 {
     context *run = writer->state->run;
     shared_type *written = &writer->state->shared.items[tag->shared_number - 1];
@@ -161,8 +146,8 @@ static void write_struct(type_writer *writer, const symbol *tag, const char *fal
     if (*alignment) {
         return;
     }
-    const char *name = c_name_of(&writer->state->source, tag);
-    if (name && tag->place->file->is_stub && is_one_of(name, runq_module_types)) {
+    const char *name = tag->typedef_name ? tag->typedef_name->text : tag->name ? tag->name->text : NULL;
+    if (name && (tag->is_provided || tag->place->file->is_stub) && is_one_of(name, runq_module_types)) {
         *written = (shared_type){written->type, name, .is_in_runq_module = true};
         *alignment = tag->alignment;
         return;
@@ -184,7 +169,7 @@ static void write_struct(type_writer *writer, const symbol *tag, const char *fal
 
 /* ---- Enums ---- */
 
-static void write_constants(type_writer *writer, const symbol *tag)
+static void write_constants(type_writer *writer, const record *tag)
 {
     const unsigned bits = 8 * (unsigned)tag->size;
     put(&writer->out, "\n");
@@ -206,12 +191,12 @@ text fortran_types_module(build *state)
     APPEND(run, writer.names, fortran_types_module_name(state));
     for (size_t k = 0; k < state->shared.count; k++) {
         if (!is_enum(state->shared.items[k].type)) {
-            write_struct(&writer, state->shared.items[k].type->symbol, "unnamed");
+            write_struct(&writer, state->shared.items[k].type->record, "unnamed");
         }
     }
     for (size_t k = 0; k < state->shared.count; k++) {
         if (is_enum(state->shared.items[k].type)) {
-            write_constants(&writer, state->shared.items[k].type->symbol);
+            write_constants(&writer, state->shared.items[k].type->record);
         }
     }
 

@@ -9,16 +9,14 @@
  * C++ program is lent `restrict` for them. */
 static void put_includes(text *out, const build *state)
 {
-    const unit *source = &state->source;
+    const file_list files = launcher_includes(&state->source);
     const char *folder = real_folder_of(state->run, state->options.header);
     text lines = new_text(state->run);
-    for (size_t k = 0; k < source->declarations.count; k++) {
-        const token *first = source->declarations.items[k]->tokens.first;
-        if (source->declarations.items[k]->is_exported && is_in_header(source, first) && !first->file->is_stub) {
-            const char *way = relative_path(state->run, folder, first->file->path);
-            const char *line = include_line(state->run, strchr(way, '"') ? first->file->path : way);
-            put(&lines, "%s", strstr(lines.bytes, line) ? "" : line);
-        }
+    for (size_t k = 0; k < files.count; k++) {
+        const source_file *file = files.items[k];
+        const char *way = file->is_system && file->path[0] == '/' ? file->path : relative_path(state->run, folder, file->path);
+        const char *line = include_line(state->run, strchr(way, '"') ? file->path : way);
+        put(&lines, "%s", strstr(lines.bytes, line) ? "" : line);
     }
     if (lines.size > 0) {
         put(out,
@@ -28,12 +26,12 @@ static void put_includes(text *out, const build *state)
     }
 }
 
-static void put_offset_check(text *out, const char *subject, const char *type_name, const symbol *tag)
+static void put_offset_check(text *out, const char *subject, const char *type_name, member_list members)
 {
     put(out, "typedef char %s_has_the_offsets_that_runq_cc_saw[1", subject);
-    for (size_t k = 0; k < tag->members.count; k++) {
-        const member *next = &tag->members.items[k];
-        if (!next->width.first) {
+    for (size_t k = 0; k < members.count; k++) {
+        const member *next = &members.items[k];
+        if (!next->is_bit_field) {
             put(out, "\n    && __builtin_offsetof(%s, %s) == %" PRIu64, type_name, next->name->text, next->offset);
         }
     }
@@ -43,14 +41,14 @@ static void put_offset_check(text *out, const char *subject, const char *type_na
 /* An array of negative length is the one assertion that C99 and C++ share. */
 static void put_layout_checks(text *out, const build *state, const char *kernel_name, const argument *checked)
 {
-    const type *base = launcher_base(&state->source, checked->type);
-    const type *meaning = underlying(base);
-    if (meaning->kind == TYPE_TAGGED && meaning->symbol->size > 0 && !base->symbol->is_built_in) {
-        const char *name = spell(&state->source, base, "", FOR_LAUNCHER);
+    const type *heart = without(state->run, innermost(checked->type), ALL_QUALIFIERS);
+    if (heart->record && heart->record->size > 0 && !heart->record->is_provided && is_named_by_launcher(&state->source, heart)) {
+        const char *name = spell_for_launcher(&state->source, heart, "", "");
+        const member_list members = named_members(state->run, heart->record);
         put(out, "typedef char %s_%s_has_the_size_that_runq_cc_saw[sizeof(%s) == %" PRIu64 " ? 1 : -1];\n", kernel_name,
-            checked->name, name, meaning->symbol->size);
-        if (meaning->symbol->members.count > 1) {
-            put_offset_check(out, format(state->run, "%s_%s", kernel_name, checked->name), name, meaning->symbol);
+            checked->name, name, heart->record->size);
+        if (members.count > 1) {
+            put_offset_check(out, format(state->run, "%s_%s", kernel_name, checked->name), name, members);
         }
     }
 }
@@ -62,11 +60,13 @@ static const char *declare_parameter(const unit *source, const argument *next)
     if (next->kind == RQ_PARAMETER_LOCAL) {
         return format(source->run, "rq_index %s", name);
     }
-    type *passed = without(source->run, next->type, QUALIFIER_RESTRICT);
+    const type *passed = without(source->run, next->type, QUALIFIER_RESTRICT);
     if (next->kind == RQ_PARAMETER_REDUCER) {
         passed = derive(source->run, TYPE_POINTER, passed);
+    } else if (is_variably_modified(passed) || (passed->kind == TYPE_POINTER && passed->target->kind == TYPE_ARRAY && !is_complete(passed->target))) {
+        return format(source->run, "%svoid *%s", is_const(passed->target) ? "const " : "", name); /* C++ has no such type. */
     }
-    return spell(source, passed, name, FOR_LAUNCHER);
+    return spell_for_launcher(source, passed, name, "__restrict");
 }
 
 static void put_launcher(text *out, const build *state, size_t index)
@@ -99,9 +99,9 @@ static void put_incomplete_structs(text *out, const unit *source)
     for (size_t k = 0; k < source->kernels.count; k++) {
         const kernel *next = &source->kernels.items[k];
         for (size_t a = 0; a < next->arguments.count; a++) {
-            const type *base = launcher_base(source, next->arguments.items[a].type);
-            if (base && base->kind == TYPE_TAGGED && !base->symbol->is_defined) {
-                put(out, "%s %s;\n", base->spelling, base->symbol->name->text);
+            const type *heart = innermost(next->arguments.items[a].type);
+            if (heart->kind == TYPE_RECORD && !is_complete(heart)) {
+                put(out, "%s %s;\n", is_union(heart) ? "union" : "struct", heart->record->name->text);
             }
         }
     }

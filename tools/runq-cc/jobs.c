@@ -145,7 +145,7 @@ const job *run_jobs(job_pool *pool, job *jobs, size_t count)
             continue;
         }
         const job *finished = await_any(pool);
-        if (finished->has_failed && (!failed || finished < failed)) {
+        if (finished->has_failed && !finished->may_fail && (!failed || finished < failed)) {
             failed = finished;
         }
     }

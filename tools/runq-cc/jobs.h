@@ -18,6 +18,7 @@ typedef struct job {
     const char *input; /* The text that the command reads on its standard input, or NULL. */
     void (*function)(void *data);
     void *data;
+    bool may_fail; /* Its caller looks at how it ended, and the other jobs go on. */
 
     pid_t process;        /* While it runs. */
     const char *log_path; /* Of its standard output and error. */

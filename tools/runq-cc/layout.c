@@ -1,4 +1,4 @@
-/* Lays out the kernels' arguments, from their measurements. */
+/* Lays out the kernels' arguments. */
 #include "build.h"
 #include "module_format.h"
 
@@ -16,22 +16,21 @@ static uint64_t round_up(uint64_t size, uint64_t alignment)
     return (size + alignment - 1) / alignment * alignment;
 }
 
-static void check_measurements(const build *state, const argument *checked)
+static _Noreturn void refuse_argument(build *state, const argument *bad, const char *reason)
 {
-    const char *place = place_of(&state->source, checked->place);
-    if (checked->alignment > RQ_MAX_ALIGNMENT) {
-        fail(state->run, place, "parameter '%s' is aligned to %" PRIu64 " bytes, and the most is %d", checked->name,
-             checked->alignment, RQ_MAX_ALIGNMENT);
+    refuse_now(&state->source, bad->parameter->place, reason);
+}
+
+static void check_measurements(build *state, const argument *checked)
+{
+    const uint64_t size = size_of(checked->type);
+    if (natural_alignment(checked->type) > RQ_MAX_ALIGNMENT) {
+        refuse_argument(state, checked, format(state->run, "parameter '%s' is aligned to %" PRIu32 " bytes, and the most is %d", checked->name,
+             natural_alignment(checked->type), RQ_MAX_ALIGNMENT));
     }
-    if (checked->size == 0 || checked->size > MAX_ITEM_BYTES) {
-        fail(state->run, place, "parameter '%s' has a type of %" PRIu64 " bytes, which no device can take",
-             checked->name, checked->size);
-    }
-    const type *heart = innermost(checked->type);
-    if (checked->kind != RQ_PARAMETER_LOCAL && is_enum(heart) && heart->symbol->size != sizeof(int) &&
-        launcher_base(&state->source, checked->type)->kind == TYPE_ARITHMETIC) {
-        fail(state->run, place, "parameter '%s' is an enum that is not the size of an int: define it in a header",
-             checked->name);
+    if (size == 0 || size > MAX_ITEM_BYTES) {
+        refuse_argument(state, checked, format(state->run, "parameter '%s' has a type of %" PRIu64 " bytes, which no device can take",
+             checked->name, size));
     }
 }
 
@@ -39,8 +38,8 @@ static void check_measurements(const build *state, const argument *checked)
 static rq_parameter_info place_argument(const argument *next, rq_kernel_info *info)
 {
     rq_parameter_info placed = {.name = next->name, .kind = next->kind};
-    placed.size = (uint32_t)next->size;
-    placed.alignment = (uint32_t)next->alignment;
+    placed.size = (uint32_t)size_of(next->type);
+    placed.alignment = natural_alignment(next->type);
     if (next->kind == RQ_PARAMETER_REDUCER || next->kind == RQ_PARAMETER_LOCAL) {
         placed.item_size = placed.size;
         placed.item_alignment = placed.alignment;
@@ -53,16 +52,17 @@ static rq_parameter_info place_argument(const argument *next, rq_kernel_info *in
         placed.value_offset = (uint32_t)round_up(info->value_size, placed.item_alignment);
         info->value_size = placed.value_offset + placed.item_size;
     } else if (next->kind == RQ_PARAMETER_HOOKS) {
-        info->flags |= RQ_KERNEL_HAS_HOOKS | (next->needs_barrier ? RQ_KERNEL_NEEDS_BARRIER : 0);
+        info->flags |= RQ_KERNEL_HAS_HOOKS | (next->mechanism->needs_barrier ? RQ_KERNEL_NEEDS_BARRIER : 0);
     }
     return placed;
 }
 
-static rq_kernel_info describe_kernel(const build *state, const kernel *described)
+static rq_kernel_info describe_kernel(build *state, const kernel *described)
 {
     rq_parameter_info *parameters = allocate(state->run, described->arguments.count * sizeof *parameters);
     rq_kernel_info info = {.name = described->function->name->text, .rank = described->rank, .parameters = parameters};
-    info.flags = described->uses_grid_barrier ? RQ_KERNEL_USES_GRID_BARRIER : 0;
+    info.flags = (described->uses_grid_barrier ? RQ_KERNEL_USES_GRID_BARRIER : 0U) | (described->stops ? RQ_KERNEL_STOPS : 0U) |
+                 (described->recurses ? RQ_KERNEL_RECURSES : 0U);
     if (!predefined_number(state, "__OPTIMIZE__")) {
         info.flags |= RQ_KERNEL_TRAPS_EXACTLY;
     }
@@ -72,18 +72,18 @@ static rq_kernel_info describe_kernel(const build *state, const kernel *describe
         check_measurements(state, next);
         parameters[info.parameter_count] = place_argument(next, &info);
         if (info.argument_size > RQ_MAX_ARGUMENT_BYTES) {
-            fail(state->run, place_of(&state->source, next->place),
+            refuse_argument(state, next, format(state->run,
                  "with '%s', the arguments of kernel '%s' take %" PRIu32 " bytes, and the most is %d (4 KB): pass a "
                  "pointer to device memory",
-                 next->name, info.name, info.argument_size, RQ_MAX_ARGUMENT_BYTES);
+                 next->name, info.name, info.argument_size, RQ_MAX_ARGUMENT_BYTES));
         }
         if (info.value_size > MODULE_MAX_VALUE_BYTES) {
-            fail(state->run, place_of(&state->source, next->place),
+            refuse_argument(state, next, format(state->run,
                  "with '%s', the reducers of kernel '%s' take %" PRIu32 " bytes, and the most is %d (1 MiB)",
-                 next->name, info.name, info.value_size, MODULE_MAX_VALUE_BYTES);
+                 next->name, info.name, info.value_size, MODULE_MAX_VALUE_BYTES));
         }
-        if (next->kind == RQ_PARAMETER_REDUCER && next->alignment > value_alignment) {
-            value_alignment = (uint32_t)next->alignment;
+        if (next->kind == RQ_PARAMETER_REDUCER && natural_alignment(next->type) > value_alignment) {
+            value_alignment = natural_alignment(next->type);
         }
     }
     info.value_size = (uint32_t)round_up(info.value_size, value_alignment);
@@ -92,10 +92,12 @@ static rq_kernel_info describe_kernel(const build *state, const kernel *describe
 
 void lay_out_kernels(build *state)
 {
-    measure_signatures(state);
+    list_shared_types(state);
+    state->details = allocate(state->run, state->source.kernels.count * sizeof *state->details);
     state->kernels = allocate(state->run, state->source.kernels.count * sizeof *state->kernels);
     for (uint32_t k = 0; k < state->source.kernels.count; k++) {
         state->kernels[k] = describe_kernel(state, &state->source.kernels.items[k]);
         state->kernels[k].index = k;
+        state->details[k] = describe_details(&state->source, &state->source.kernels.items[k]);
     }
 }

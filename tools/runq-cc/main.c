@@ -16,14 +16,7 @@ typedef struct program {
 static void read_source(build *state)
 {
     drop_foreign_flags(state);
-    preprocess(state);
-    state->source.run = state->run;
-    if (!read_unit(&state->source)) {
-        if (state->source.may_be_invalid_c) {
-            check_syntax(state); /* Replaces the message only if the compiler objects too. */
-        }
-        fail_again(state->run);
-    }
+    read_kernel_file(state);
     if (state->source.kernels.count == 0) {
         fprintf(stderr, "%s:1: warning: no function is marked RQ_KERNEL\n", state->options.input);
     }
@@ -32,7 +25,7 @@ static void read_source(build *state)
 static text make_object(build *state)
 {
     lay_out_kernels(state);
-    state->embedded_source = embedded_source(state);
+    state->embedded_source = print_unit(&state->source, FOR_DEVICE);
     choose_targets(state);
     state->symbol = name_symbol(state);
 
@@ -40,7 +33,14 @@ static text make_object(build *state)
     APPEND(state->run, compiles, warning_job(state));
     add_host_jobs(state, &compiles);
     add_device_jobs(state, &compiles);
-    run_tools(state, compiles);
+    const job *failed = run_jobs(&state->jobs, compiles.items, compiles.count);
+    heed_warning_job(state, &compiles.items[0]); /* Its errors are in the user's own terms, so they come first. */
+    if (failed) {
+        fail_with_tool(state, failed);
+    }
+    for (size_t k = 1; k < compiles.count; k++) {
+        show_output(state, &compiles.items[k]);
+    }
     measure_stacks(state);
     collect_device_images(state);
     return link_object(state);

@@ -12,6 +12,9 @@
 /* A block kernel's frame has room for 1,024 threads' variables, and probes would touch every page of it. */
 #define FRAME_FLAGS "-fno-stack-clash-protection"
 
+/* Printed code has more brackets than the user wrote. */
+#define DEEP_BRACKETS "-fbracket-depth=2048"
+
 /* The first runs on every processor. */
 static const struct {
     const char *name, *flags;
@@ -39,7 +42,7 @@ static const char *host_table_name(const build *state, size_t set)
 }
 
 /* What host code needs that depends on the compiler. */
-static const char *compiler_flags(const build *state)
+static const char *compiler_flags(build *state)
 {
     const long clang = predefined_number(state, "__clang_major__");
     if (clang == 0) {
@@ -49,17 +52,28 @@ static const char *compiler_flags(const build *state)
                    : "-fstack-usage";
     }
     if (clang >= 15) {
-        return "-fstack-usage";
+        return "-fstack-usage " DEEP_BRACKETS;
     }
     /* Earlier ones vectorise `a > b ? a - b : 0` wrongly where the difference that is not taken would overflow. */
-    return clang >= 13 ? "-fstack-usage -fwrapv" : "-fwrapv";
+    return clang >= 13 ? "-fstack-usage -fwrapv " DEEP_BRACKETS : "-fwrapv " DEEP_BRACKETS;
+}
+
+/* The printed file, after what it needs. No macro of the command's may touch either. */
+static text host_code(build *state)
+{
+    text code = new_text(state->run);
+    for (size_t k = 0; k < state->source.given_macros.count; k++) {
+        put(&code, "#undef %s\n", state->source.given_macros.items[k]);
+    }
+    put(&code, "%s", include_line(state->run, format(state->run, "%srunq/assumptions.h", state->source.stub_folder)));
+    put(&code, "#include <runq/host/entry.h>\n%s", print_unit(&state->source, FOR_HOST));
+    return code;
 }
 
 void add_host_jobs(build *state, job_list *jobs)
 {
     context *run = state->run;
-    text common = host_preamble(state), entries = new_text(run);
-    put(&common, "#include <runq/host/entry.h>\n%s", kernel_table(state, FOR_HOST));
+    text common = host_code(state), entries = new_text(run);
     for (size_t k = 0; k < state->source.kernels.count; k++) {
         put(&entries, "RQ_HOST_KERNEL(%s), ", state->kernels[k].name);
     }
@@ -98,7 +112,10 @@ static text encode_module(const build *state)
                                       .kernel_count = (uint32_t)state->source.kernels.count,
                                       .image_count = (uint32_t)state->images.count,
                                       .kernels = state->kernels,
-                                      .images = state->images.items};
+                                      .images = state->images.items,
+.details = state->details,
+.has_effects = true,
+.has_types = true};
     text encoded = new_text(state->run);
     unsigned char *bytes = NULL;
     size_t size = 0;

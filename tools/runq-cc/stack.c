@@ -5,6 +5,7 @@
  * reach is enough, whoever calls whom.
  */
 #include "build.h"
+#include "check.h"
 #include "files.h"
 
 #include <stdlib.h>
@@ -12,49 +13,66 @@
 #include <unistd.h>
 
 /* runq's macros define functions such as rq_run_of_KERNEL and rq_merge_REDUCER. */
-static bool is_made_for(const char *function, const char *name)
+static bool is_made_for(const char *called, const char *name)
 {
-    const size_t length = strlen(function), name_length = strlen(name);
-    return starts_with(function, "rq_") && length > name_length && function[length - name_length - 1] == '_' &&
-           same(function + length - name_length, name);
+    const size_t length = strlen(called), name_length = strlen(name);
+    return starts_with(called, "rq_") && length > name_length && called[length - name_length - 1] == '_' &&
+           same(called + length - name_length, name);
 }
 
-/* A kernel's own function is always inlined, so its frame is part of its entry point's. */
-static bool can_call(const kernel *caller, const char *function)
+/* The names in host code of the functions that a kernel can call, and of its reducers and hooks. */
+static string_list names_under(unit *source, const kernel *root)
 {
-    for (size_t k = 0; k < caller->reached.count; k++) {
-        if (is_made_for(function, caller->reached.items[k]) || same(function, caller->reached.items[k])) {
-            return !same(function, caller->function->name->text);
+    const symbol_list functions = functions_under(source, root);
+    string_list names = {0};
+    for (size_t k = 0; k < functions.count; k++) {
+        APPEND(source->run, names, k == 0 ? root->function->name->text : host_name(source, functions.items[k]));
+    }
+    for (size_t k = 0; k < root->arguments.count; k++) {
+        mechanism *used = root->arguments.items[k].mechanism;
+        if (used) {
+            APPEND(source->run, names, host_name(source, used->name));
+        }
+    }
+    return names;
+}
+
+/* A kernel's own function, whose name is first, is always inlined. So its frame is part of its entry point's. */
+static bool can_call(string_list names, const char *called)
+{
+    for (size_t k = 0; k < names.count; k++) {
+        if (is_made_for(called, names.items[k]) || same(called, names.items[k])) {
+            return !same(called, names.items[0]);
         }
     }
     return false;
 }
 
 /* Adds a function's frame to the bytes of each kernel that can call it. Any kernel can call the rest of runq's. */
-static void add_frame(const unit *source, const char *function, uint64_t frame, uint64_t *bytes)
+static void add_frame(const build *state, const string_list *reached, const char *called, uint64_t frame, uint64_t *bytes)
 {
     bool has_caller = false;
-    for (size_t k = 0; k < source->kernels.count; k++) {
-        if (can_call(&source->kernels.items[k], function)) {
+    for (size_t k = 0; k < state->source.kernels.count; k++) {
+        if (can_call(reached[k], called)) {
             bytes[k] += frame;
             has_caller = true;
         }
     }
-    for (size_t k = 0; !has_caller && starts_with(function, "rq_") && k < source->kernels.count; k++) {
+    for (size_t k = 0; !has_caller && starts_with(called, "rq_") && k < state->source.kernels.count; k++) {
         bytes[k] += frame;
     }
 }
 
 /* A line is FILE:LINE:FUNCTION, a tab, the bytes, a tab and a word. A function's clones have suffixes after a dot. */
-static void add_frames(const build *state, const char *report, uint64_t *bytes)
+static void add_frames(const build *state, const string_list *reached, const char *report, uint64_t *bytes)
 {
     const string_list lines = split(state->run, read_whole_file(state->run, report, SIZE_MAX).bytes, "\n");
     for (size_t k = 0; k < lines.count; k++) {
         const char *place_end = strrchr(lines.items[k], ':');
         const string_list fields = split(state->run, place_end ? place_end + 1 : "", "\t");
         if (fields.count == 3) {
-            const char *function = format(state->run, "%.*s", (int)strcspn(fields.items[0], "."), fields.items[0]);
-            add_frame(&state->source, function, strtoull(fields.items[1], NULL, 10), bytes);
+            const char *called = format(state->run, "%.*s", (int)strcspn(fields.items[0], "."), fields.items[0]);
+            add_frame(state, reached, called, strtoull(fields.items[1], NULL, 10), bytes);
         }
     }
 }
@@ -63,6 +81,10 @@ void measure_stacks(build *state)
 {
     const size_t count = state->source.kernels.count;
     uint64_t *most = allocate(state->run, count * sizeof *most);
+    string_list *reached = allocate(state->run, count * sizeof *reached);
+    for (size_t k = 0; k < count; k++) {
+        reached[k] = names_under(&state->source, &state->source.kernels.items[k]);
+    }
     for (size_t set = 0; set < state->host_objects.count; set++) {
         const char *object = state->host_objects.items[set];
         const char *report = format(state->run, "%.*s.su", (int)(strlen(object) - strlen(".o")), object);
@@ -70,7 +92,7 @@ void measure_stacks(build *state)
             continue; /* The compiler is older than the flag. */
         }
         uint64_t *bytes = allocate(state->run, count * sizeof *bytes);
-        add_frames(state, report, bytes);
+        add_frames(state, reached, report, bytes);
         for (size_t k = 0; k < count; k++) {
             const uint64_t pages = bytes[k] / RQ_KERNEL_STACK_PAGE + 1;
             most[k] = pages > most[k] ? pages : most[k];

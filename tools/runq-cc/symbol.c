@@ -31,29 +31,25 @@ const char *short_digest(context *run, const char *string)
 static void describe_type(text *out, const type *of)
 {
     for (; of; of = of->target) {
-        put(out, " %u", of->qualifiers & ~(unsigned)QUALIFIER_RESTRICT);
-        if (of->kind == TYPE_TAGGED) {
-            put(out, " %s %s %zu", of->spelling, of->symbol->name ? of->symbol->name->text : "",
-                of->symbol->shared_number);
-        } else if (of->kind == TYPE_ARITHMETIC) {
-            put(out, " %s", of->spelling);
-        } else {
-            put(out, " %d %" PRIu64, of->kind, of->length);
+        put(out, " %u %d %" PRIu64, of->qualifiers & ~(unsigned)QUALIFIER_RESTRICT, of->kind, of->length);
+        if (of->record) {
+            put(out, " %d %s %zu", of->record->kind, of->record->name ? of->record->name->text : "", of->record->shared_number);
         }
     }
     put(out, "\n");
 }
 
-static void describe_shared_type(text *out, const symbol *tag)
+static void describe_shared_type(text *out, const record *described)
 {
-    put(out, "%" PRIu64 " %" PRIu64 " %s\n", tag->size, tag->alignment, spell_tokens(out->run, tag->body, FOR_HOST));
-    for (size_t k = 0; k < tag->members.count; k++) {
-        const member *next = &tag->members.items[k];
-        put(out, "%" PRIu64 " %" PRIu64 " %" PRIu64, next->offset, next->size, next->bits);
+    const member_list members = named_members(out->run, described);
+    put(out, "%" PRIu64 " %" PRIu32 "\n", described->size, described->alignment);
+    for (size_t k = 0; k < members.count; k++) {
+        const member *next = &members.items[k];
+        put(out, "%s %" PRIu64 " %u %u", next->name->text, next->offset, next->first_bit, next->width);
         describe_type(out, next->type);
     }
-    for (size_t k = 0; k < tag->constants.count; k++) {
-        put(out, "%lld\n", tag->constants.items[k]->value);
+    for (size_t k = 0; k < described->constants.count; k++) {
+        put(out, "%s %" PRIu64 "\n", described->constants.items[k]->name->text, (uint64_t)described->constants.items[k]->value);
     }
 }
 
@@ -62,8 +58,7 @@ static void describe_signature(text *out, const kernel *described)
     put(out, "%s %" PRId32 "\n", described->function->name->text, described->rank);
     for (size_t k = 0; k < described->arguments.count; k++) {
         const argument *next = &described->arguments.items[k];
-        put(out, "%s %d %s %" PRIu64 " %" PRIu64, next->name, next->kind,
-            next->mechanism ? next->mechanism->name->text : "", next->size, next->alignment);
+        put(out, "%s %d %s", next->name, next->kind, next->mechanism ? next->mechanism->name->name->text : "");
         describe_type(out, next->type);
     }
 }
@@ -104,7 +99,7 @@ const char *name_symbol(const build *state)
         describe_signature(&facts, &state->source.kernels.items[k]);
     }
     for (size_t k = 0; k < state->shared.count; k++) {
-        describe_shared_type(&facts, state->shared.items[k].type->symbol);
+        describe_shared_type(&facts, state->shared.items[k].type->record);
     }
     return format(run, "rq_module_%.*s_%s", NAME_LENGTH, plain_name(run, state->options.name),
                   short_digest(run, facts.bytes));

@@ -67,6 +67,7 @@ static __inline__ void rq_publish(unsigned long *word, unsigned long value)
 
 #define RQ_KERNEL RQ_INLINE
 #define RQ_LOCAL
+#define RQ_DATA __device__
 #define rq_on_device() true
 
 #define RQ_SOURCE_BEGIN \

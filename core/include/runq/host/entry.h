@@ -5,6 +5,10 @@
 #include <runq/kernel.h>
 #include <runq/module.h>
 
+/* fprintf(stderr, ...), for code that cannot include <stdio.h>. */
+int rq_host_dprintf(int rq_descriptor, const char *rq_format, ...) __asm__("dprintf");
+#define rq_print_error(...) rq_host_dprintf(2, __VA_ARGS__)
+
 /* ---- Walking a chunk row by row, with no division after the start ---- */
 
 typedef struct rq_host_row {

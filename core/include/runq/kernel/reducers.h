@@ -11,6 +11,17 @@
 typedef struct rq_exact_sum rq_exact_sum;
 typedef rq_exact rq_value_rq_exact_sum;
 
+/* A module brings its own complex sums, under other names. These only let a compiler check a kernel file. */
+typedef struct rq_sum_c32 rq_sum_c32;
+typedef struct rq_sum_c64 rq_sum_c64;
+#if !defined __cplusplus && !defined RQ_FREESTANDING
+void rq_sum_c32_combine(rq_sum_c32 *rq_reducer, float _Complex rq_term);
+void rq_sum_c64_combine(rq_sum_c64 *rq_reducer, double _Complex rq_term);
+#define RQ_CHOOSE_COMPLEX rq_sum_c32 * : rq_sum_c32_combine, rq_sum_c64 * : rq_sum_c64_combine,
+#else
+#define RQ_CHOOSE_COMPLEX
+#endif
+
 #ifdef __cplusplus
 #define RQ_OVERLOAD_COMBINE(name, type)                         \
     RQ_FUNCTION void rq_combine(name *rq_reducer, type rq_term) \
@@ -35,7 +46,7 @@ typedef rq_exact rq_value_rq_exact_sum;
 
 /* rq_combine(reducer, value) feeds a sum, product, minimum, maximum or exact sum. */
 #define rq_combine(reducer, ...)                                                         \
-    (__extension__ _Generic((reducer), RQ_NUMBER_TYPES(RQ_CHOOSE_COMBINE) rq_exact_sum * \
+    (__extension__ _Generic((reducer), RQ_NUMBER_TYPES(RQ_CHOOSE_COMBINE) RQ_CHOOSE_COMPLEX rq_exact_sum * \
                             : rq_exact_sum_combine))(reducer, __VA_ARGS__)
 
 /* rq_combine_at(reducer, value, index) feeds a minloc or maxloc. */

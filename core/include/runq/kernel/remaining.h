@@ -13,7 +13,10 @@
 /* Begins a function that a macro defines, and that a file may not need. */
 #define RQ_FUNCTION static inline __attribute__((unused))
 
-/* Spares a large variable the first value that host code gives to all others: see <runq/host/lanes.h>. */
+/*
+ * Spares a variable the first value that host code gives to all others: see <runq/host/lanes.h>. A large one would take
+ * too long. And in a struct with an initializer, GCC 12 clears the padding, and with it some members.
+ */
 #ifdef RQ_FIRST_VALUES
 #define RQ_NO_FIRST_VALUE __attribute__((uninitialized))
 #else
@@ -55,7 +58,7 @@
     } name;                                                            \
     RQ_FUNCTION name rq_start_##name(rq_value_##name rq_first)         \
     {                                                                  \
-        const name rq_worker = {rq_first};                             \
+        RQ_NO_FIRST_VALUE const name rq_worker = {rq_first};                             \
         return rq_worker;                                              \
     }                                                                  \
     RQ_FUNCTION rq_value_##name rq_read_##name(const name *rq_reducer) \

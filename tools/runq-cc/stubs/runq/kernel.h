@@ -1,8 +1,6 @@
 /*
- * What runq-cc preprocesses a kernel file against, in place of <runq/kernel.h> and the C library.
- *
- * A stub's declarations tell runq-cc which names the kernel language has, and are not embedded. A macro that stands
- * for itself answers #ifdef as the real one does, and leaves its name for each device's header to define.
+ * What runq-cc preprocesses a kernel file against, in place of <runq/kernel.h>. The front end knows the language by
+ * itself. A macro that stands for itself answers #ifdef as the real one does, and leaves its name to be read.
  */
 #ifndef RUNQ_KERNEL_H
 #define RUNQ_KERNEL_H
@@ -34,23 +32,5 @@
 #define rq_atomic_max rq_atomic_max
 #define rq_atomic_exchange rq_atomic_exchange
 #define rq_atomic_compare_exchange rq_atomic_compare_exchange
-
-typedef struct rq_block rq_block;
-
-#define RQ_STUB_REDUCERS(suffix, type)               \
-    RQ_REDUCER(rq_sum_##suffix, type);               \
-    RQ_REDUCER(rq_prod_##suffix, type);              \
-    RQ_REDUCER(rq_min_##suffix, type);               \
-    RQ_REDUCER(rq_max_##suffix, type);               \
-    RQ_REDUCER(rq_minloc_##suffix, rq_loc_##suffix); \
-    RQ_REDUCER(rq_maxloc_##suffix, rq_loc_##suffix)
-
-RQ_STUB_REDUCERS(i32, int32_t);
-RQ_STUB_REDUCERS(u32, uint32_t);
-RQ_STUB_REDUCERS(i64, int64_t);
-RQ_STUB_REDUCERS(u64, uint64_t);
-RQ_STUB_REDUCERS(f32, float);
-RQ_STUB_REDUCERS(f64, double);
-RQ_REDUCER(rq_exact_sum, rq_exact);
 
 #endif

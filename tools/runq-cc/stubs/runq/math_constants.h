@@ -1,4 +1,4 @@
-/* Comes before every kernel file, for the host's code too. */
+/* Comes before every kernel file, since the C library hides these from standard C. */
 #pragma once
 #pragma GCC system_header
 
@@ -15,7 +15,3 @@
 #define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
-
-/* <math.h> makes isinf and signbit of these. They give -1 or the bit itself, where every device gives 1. */
-#define __builtin_isinf_sign(number) (__builtin_isinf(number) != 0)
-#define __builtin_signbit(number) (__builtin_signbit(number) != 0)

@@ -1,0 +1,75 @@
+/*
+ * The barriers that a block kernel lacks. On a GPU one thread may start a loop, and overwrite a value, while another has
+ * yet to read that value outside the loops. Whether a loop writes just what was read can seldom be proved, and a barrier
+ * is never wrong. So where it may, the loop gets one before it.
+ */
+#include "effects.h"
+
+/* Whether a caller may give two pointer parameters the same memory. */
+static bool may_share_memory(const symbol *one, const symbol *other)
+{
+    if (one->type->kind != TYPE_POINTER || other->type->kind != TYPE_POINTER) {
+        return true;
+    }
+    if (one->is_local_memory || other->is_local_memory || ((one->type->qualifiers | other->type->qualifiers) & QUALIFIER_RESTRICT)) {
+        return false;
+    }
+    const type *left = real_type(item_type(one->type->target)), *right = real_type(item_type(other->type->target));
+    if (!is_scalar(left) || !is_scalar(right) || size_of(left) == 1 || size_of(right) == 1) {
+        return true;
+    }
+    return size_of(left) == size_of(right) && is_floating(left) == is_floating(right);
+}
+
+/* A reducer's state is each thread's own. */
+static bool is_reducer(const object *asked)
+{
+    const type *of = asked->kind == OBJECT_POINTEE ? asked->variable->type : NULL;
+    return of && of->kind == TYPE_POINTER && of->target->kind == TYPE_RECORD && of->target->record->mechanism &&
+           of->target->record->mechanism->reduces;
+}
+
+static bool may_overlap(place_set pending, const object *touched)
+{
+    for (size_t k = 0; k < pending.count; k++) {
+        const object *other = pending.items[k].object;
+        if (other->kind != OBJECT_VARIABLE &&
+            (other == touched || other->kind != OBJECT_POINTEE || touched->kind != OBJECT_POINTEE || may_share_memory(other->variable, touched->variable))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void note_hazard(analysis *state, object *touched, access_kind kind, zone where, summary *called)
+{
+    unit *source = state->source;
+    hazards *pending = &state->pending;
+    if (!state->summary->barrier_at) {
+        return; /* If it turns out to have one, it is walked again. */
+    }
+    if (where == ZONE_OUTSIDE && kind == ACCESS_READ) {
+        source->always_waits |= may_overlap(pending->writes, touched);
+        pending->reads = united(source, pending->reads, touched->whole);
+    } else if (where == ZONE_INSIDE && kind == ACCESS_WRITE && !is_reducer(touched)) {
+        if (may_overlap(pending->reads, touched)) {
+            *(state->thread_loop ? &state->thread_loop->needs_barrier_first : &called->starts_after_reads) = true;
+        }
+        if (state->thread_loop && state->thread_loop->form == EACH_THREAD_NOWAIT) {
+            pending->writes = united(source, pending->writes, touched->whole);
+        }
+    }
+}
+
+void join_hazards(analysis *state, hazards other)
+{
+    state->pending.reads = united(state->source, state->pending.reads, other.reads);
+    state->pending.writes = united(state->source, state->pending.writes, other.writes);
+}
+
+void carry_hazards(analysis *state, hazards *carried)
+{
+    learn(state, &carried->reads, state->pending.reads);
+    learn(state, &carried->writes, state->pending.writes);
+    state->pending = *carried;
+}

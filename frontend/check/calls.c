@@ -1,0 +1,111 @@
+/* The graph of calls. Its cycles are found as Tarjan does, in one walk that finishes the called before their callers. */
+#include "check.h"
+
+#include <limits.h>
+
+/* The `lowest_visit` of a function whose group is known. */
+#define GROUPED UINT_MAX
+
+typedef struct grouper {
+    unit *source;
+    symbol_list open; /* Visited, and in no group yet. */
+    call_groups groups;
+} grouper;
+
+bool may_be_called_by(const symbol *candidate, const expression *call)
+{
+    const signature *takes = candidate->type->signature;
+    const type *result = candidate->type->target, *expected = call->type;
+    if (takes->parameters.count != call->arguments->count ||
+        (expected->kind != TYPE_VOID && (result->kind == TYPE_VOID || size_of(result) != size_of(expected)))) {
+        return false;
+    }
+    for (size_t k = 0; k < takes->parameters.count; k++) {
+        if (holds_pointer(takes->parameters.items[k]->type) != holds_pointer(call->arguments->items[k]->type)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void add_indirect_callees(unit *source, function *caller)
+{
+    for (size_t k = 0; caller->indirect_calls.count > 0 && k < source->addressed.count; k++) {
+        symbol *candidate = source->addressed.items[k];
+        for (size_t c = 0; !candidate->is_provided && c < caller->indirect_calls.count; c++) {
+            if (may_be_called_by(candidate, caller->indirect_calls.items[c])) {
+                APPEND(source->run, caller->callees, candidate);
+                break;
+            }
+        }
+    }
+}
+
+static void close_group(grouper *state, const symbol *first)
+{
+    symbol_list group = {0};
+    for (symbol *last = NULL; last != first; state->open.count--) {
+        last = state->open.items[state->open.count - 1];
+        last->function->lowest_visit = GROUPED;
+        APPEND(state->source->run, group, last);
+    }
+    for (size_t k = 0; k < group.count; k++) {
+        function *next = group.items[k]->function;
+        next->is_recursive |= group.count > 1;
+        if (next->is_recursive && next->is_kernel) {
+            refuse(state->source, group.items[k]->place, "kernel '%s' calls itself: move what recurses into a helper",
+                   group.items[k]->name->text);
+        }
+    }
+    APPEND(state->source->run, state->groups, group);
+}
+
+static void visit_callees(grouper *state, symbol *visited, unsigned depth)
+{
+    function *caller = visited->function;
+    if (depth > MAX_CHAIN) {
+        refuse(state->source, visited->place, "calls nest more than %d deep here", MAX_CHAIN);
+    }
+    caller->visit = caller->lowest_visit = ++state->source->walks;
+    APPEND(state->source->run, state->open, visited);
+    add_indirect_callees(state->source, caller);
+    for (size_t k = 0; k < caller->callees.count; k++) {
+        const function *called = caller->callees.items[k]->function;
+        if (!called->visit) {
+            visit_callees(state, caller->callees.items[k], depth + 1);
+        }
+        caller->is_recursive |= called == caller;
+        caller->lowest_visit = called->lowest_visit < caller->lowest_visit ? called->lowest_visit : caller->lowest_visit;
+    }
+    if (caller->lowest_visit == caller->visit) {
+        close_group(state, visited);
+    }
+}
+
+call_groups group_by_calls(unit *source)
+{
+    grouper state = {.source = source};
+    for (size_t k = 0; k < source->functions.count; k++) {
+        if (!source->functions.items[k]->function->visit) {
+            visit_callees(&state, source->functions.items[k], 0);
+        }
+    }
+    return state.groups;
+}
+
+symbol_list functions_under(unit *source, const kernel *root)
+{
+    symbol_list found = {0};
+    const unsigned walk = root->function->function->visit = ++source->walks;
+    APPEND(source->run, found, root->function);
+    for (size_t k = 0; k < found.count; k++) {
+        const function *caller = found.items[k]->function;
+        for (size_t c = 0; c < caller->callees.count; c++) {
+            if (caller->callees.items[c]->function->visit != walk) {
+                caller->callees.items[c]->function->visit = walk;
+                APPEND(source->run, found, caller->callees.items[c]);
+            }
+        }
+    }
+    return found;
+}

@@ -1,0 +1,34 @@
+/* The passes that judge what the kernels reach. Each fails at the first thing that devices could not do alike. */
+#ifndef RUNQ_FRONTEND_CHECK_H
+#define RUNQ_FRONTEND_CHECK_H
+
+#include "unit.h"
+
+/* Decides from each kernel's signature how it is launched and what each argument is. */
+void read_signatures(unit *source);
+
+/* Reads the bodies that the kernels lead to, and lists the unit's functions, statics and mechanisms. */
+void reach_from_kernels(unit *source);
+
+/* The library's function that multiplies or divides, if this operation on these operands needs one. Otherwise NULL. */
+symbol *complex_function(unit *source, operation applied, const type *left, const type *right);
+
+/* Functions that call each other in a cycle, or one that is on none. */
+typedef LIST(symbol_list) call_groups;
+
+/* Groups the unit's functions, with the called before their callers, and marks those that recurse. */
+call_groups group_by_calls(unit *source);
+
+/* Whether a call through a pointer could be a call of this function. */
+bool may_be_called_by(const symbol *candidate, const expression *call);
+
+/* The functions that a kernel can come to, with itself. */
+symbol_list functions_under(unit *source, const kernel *root);
+
+/* Works out each function's effects and each kernel's, and holds block kernels to their rules. */
+void find_effects(unit *source);
+
+/* Afterwards: whether a call of a function may do more than give a value. */
+bool has_side_effects(const symbol *called);
+
+#endif

@@ -1,0 +1,372 @@
+/* The walk over one body. Evaluating an expression notes its accesses, and gives where its value's pointers may point. */
+#include "effects.h"
+
+static place_set evaluate(analysis *state, const expression *value);
+static void walk_statement(analysis *state, statement *walked);
+
+/* ---- Places ---- */
+
+static void initialize(analysis *state, symbol *variable)
+{
+    const initializer *given = variable->is_static ? NULL : variable->initial;
+    for (size_t k = 0; given && k <= given->values.count; k++) {
+        const place_set pointers = evaluate(state, k < given->values.count ? given->values.items[k]->value : given->value);
+        if (pointers.count > 0) {
+            store(state, object_of(state->source, variable)->whole, pointers, variable->place);
+        }
+    }
+}
+
+static place_set locate(analysis *state, const expression *located)
+{
+    unit *source = state->source;
+    switch (located->kind) {
+    case EXPRESSION_STRING:
+        return (place_set){0};
+    case EXPRESSION_NAME:
+        return located->symbol->function ? (place_set){0} : object_of(source, located->symbol)->whole;
+    case EXPRESSION_LITERAL:
+        initialize(state, located->symbol);
+        return object_of(source, located->symbol)->whole;
+    case EXPRESSION_MINE:
+        check_mine(state, located);
+        return object_of(source, located->symbol)->whole;
+    case EXPRESSION_INDIRECT:
+        return evaluate(state, located->left);
+    case EXPRESSION_MEMBER: {
+        const place_set whole = locate(state, located->left);
+        const int64_t offset = located->member->is_bit_field ? 0 : (int64_t)located->member->offset;
+        if (is_union(located->left->type) && holds_pointer(located->left->type)) {
+            expose_contents(state, whole, located->place);
+        }
+        return shifted(source, whole, (place){.is_exact = true, .low = offset, .high = offset});
+    }
+    default:
+        store(state, state->summary->scratch->whole, evaluate(state, located), located->place);
+        return state->summary->scratch->whole;
+    }
+}
+
+/* The bytes that an access takes. That of a bit-field may take all its neighbours', so locate() gives their start. */
+static uint64_t size_of_access(const expression *touched)
+{
+    return size_of(touched->kind == EXPRESSION_MEMBER && touched->member->is_bit_field ? touched->left->type : touched->type);
+}
+
+static place_set read_from(analysis *state, place_set where, const expression *read)
+{
+    touch(state, where, size_of_access(read), read->type->qualifiers & QUALIFIER_VOLATILE ? ACCESS_VOLATILE_READ : ACCESS_READ, read->place);
+    return holds_pointer(read->type) ? load(state, where) : (place_set){0};
+}
+
+/* How far `pointer + count` is from `pointer`. */
+static place distance_of(const expression *sum)
+{
+    const expression *count = sum->right, *array = sum->left->kind == EXPRESSION_DECAY ? sum->left->left : NULL;
+    const type *item = sum->type->target;
+    place found = {.is_exact = !has_run_time_size(item), .stride = size_of(item)};
+    if (count->kind == EXPRESSION_CONSTANT) {
+        const int64_t items = (int64_t)(sum->operation == OPERATION_ADD ? count->bits : -count->bits);
+        found.is_exact &= !__builtin_mul_overflow(items, found.stride, &found.low);
+        found.high = found.low;
+    } else if (array && array->kind == EXPRESSION_MEMBER && array->type->length > 1 && is_complete(array->type)) {
+        found.high = (int64_t)(size_of(array->type) - found.stride);
+    } else {
+        found.index = original_variable(count, sizeof(int64_t));
+        found.is_exact &= found.index && found.index->is_parameter && sum->operation == OPERATION_ADD;
+    }
+    return found;
+}
+
+/* ---- Expressions ---- */
+
+static place_set evaluate_cast(analysis *state, const expression *value)
+{
+    const type *from = value->left->type, *to = value->type;
+    const place_set pointers = evaluate(state, value->left);
+    if (to->kind == TYPE_POINTER && from->kind != TYPE_POINTER) {
+        return unknown_object(state->summary)->whole;
+    }
+    if (from->kind == TYPE_POINTER && is_integer(to) && to->kind != TYPE_BOOL) {
+        learn(state, &state->summary->exposed, blurred(state->source, pointers));
+    }
+    if (to->kind == TYPE_POINTER && (holds_pointer(from->target) || holds_pointer(to->target)) && !are_compatible(from->target, to->target)) {
+        expose_contents(state, pointers, value->place);
+    }
+    return holds_pointer(to) ? pointers : (place_set){0};
+}
+
+static place_set evaluate_assignment(analysis *state, const expression *value)
+{
+    place_set pointers = evaluate(state, value->right);
+    const place_set where = locate(state, value->left);
+    touch(state, where, size_of_access(value->left), ACCESS_WRITE, value->left->place);
+    if (value->operation) {
+        pointers = blurred(state->source, read_from(state, where, value->left));
+    }
+    if (pointers.count > 0) {
+        store(state, where, pointers, value->place);
+    }
+    return pointers;
+}
+
+static void note_combine(analysis *state, const expression *call, const place_set *pointers)
+{
+    const mechanism *reducer = call->arguments->items[0]->type->target->record->mechanism;
+    touch(state, pointers[0], 0, ACCESS_WRITE, call->place);
+    if (reducer->second) {
+        const place_set values = united(state->source, pointers[1], unknown_object(state->summary)->whole);
+        store(state, pointers[0], pointers[1], call->place);
+        note_call(state, reducer->second, call->place, (const place_set[]){values, values}, NULL);
+    }
+}
+
+/* Notes what a built-in with a role does, and returns whether that is all. */
+static bool note_role(analysis *state, role played, const expression *call, const place_set *pointers)
+{
+    switch (played) {
+    case ROLE_ATOMIC:
+        touch(state, pointers[0], size_of(call->type), ACCESS_ATOMIC, call->place);
+        return true;
+    case ROLE_FEED:
+    case ROLE_COMBINE:
+        note_combine(state, call, pointers);
+        return true;
+    case ROLE_GRID_BARRIER:
+    case ROLE_BARRIER:
+    case ROLE_FOLD:
+        state->has_learnt |= played == ROLE_GRID_BARRIER && !state->summary->uses_grid_barrier;
+        state->summary->uses_grid_barrier |= played == ROLE_GRID_BARRIER;
+        note_barrier(state, call->place);
+        state->pending = (hazards){0};
+        return true;
+    case ROLE_PRINT:
+        touch(state, unknown_object(state->summary)->whole, 0, ACCESS_PRINT, call->place);
+        for (size_t k = 0; k < call->arguments->count; k++) {
+            touch(state, pointers[k], 0, ACCESS_READ, call->place);
+        }
+        return true;
+    case ROLE_STOP:
+        state->has_learnt |= !state->summary->stops;
+        state->summary->stops = true;
+        return true;
+    default:
+        return played != ROLE_PLAIN;
+    }
+}
+
+static place_set evaluate_call(analysis *state, const expression *call)
+{
+    unit *source = state->source;
+    const symbol *named = callee_of(call);
+    place_set few[8] = {{0}}, result = {0};
+    place_set *pointers = call->arguments->count > 8 ? allocate(source->run, call->arguments->count * sizeof *pointers) : few;
+    evaluate(state, named ? NULL : call->left);
+    for (size_t k = 0; k < call->arguments->count; k++) {
+        pointers[k] = evaluate(state, call->arguments->items[k]);
+    }
+    if (named && same(named->name->text, "__builtin_assume_aligned")) {
+        return pointers[0];
+    }
+    if (named) {
+        return note_role(state, named->function->role, call, pointers) ? result : note_call(state, named, call->place, pointers, call->arguments->items);
+    }
+    for (size_t k = 0; k < source->addressed.count; k++) {
+        if (may_be_called_by(source->addressed.items[k], call)) {
+            result = united(source, result, note_call(state, source->addressed.items[k], call->place, pointers, call->arguments->items));
+        }
+    }
+    return result;
+}
+
+/* Evaluates what may be skipped, so that a barrier in it clears nothing. */
+static place_set evaluate_perhaps(analysis *state, const expression *value)
+{
+    const hazards before = state->pending;
+    const place_set pointers = evaluate(state, value);
+    join_hazards(state, before);
+    return pointers;
+}
+
+static place_set evaluate_operation(analysis *state, const expression *value)
+{
+    const place_set pointers = evaluate(state, value->left);
+    evaluate_perhaps(state, value->right);
+    if (value->left->type->kind == TYPE_POINTER && value->operation <= OPERATION_SUBTRACT) {
+        check_pointer_arithmetic(state, value, pointers);
+    }
+    return value->type->kind == TYPE_POINTER ? shifted(state->source, pointers, distance_of(value)) : (place_set){0};
+}
+
+static place_set evaluate_statements(analysis *state, const expression *value)
+{
+    for (statement *next = value->body->inner.first; next; next = next->next) {
+        if (!next->next && next->kind == STATEMENT_EXPRESSION) {
+            return evaluate(state, next->value);
+        }
+        walk_statement(state, next);
+    }
+    return (place_set){0};
+}
+
+static place_set evaluate(analysis *state, const expression *value)
+{
+    if (!value) {
+        return (place_set){0};
+    }
+    switch (value->kind) {
+    case EXPRESSION_CONSTANT:
+        return value->type->kind == TYPE_POINTER && value->bits ? unknown_object(state->summary)->whole : (place_set){0};
+    case EXPRESSION_ADDRESS:
+    case EXPRESSION_DECAY:
+        return locate(state, value->left);
+    case EXPRESSION_CAST:
+        return evaluate_cast(state, value);
+    case EXPRESSION_ASSIGN:
+        return evaluate_assignment(state, value);
+    case EXPRESSION_CALL:
+        return evaluate_call(state, value);
+    case EXPRESSION_STATEMENTS:
+        return evaluate_statements(state, value);
+    case EXPRESSION_CONDITIONAL: {
+        evaluate(state, value->condition);
+        const place_set one = evaluate_perhaps(state, value->left);
+        return united(state->source, one, evaluate_perhaps(state, value->right));
+    }
+    case EXPRESSION_COMMA:
+        evaluate(state, value->left);
+        return evaluate(state, value->right);
+    case EXPRESSION_UNARY:
+    case EXPRESSION_BINARY:
+    case EXPRESSION_COMPLEX:
+        return evaluate_operation(state, value);
+    default:
+        return read_from(state, locate(state, value), value);
+    }
+}
+
+/* ---- Statements ---- */
+
+/* 1 if a condition holds on devices alone, -1 if on the host alone, and otherwise 0. */
+static int device_sense(const expression *condition)
+{
+    if (condition->kind == EXPRESSION_UNARY && condition->operation == OPERATION_NOT) {
+        return -device_sense(condition->left);
+    }
+    return condition->kind == EXPRESSION_CALL && callee_of(condition) && callee_of(condition)->function->role == ROLE_ON_DEVICE;
+}
+
+static void walk_branch(analysis *state, statement *branch, bool is_host_only)
+{
+    const zone outer = state->zone;
+    state->zone = is_host_only && !state->function->has_labels ? ZONE_HOST_ONLY : outer;
+    walk_statement(state, branch);
+    state->zone = outer;
+}
+
+static void walk_if(analysis *state, const statement *walked)
+{
+    evaluate(state, walked->value);
+    const hazards before = state->pending;
+    walk_branch(state, walked->body, device_sense(walked->value) < 0);
+    const hazards after = state->pending;
+    state->pending = before;
+    walk_branch(state, walked->other, device_sense(walked->value) > 0);
+    join_hazards(state, after);
+}
+
+static hazards *carried_by(analysis *state, statement *loop)
+{
+    if (!loop->carried) {
+        loop->carried = allocate(state->source->run, sizeof *loop->carried);
+    }
+    return loop->carried;
+}
+
+/* A loop or a switch. Whatever is pending where it may be entered, left or repeated is taken to be at all those points. */
+static void walk_loop(analysis *state, statement *loop)
+{
+    for (statement *next = loop->inner.first; next; next = next->next) {
+        walk_statement(state, next);
+    }
+    carry_hazards(state, carried_by(state, loop));
+    evaluate(state, loop->value);
+    carry_hazards(state, loop->carried);
+    walk_statement(state, loop->body);
+    carry_hazards(state, loop->carried);
+    evaluate(state, loop->step);
+    carry_hazards(state, loop->carried);
+}
+
+static void walk_thread_loop(analysis *state, statement *loop)
+{
+    const zone outer = state->zone;
+    note_barrier(state, loop->place);
+    evaluate(state, loop->value);
+    evaluate(state, loop->begin);
+    evaluate(state, loop->step);
+    state->zone = outer == ZONE_OUTSIDE ? ZONE_INSIDE : outer;
+    state->thread_loop = loop;
+    walk_statement(state, loop->body);
+    state->thread_loop = NULL;
+    state->zone = outer;
+    if (loop->form != EACH_THREAD_NOWAIT) {
+        state->pending = (hazards){0};
+    }
+}
+
+static void walk_statement(analysis *state, statement *walked)
+{
+    if (!walked) {
+        return;
+    }
+    switch (walked->kind) {
+    case STATEMENT_BLOCK:
+        for (statement *next = walked->inner.first; next; next = next->next) {
+            walk_statement(state, next);
+        }
+        break;
+    case STATEMENT_EXPRESSION:
+        evaluate(state, walked->value);
+        break;
+    case STATEMENT_DECLARATION:
+        initialize(state, walked->variable);
+        break;
+    case STATEMENT_IF:
+        walk_if(state, walked);
+        break;
+    case STATEMENT_FOR:
+    case STATEMENT_DO:
+    case STATEMENT_SWITCH:
+        walk_loop(state, walked);
+        break;
+    case STATEMENT_THREADS:
+        walk_thread_loop(state, walked);
+        break;
+    case STATEMENT_CASE:
+    case STATEMENT_BREAK:
+    case STATEMENT_CONTINUE:
+        carry_hazards(state, carried_by(state, walked->other));
+        break;
+    case STATEMENT_LABEL:
+    case STATEMENT_GOTO:
+        carry_hazards(state, &state->summary->at_labels);
+        break;
+    case STATEMENT_RETURN:
+        learn(state, &state->summary->returned, evaluate(state, walked->value));
+        carry_hazards(state, &state->summary->at_exits);
+        state->pending = (hazards){0};
+        break;
+    }
+}
+
+void walk_body(analysis *state)
+{
+    state->zone = ZONE_OUTSIDE;
+    state->pending = (hazards){0};
+    if (state->summary->starts_after_reads) {
+        state->pending.reads = unknown_object(state->summary)->whole;
+    }
+    walk_statement(state, state->function->body);
+    carry_hazards(state, &state->summary->at_exits);
+}

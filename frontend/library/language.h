@@ -1,0 +1,34 @@
+/* The parts of the kernel language that are plain C, and what the front end's own rewriting calls. */
+#ifndef RUNQ_LIBRARY_LANGUAGE_H
+#define RUNQ_LIBRARY_LANGUAGE_H
+
+#define RQ_COMPLEX_SUM(S, type)                                         \
+    static inline type rq_zero_##S(void)                                \
+    {                                                                   \
+        return 0;                                                       \
+    }                                                                   \
+    static inline type rq_add_##S(type left, type right)                \
+    {                                                                   \
+        return left + right;                                            \
+    }                                                                   \
+    RQ_REDUCER(rq_sum_##S, type, rq_zero_##S, rq_add_##S)
+
+RQ_COMPLEX_SUM(c32, float _Complex);
+RQ_COMPLEX_SUM(c64, double _Complex);
+
+/* Whether an atomic found another number than it expected. A NaN equals itself here, and -0.0 is not +0.0. */
+static inline int rq_bits_differ(double left, double right)
+{
+    uint64_t left_bits, right_bits;
+    memcpy(&left_bits, &left, sizeof left);
+    memcpy(&right_bits, &right, sizeof right);
+    return left_bits != right_bits;
+}
+
+/* The answer of __builtin_fpclassify, for what __fpclassify found. */
+static inline int rq_choose_by_class(int nan, int infinite, int normal, int subnormal, int zero, int found)
+{
+    return found == 0 ? nan : found == 1 ? infinite : found == 2 ? zero : found == 3 ? subnormal : normal;
+}
+
+#endif

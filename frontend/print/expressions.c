@@ -1,0 +1,208 @@
+/* Prints lowered expressions, with each conversion written out. */
+#include "print.h"
+
+#include <math.h>
+
+/* Whether a cast of a pointer adds only qualifiers, which neither C nor C++ needs written. */
+static bool is_needless(printer *out, const expression *conversion)
+{
+    context *run = out->source->run;
+    const type *from = conversion->left->type, *to = conversion->type;
+    if (from->kind != TYPE_POINTER || to->kind != TYPE_POINTER) {
+        return false;
+    }
+    const type *target = from->target->kind == TYPE_ARRAY ? from->target : qualified(run, from->target, to->target->qualifiers);
+    return from->target == to->target || same(spell_cast(out, derive(run, TYPE_POINTER, target)), spell_cast(out, to));
+}
+
+/* What is left to print of an expression: an array stands for its first item's address. */
+static const expression *visible(printer *out, const expression *printed)
+{
+    while (printed->kind == EXPRESSION_DECAY || (printed->kind == EXPRESSION_CAST && is_needless(out, printed))) {
+        printed = printed->left;
+    }
+    return printed;
+}
+
+static bool is_subscript(const expression *printed)
+{
+    return printed->kind == EXPRESSION_INDIRECT && printed->left->kind == EXPRESSION_BINARY && printed->left->operation == OPERATION_ADD;
+}
+
+static precedence precedence_of(const expression *printed)
+{
+    switch (printed->kind) {
+    case EXPRESSION_CONSTANT: {
+        const bool is_word = printed->type->kind != TYPE_POINTER && !is_negative(printed) && (!is_floating(printed->type) || isfinite(printed->real));
+        return is_word ? PRECEDENCE_POSTFIX : PRECEDENCE_PREFIX;
+    }
+    case EXPRESSION_INDIRECT:
+        return is_subscript(printed) ? PRECEDENCE_POSTFIX : PRECEDENCE_PREFIX;
+    case EXPRESSION_ADDRESS:
+    case EXPRESSION_CAST:
+        return PRECEDENCE_PREFIX;
+    case EXPRESSION_UNARY:
+    case EXPRESSION_BINARY:
+        return operators[printed->operation].precedence;
+    case EXPRESSION_ASSIGN:
+        return printed->gives_old_value ? PRECEDENCE_POSTFIX : PRECEDENCE_ASSIGN;
+    case EXPRESSION_CONDITIONAL:
+        return PRECEDENCE_CONDITIONAL;
+    case EXPRESSION_COMMA:
+        return PRECEDENCE_COMMA;
+    default:
+        return PRECEDENCE_POSTFIX;
+    }
+}
+
+/* An operand that starts with a minus gets parentheses, so that no reader takes it for a subtraction or a decrement. */
+static void print_prefixed(printer *out, const char *prefix, const expression *operand)
+{
+    operand = visible(out, operand);
+    const bool has_minus = operand->kind == EXPRESSION_CONSTANT ? is_negative(operand) : operand->operation == OPERATION_NEGATE;
+    put(&out->page, "%s", prefix);
+    print_expression(out, operand, has_minus ? PRECEDENCE_POSTFIX : PRECEDENCE_PREFIX);
+}
+
+static void print_infix(printer *out, const expression *printed, precedence left, const char *between, precedence right)
+{
+    print_expression(out, printed->left, left);
+    put(&out->page, "%s", between);
+    print_expression(out, printed->right, right);
+}
+
+/* In parentheses, since it may hold commas and be a macro's argument. */
+static void print_literal(printer *out, const type *of, const initializer *given)
+{
+    put(&out->page, out->reader == FOR_HOST ? "((%s)" : "(RQ_LITERAL(%s)", spell_cast(out, of));
+    print_initializer(out, of, given);
+    put(&out->page, ")");
+}
+
+static void print_name(printer *out, const expression *printed)
+{
+    put(&out->page, printed->left ? "RQ_MINE(%s, " : "%s", spell_symbol(out, printed->symbol));
+    if (printed->left) {
+        print_expression(out, printed->left, PRECEDENCE_ASSIGN);
+        put(&out->page, ")");
+    }
+}
+
+static void print_member(printer *out, const expression *printed)
+{
+    const expression *whole = printed->left;
+    const bool has_arrow = whole->kind == EXPRESSION_INDIRECT && !is_subscript(whole);
+    print_expression(out, has_arrow ? whole->left : whole, PRECEDENCE_POSTFIX);
+    put(&out->page, "%s%s", has_arrow ? "->" : ".", spell_member(out, whole->type->record, printed->member));
+}
+
+static void print_indirection(printer *out, const expression *printed)
+{
+    if (is_subscript(printed)) {
+        print_infix(out, printed->left, PRECEDENCE_POSTFIX, "[", PRECEDENCE_ASSIGN);
+        put(&out->page, "]");
+    } else {
+        print_prefixed(out, "*", printed->left);
+    }
+}
+
+static void print_address(printer *out, const expression *printed)
+{
+    const symbol *named = printed->left->kind == EXPRESSION_NAME ? printed->left->symbol : NULL;
+    if (named && named->is_provided && out->reader == FOR_HOST) {
+        put(&out->page, "&rq_host_%s", named->name->text);
+    } else {
+        print_prefixed(out, "&", printed->left);
+    }
+}
+
+static void print_call(printer *out, const expression *call)
+{
+    const symbol *callee = callee_of(call);
+    const role played = callee ? callee->function->role : ROLE_PLAIN;
+    if (played == ROLE_ON_DEVICE && out->reader == FOR_HOST) {
+        put(&out->page, "RQ_ON_DEVICE");
+        return;
+    }
+    out->has_stack_checks |= played == ROLE_CHECK_STACK;
+    print_expression(out, call->left, PRECEDENCE_POSTFIX);
+    put(&out->page, "(");
+    for (size_t k = 0; k < call->arguments->count; k++) {
+        put_bytes(&out->page, ", ", k > 0 ? 2 : 0);
+        print_expression(out, call->arguments->items[k], PRECEDENCE_ASSIGN);
+    }
+    put(&out->page, ")");
+}
+
+static void print_operation(printer *out, const expression *printed)
+{
+    context *run = out->source->run;
+    const operator_syntax *syntax = &operators[printed->operation];
+    if (printed->kind == EXPRESSION_UNARY) {
+        print_prefixed(out, syntax->spelling, printed->left);
+    } else if (printed->kind == EXPRESSION_BINARY) {
+        print_infix(out, printed, syntax->precedence, format(run, " %s ", syntax->spelling), syntax->precedence + 1);
+    } else if (printed->gives_old_value) {
+        print_expression(out, printed->left, PRECEDENCE_POSTFIX);
+        put(&out->page, printed->operation == OPERATION_ADD ? "++" : "--");
+    } else {
+        print_infix(out, printed, PRECEDENCE_PREFIX, format(run, " %s= ", syntax->spelling), PRECEDENCE_ASSIGN);
+    }
+}
+
+static void print_bare(printer *out, const expression *printed)
+{
+    switch (printed->kind) {
+    case EXPRESSION_CONSTANT:
+    case EXPRESSION_STRING:
+        print_constant(out, printed);
+        break;
+    case EXPRESSION_NAME:
+    case EXPRESSION_MINE:
+        print_name(out, printed);
+        break;
+    case EXPRESSION_LITERAL:
+        print_literal(out, printed->type, printed->symbol->initial);
+        break;
+    case EXPRESSION_COMPLEX:
+        print_literal(out, printed->type, single_value(out->source, copy_expression(out->source, printed)));
+        break;
+    case EXPRESSION_MEMBER:
+        print_member(out, printed);
+        break;
+    case EXPRESSION_INDIRECT:
+        print_indirection(out, printed);
+        break;
+    case EXPRESSION_ADDRESS:
+        print_address(out, printed);
+        break;
+    case EXPRESSION_CAST:
+        print_prefixed(out, format(out->source->run, "(%s)", spell_cast(out, printed->type)), printed->left);
+        break;
+    case EXPRESSION_CONDITIONAL:
+        print_expression(out, printed->condition, PRECEDENCE_OR);
+        put(&out->page, " ? ");
+        print_infix(out, printed, PRECEDENCE_ASSIGN, " : ", PRECEDENCE_CONDITIONAL);
+        break;
+    case EXPRESSION_COMMA:
+        print_infix(out, printed, PRECEDENCE_COMMA, ", ", PRECEDENCE_ASSIGN);
+        break;
+    case EXPRESSION_CALL:
+        print_call(out, printed);
+        break;
+    default:
+        print_operation(out, printed);
+    }
+}
+
+void print_expression(printer *out, const expression *printed, precedence least)
+{
+    printed = visible(out, printed);
+    const bool needs_parentheses = precedence_of(printed) < least;
+    if (printed->kind <= EXPRESSION_MINE) {
+        continue_line(out, printed->place);
+    }
+    put_bytes(&out->page, "(", needs_parentheses);
+    print_bare(out, printed);
+    put_bytes(&out->page, ")", needs_parentheses);
+}

@@ -1,0 +1,394 @@
+/* Constants, and folding them. What is folded here has one value on every backend, whatever its compiler would do. */
+#include "unit.h"
+
+#include <complex.h>
+#include <math.h>
+
+/* The functions that gcc folds, and that programs therefore call in the initializers of their tables. */
+static const struct {
+    const char *name;
+    double (*of_one)(double);
+    double (*of_two)(double, double);
+} foldable[] = {
+    {"sqrt", sqrt, NULL}, {"cbrt", cbrt, NULL},   {"fabs", fabs, NULL},   {"floor", floor, NULL}, {"ceil", ceil, NULL},
+    {"exp", exp, NULL},   {"exp2", exp2, NULL},   {"log", log, NULL},     {"log2", log2, NULL},   {"log10", log10, NULL},
+    {"sin", sin, NULL},   {"cos", cos, NULL},     {"tan", tan, NULL},     {"asin", asin, NULL},   {"acos", acos, NULL},
+    {"atan", atan, NULL}, {"atan2", NULL, atan2}, {"pow", NULL, pow},     {"fmin", NULL, fmin},   {"fmax", NULL, fmax},
+};
+
+expression *integer_constant(unit *source, const token *place, const type *of, wide bits)
+{
+    const unsigned unused = 128 - 8 * (unsigned)size_of(of);
+    expression *made = new_expression(source, EXPRESSION_CONSTANT, place, of, NULL, NULL);
+    made->bits = is_signed(of) ? (wide)((signed_wide)(bits << unused) >> unused) : bits << unused >> unused;
+    return made;
+}
+
+expression *real_constant(unit *source, const token *place, const type *of, long double value)
+{
+    expression *made = new_expression(source, EXPRESSION_CONSTANT, place, of, NULL, NULL);
+    made->real = value;
+    if (of->kind != TYPE_LONG_DOUBLE) {
+        made->real = of->kind == TYPE_FLOAT ? (float)value : (double)value;
+    }
+    return made;
+}
+
+expression *small_constant(unit *source, const token *place, int value)
+{
+    return integer_constant(source, place, basic_type(TYPE_INT), (wide)value);
+}
+
+static bool is_constant(const expression *asked)
+{
+    return asked->kind == EXPRESSION_CONSTANT;
+}
+
+bool is_true(const expression *constant)
+{
+    return is_floating(constant->type) ? constant->real != 0 : constant->bits != 0;
+}
+
+bool is_null_constant(const expression *asked)
+{
+    const type *of = asked->type;
+    const bool is_plain_void = of->kind == TYPE_POINTER && of->target->kind == TYPE_VOID && !of->target->qualifiers;
+    return is_constant(asked) && (is_integer(of) || is_plain_void) && asked->bits == 0;
+}
+
+/* ---- One operation ---- */
+
+static expression *fold_cast(unit *source, expression *node)
+{
+    const expression *from = node->left;
+    const type *to = node->type;
+    if (to->kind == TYPE_BOOL) {
+        return integer_constant(source, node->place, to, is_true(from));
+    }
+    if (is_floating(from->type) && is_floating(to)) {
+        return real_constant(source, node->place, to, from->real);
+    }
+    if (is_floating(to) && size_of(from->type) <= 8) {
+        return real_constant(source, node->place, to, (long double)(signed_wide)from->bits);
+    }
+    if (!is_integer(to) && to->kind != TYPE_POINTER) {
+        return node;
+    }
+    if (!is_floating(from->type)) {
+        return integer_constant(source, node->place, to, from->bits);
+    }
+    if (!(fabsl(from->real) < 0x1p126L)) {
+        return node;
+    }
+    expression *whole = integer_constant(source, node->place, to, (wide)(signed_wide)from->real);
+    return whole->bits == (wide)(signed_wide)from->real ? whole : node;
+}
+
+static expression *fold_unary(unit *source, expression *node)
+{
+    const expression *operand = node->left;
+    if (node->operation == OPERATION_NOT) {
+        return small_constant(source, node->place, !is_true(operand));
+    }
+    if (is_floating(node->type)) {
+        return real_constant(source, node->place, node->type, -operand->real);
+    }
+    return integer_constant(source, node->place, node->type,
+                            node->operation == OPERATION_NEGATE ? -operand->bits : ~operand->bits);
+}
+
+static expression *fold_comparison(unit *source, const expression *node)
+{
+    const expression *left = node->left, *right = node->right;
+    bool is_less = left->bits < right->bits, is_equal = left->bits == right->bits, is_greater = !is_less && !is_equal;
+    if (is_floating(left->type)) {
+        is_less = left->real < right->real;
+        is_equal = left->real == right->real;
+        is_greater = left->real > right->real;
+    } else if (is_signed(left->type)) {
+        is_less = (signed_wide)left->bits < (signed_wide)right->bits;
+        is_greater = !is_less && !is_equal;
+    }
+    const bool outcomes[] = {is_less, is_greater, is_less || is_equal, is_greater || is_equal, is_equal, !is_equal};
+    return small_constant(source, node->place, outcomes[node->operation - OPERATION_LESS]);
+}
+
+#define APPLY(applied, left, right)                 \
+    ((applied) == OPERATION_MULTIPLY ? left * right \
+     : (applied) == OPERATION_DIVIDE ? left / right \
+     : (applied) == OPERATION_ADD    ? left + right \
+                                     : left - right)
+
+/* A float's operation may be done in double, and rounds the same. A double's may not be done in long double. */
+static expression *fold_real(unit *source, const expression *node)
+{
+    const long double left = node->left->real, right = node->right->real;
+    const long double result = node->type->kind == TYPE_LONG_DOUBLE ? APPLY(node->operation, left, right)
+                                                                    : APPLY(node->operation, (double)left, (double)right);
+    return real_constant(source, node->place, node->type, isnan(result) ? NAN : result);
+}
+
+static wide quotient(wide left, wide right, bool has_sign)
+{
+    if (!has_sign) {
+        return left / right;
+    }
+    return right == (wide)-1 ? -left : (wide)((signed_wide)left / (signed_wide)right);
+}
+
+static expression *fold_integer(unit *source, expression *node)
+{
+    const operation applied = node->operation;
+    const wide left = node->left->bits, right = node->right->bits;
+    const bool has_sign = is_signed(node->type);
+    if (((applied == OPERATION_DIVIDE || applied == OPERATION_REMAINDER) && right == 0) ||
+        ((applied == OPERATION_SHIFT_LEFT || applied == OPERATION_SHIFT_RIGHT) && right >= (wide)8 * size_of(node->type))) {
+        return node;
+    }
+    wide result;
+    switch (applied) {
+    case OPERATION_DIVIDE:
+        result = quotient(left, right, has_sign);
+        break;
+    case OPERATION_REMAINDER:
+        result = left - quotient(left, right, has_sign) * right;
+        break;
+    case OPERATION_SHIFT_LEFT:
+        result = left << right;
+        break;
+    case OPERATION_SHIFT_RIGHT:
+        result = has_sign ? (wide)((signed_wide)left >> right) : left >> right;
+        break;
+    case OPERATION_BIT_AND:
+        result = left & right;
+        break;
+    case OPERATION_BIT_XOR:
+        result = left ^ right;
+        break;
+    case OPERATION_BIT_OR:
+        result = left | right;
+        break;
+    default:
+        result = APPLY(applied, left, right);
+    }
+    return integer_constant(source, node->place, node->type, result);
+}
+
+static expression *fold_binary(unit *source, expression *node)
+{
+    if (node->operation == OPERATION_AND || node->operation == OPERATION_OR) {
+        const bool decides = is_true(node->left) == (node->operation == OPERATION_OR);
+        const expression *last = decides ? node->left : node->right;
+        return is_constant(last) ? small_constant(source, node->place, is_true(last)) : node;
+    }
+    if (!is_constant(node->right)) {
+        return node;
+    }
+    if (node->operation >= OPERATION_LESS) {
+        return fold_comparison(source, node);
+    }
+    if (is_floating(node->type)) {
+        return fold_real(source, node);
+    }
+    return node->left->type->kind == TYPE_POINTER ? node : fold_integer(source, node);
+}
+
+static bool is_complex_constant(const expression *asked)
+{
+    return asked->kind == EXPRESSION_COMPLEX && is_constant(asked->left) && is_constant(asked->right);
+}
+
+expression *fold(unit *source, expression *node)
+{
+    if (node->kind == EXPRESSION_CONDITIONAL && is_constant(node->condition)) {
+        return is_true(node->condition) ? node->left : node->right;
+    }
+    if (node->kind == EXPRESSION_MEMBER && is_complex_constant(node->left)) {
+        return node->member->offset ? node->left->right : node->left->left;
+    }
+    if (!node->left || !is_constant(node->left)) {
+        return node;
+    }
+    switch (node->kind) {
+    case EXPRESSION_CAST:
+        return fold_cast(source, node);
+    case EXPRESSION_UNARY:
+        return fold_unary(source, node);
+    case EXPRESSION_BINARY:
+        return fold_binary(source, node);
+    default:
+        return node;
+    }
+}
+
+/* ---- What only initializers and lengths need ---- */
+
+static double complex complex_value(const expression *constant)
+{
+    return is_constant(constant) ? (double)constant->real
+                                 : __builtin_complex((double)constant->left->real, (double)constant->right->real);
+}
+
+static bool is_real_or_complex_constant(const expression *asked)
+{
+    return is_complex_constant(asked) || (is_constant(asked) && is_floating(asked->type));
+}
+
+static expression *fold_complex(unit *source, expression *node)
+{
+    const token *place = node->place;
+    if (node->kind == EXPRESSION_CAST && is_constant(node->left)) {
+        return complex_of(source, place, node->type->target, node->left, small_constant(source, place, 0));
+    }
+    if (!is_real_or_complex_constant(node->left) || (node->right && !is_real_or_complex_constant(node->right))) {
+        return node;
+    }
+    double complex value = complex_value(node->left);
+    if (node->kind == EXPRESSION_UNARY) {
+        value = node->operation == OPERATION_NEGATE ? -value : conj(value);
+    } else if (node->right && is_constant(node->right)) {
+        value = APPLY(node->operation, value, (double)node->right->real);
+    } else if (node->right && is_constant(node->left)) {
+        value = APPLY(node->operation, (double)node->left->real, complex_value(node->right));
+    } else if (node->right) {
+        value = APPLY(node->operation, value, complex_value(node->right));
+    }
+    const type *part = node->type->target;
+    return complex_of(source, place, part, real_constant(source, place, part, creal(value)),
+                      real_constant(source, place, part, cimag(value)));
+}
+
+static expression *fold_call(unit *source, expression *node)
+{
+    const symbol *callee = callee_of(node);
+    const size_t count = node->arguments->count;
+    double given[2] = {0, 0};
+    if (!callee || !callee->is_provided || !is_floating(node->type) || count > 2) {
+        return node;
+    }
+    for (size_t k = 0; k < count; k++) {
+        const expression *next = fold_fully(source, node->arguments->items[k]);
+        if (!is_constant(next) || !is_floating(next->type)) {
+            return node;
+        }
+        given[k] = (double)next->real;
+    }
+    const char *name = callee->name->text;
+    name = format(source->run, "%.*s", (int)strlen(name) - (node->type->kind == TYPE_FLOAT), name);
+    for (size_t k = 0; k < sizeof foldable / sizeof *foldable; k++) {
+        if (same(foldable[k].name, name)) {
+            return real_constant(source, node->place, node->type,
+                                 foldable[k].of_one ? foldable[k].of_one(given[0]) : foldable[k].of_two(given[0], given[1]));
+        }
+    }
+    return node;
+}
+
+/* What a `const` variable, or a part of one at a constant index, was initialised with. Otherwise NULL. */
+static const initializer *initializer_of(unit *source, expression *place)
+{
+    const initializer *whole = NULL;
+    wide index = 0;
+    if (place->kind == EXPRESSION_NAME) {
+        const bool is_fixed = (item_type(place->type)->qualifiers & ~(unsigned)QUALIFIER_RESTRICT) == QUALIFIER_CONST;
+        return is_fixed ? place->symbol->initial : NULL;
+    }
+    if (place->kind == EXPRESSION_MEMBER && place->left->type->kind == TYPE_RECORD && !place->member->is_bit_field) {
+        whole = initializer_of(source, place->left);
+        index = (wide)(place->member - place->left->type->record->members.items);
+    } else if (place->kind == EXPRESSION_INDIRECT && place->left->kind == EXPRESSION_BINARY &&
+               place->left->operation == OPERATION_ADD && place->left->left->kind == EXPRESSION_DECAY &&
+               is_constant(place->left->right)) {
+        whole = initializer_of(source, place->left->left->left);
+        index = place->left->right->bits;
+    }
+    return whole && index < whole->parts.count ? whole->parts.items[index] : NULL;
+}
+
+/* Whether a place lies at a constant address, as `((T *)0)->member` does. */
+static bool find_address(const expression *place, wide *address)
+{
+    for (*address = 0; place->kind == EXPRESSION_MEMBER; place = place->left) {
+        *address += place->member->offset;
+    }
+    if (place->kind != EXPRESSION_INDIRECT || !is_constant(place->left)) {
+        return false;
+    }
+    *address += place->left->bits;
+    return true;
+}
+
+static expression *fold_address(unit *source, expression *node)
+{
+    wide address;
+    if ((node->kind == EXPRESSION_ADDRESS || node->kind == EXPRESSION_DECAY) && find_address(node->left, &address)) {
+        return integer_constant(source, node->place, node->type, address);
+    }
+    if (node->kind != EXPRESSION_BINARY || node->left->type->kind != TYPE_POINTER || !is_constant(node->left) ||
+        !is_constant(node->right) || node->operation >= OPERATION_LESS) {
+        return fold(source, node);
+    }
+    const wide step = size_of(node->left->type->target), left = node->left->bits, right = node->right->bits;
+    if (step == 0) {
+        return node;
+    }
+    return integer_constant(source, node->place, node->type,
+                            is_integer(node->type) ? quotient(left - right, step, true)
+                                                   : APPLY(node->operation, left, (right * step)));
+}
+
+/* The same for a place, whose value is not read. */
+static expression *fold_place(unit *source, expression *place)
+{
+    if (place->kind != EXPRESSION_MEMBER && place->kind != EXPRESSION_INDIRECT) {
+        return place;
+    }
+    place = copy_expression(source, place);
+    place->left = place->kind == EXPRESSION_MEMBER ? fold_place(source, place->left) : fold_fully(source, place->left);
+    return place;
+}
+
+static expression *fold_read(unit *source, expression *place)
+{
+    place = fold_place(source, place);
+    const initializer *known = initializer_of(source, place);
+    if (!known || !known->value) {
+        return place;
+    }
+    if (variable_under(place) && variable_under(place)->is_static) {
+        return known->value;
+    }
+    return is_constant(known->value) ? known->value : place;
+}
+
+expression *fold_fully(unit *source, expression *node)
+{
+    switch (node->kind) {
+    case EXPRESSION_NAME:
+    case EXPRESSION_MEMBER:
+    case EXPRESSION_INDIRECT:
+        return fold_read(source, node);
+    case EXPRESSION_CALL:
+        return fold_call(source, node);
+    case EXPRESSION_ADDRESS:
+    case EXPRESSION_DECAY:
+        node = copy_expression(source, node);
+        node->left = fold_place(source, node->left);
+        return fold_address(source, node);
+    case EXPRESSION_CONDITIONAL: {
+        const expression *condition = fold_fully(source, node->condition);
+        return is_constant(condition) ? fold_fully(source, is_true(condition) ? node->left : node->right) : node;
+    }
+    case EXPRESSION_CAST:
+    case EXPRESSION_UNARY:
+    case EXPRESSION_BINARY:
+    case EXPRESSION_COMPLEX:
+        node = copy_expression(source, node);
+        node->left = fold_fully(source, node->left);
+        node->right = node->right ? fold_fully(source, node->right) : NULL;
+        return node->type->kind == TYPE_COMPLEX && node->kind != EXPRESSION_COMPLEX ? fold_complex(source, node)
+                                                                                    : fold_address(source, node);
+    default:
+        return node;
+    }
+}

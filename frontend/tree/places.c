@@ -1,0 +1,122 @@
+/* C's rules for the expressions that stand for an object, and for sizes. */
+#include "unit.h"
+
+void require_complete(unit *source, const token *place, const type *of)
+{
+    if (is_complete(of)) {
+        return;
+    }
+    const word *tag = of->kind == TYPE_RECORD ? of->record->name : NULL;
+    if (tag && of->record->mechanism) {
+        refuse(source, place, "the reducer '%s' is each backend's own: pass a pointer to it, and feed it", tag->text);
+    }
+    if (tag && tag->failure) {
+        raise_for_use(source, tag->failure, place, tag->text);
+    }
+    reject(source, place, "this needs a type whose size is known");
+}
+
+void require_device_type(unit *source, const token *place, const type *of)
+{
+    if (missing_on_devices(of)) {
+        refuse(source, place, "devices have no %s: use double, a struct, or rq_atomic_add and its kin", missing_on_devices(of));
+    }
+}
+
+expression *size_expression(unit *source, const token *place, const type *of)
+{
+    const type *size_type = basic_type(TYPE_UNSIGNED_LONG);
+    if (!has_run_time_size(of)) {
+        if (of->kind != TYPE_VOID && of->kind != TYPE_FUNCTION) {
+            require_complete(source, place, of);
+        }
+        return integer_constant(source, place, size_type, size_of(of));
+    }
+    expression *length = of->length_variable ? name_of(source, place, of->length_variable)
+                                             : integer_constant(source, place, size_type, of->length);
+    return binary(source, place, OPERATION_MULTIPLY, length, size_expression(source, place, of->target));
+}
+
+expression *indirect(unit *source, const token *place, expression *pointer)
+{
+    pointer = value_of(source, pointer);
+    if (pointer->type->kind != TYPE_POINTER) {
+        reject(source, place, "'%s' needs a pointer", place->word->text);
+    }
+    if (pointer->kind == EXPRESSION_ADDRESS && pointer->type->target->kind == TYPE_FUNCTION) {
+        return pointer->left;
+    }
+    return new_expression(source, EXPRESSION_INDIRECT, place, pointer->type->target, pointer, NULL);
+}
+
+expression *address_of(unit *source, const token *place, expression *operand)
+{
+    if (!is_lvalue(operand) || (operand->kind == EXPRESSION_MEMBER && operand->member->is_bit_field)) {
+        reject(source, place, "this has no address");
+    }
+    const type *pointer = derive(source->run, TYPE_POINTER, operand->type);
+    if (operand->kind == EXPRESSION_INDIRECT) {
+        return cast(source, place, pointer, operand->left);
+    }
+    if (variable_under(operand)) {
+        variable_under(operand)->may_change = true;
+    }
+    return new_expression(source, EXPRESSION_ADDRESS, place, pointer, operand, NULL);
+}
+
+/* A type whose items promise no more than that alignment. */
+static const type *aligned_at_most(context *run, const type *of, uint32_t alignment)
+{
+    if (natural_alignment(of) <= alignment) {
+        return of;
+    }
+    type *loose = copy_type(run, of);
+    loose->alignment = alignment;
+    if (of->kind == TYPE_ARRAY) {
+        loose->target = aligned_at_most(run, of->target, alignment);
+    }
+    return loose;
+}
+
+expression *member_of(unit *source, const token *place, expression *whole, const member *chosen)
+{
+    const type *of = qualified(source->run, chosen->type, whole->type->qualifiers & ~(unsigned)QUALIFIER_RESTRICT);
+    if (!chosen->is_bit_field) {
+        const uint32_t outer = alignment_of(whole->type);
+        of = aligned_at_most(source->run, of, chosen->alignment < outer ? chosen->alignment : outer);
+    }
+    expression *made = new_expression(source, EXPRESSION_MEMBER, place, of, whole, NULL);
+    made->member = chosen;
+    return made;
+}
+
+expression *part_of(unit *source, expression *whole, size_t index)
+{
+    const token *place = whole->place;
+    if (whole->type->kind == TYPE_RECORD) {
+        return member_of(source, place, whole, &whole->type->record->members.items[index]);
+    }
+    expression *number = integer_constant(source, place, basic_type(index > INT32_MAX ? TYPE_LONG : TYPE_INT), index);
+    return indirect(source, place, binary(source, place, OPERATION_ADD, whole, number));
+}
+
+expression *complex_part(unit *source, const token *place, expression *whole, bool is_imaginary)
+{
+    const type *part = whole->type->target;
+    const member chosen = {.name = word_for(source, is_imaginary ? "imaginary" : "real"),
+                           .type = part,
+                           .offset = is_imaginary ? size_of(part) : 0,
+                           .alignment = natural_alignment(part)};
+    return fold(source, member_of(source, place, whole, duplicate(source->run, &chosen, sizeof chosen)));
+}
+
+const member *find_member(const record *holder, const word *name)
+{
+    for (size_t k = 0; k < holder->members.count; k++) {
+        const member *next = &holder->members.items[k];
+        if (next->name ? next->name == name : !next->is_bit_field && find_member(next->type->record, name)) {
+            return next;
+        }
+    }
+    return NULL;
+}

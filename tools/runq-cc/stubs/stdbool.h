@@ -1,7 +1,0 @@
-/* As in C11. */
-#pragma once
-
-#define bool _Bool
-#define true 1
-#define false 0
-#define __bool_true_false_are_defined 1

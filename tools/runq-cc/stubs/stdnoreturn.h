@@ -1,4 +1,0 @@
-/* As in C11. */
-#pragma once
-
-#define noreturn _Noreturn
