@@ -17,7 +17,6 @@ const vendor_compiler vendor_compiler_traits = {
             "-default-device", "--device-int128", "--prec-div=true", "--prec-sqrt=true", "--ftz=false",
             /* Valid C: changes of sign or width, unused names, narrowing in braces, strings as `char *`, volatile. */
             "--diag-suppress=68,69,177,550,2361,2362,2464,3010,3011,3012,3013",
-            "--diag-suppress=940", /* A function that ends in rq_stop needs no `return`. */
             /*
              * The optimiser takes each copy of a struct of up to 8 KiB apart, element by element, which can take
              * minutes. These stop it at what a thread's 255 registers can hold. NVIDIA does not document them.

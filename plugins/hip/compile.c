@@ -17,8 +17,6 @@ const vendor_compiler vendor_compiler_traits = {
                               /* Valid C, about which the host's compiler has had its say. */
                               "-Wno-c++11-narrowing", "-Wno-literal-conversion", "-Wno-constant-conversion",
                               "-Wno-writable-strings", "-Wno-unused", "-Wno-c99-designator", "-Wno-c99-extensions",
-                              /* A function that ends in rq_stop needs no `return`. */
-                              "-Wno-return-type", "-fno-strict-return",
                               /* ROCm 5 passes the options to its linker too. */
                               "-Wno-unused-command-line-argument", NULL},
     .strict_options = (const char *const[]){"-ffp-contract=off", NULL},

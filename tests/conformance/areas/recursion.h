@@ -36,6 +36,17 @@ static inline uint32_t tock(int64_t depth, uint32_t seed)
     return below / 2 ^ kept;
 }
 
+static inline uint32_t arrive(int64_t depth, uint32_t seed)
+{
+    return seed + (uint32_t)depth;
+}
+
+static inline uint32_t hop(int64_t depth, uint32_t seed)
+{
+    uint32_t (*const volatile next)(int64_t, uint32_t) = depth == 0 ? arrive : hop;
+    return next(depth - 1, seed + 1) / 2 ^ seed;
+}
+
 /* The second frame reaches past the end of a GPU's stack. */
 static inline uint32_t sprawl(int64_t depth, uint32_t seed)
 {

@@ -12,6 +12,11 @@ RQ_KERNEL void recurse_mutually(rq_index i, int64_t depth, uint32_t *x)
     x[i] = tick(depth, (uint32_t)i);
 }
 
+RQ_KERNEL void recurse_through_a_pointer(rq_index i, int64_t depth, uint32_t *x)
+{
+    x[i] = hop(depth, (uint32_t)i);
+}
+
 RQ_KERNEL void recurse_with_large_frames(rq_index i, int64_t depth, uint32_t *x)
 {
     x[i] = sprawl(depth, (uint32_t)i);

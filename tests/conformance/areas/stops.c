@@ -232,6 +232,8 @@ static void assert_recursion_works(uint32_t *x)
     assert_answers(x, descend, 100);
     assert_ok(recurse_mutually_launch(queue, rq_range1(ITEMS), 100, x));
     assert_answers(x, tick, 100);
+    assert_ok(recurse_through_a_pointer_launch(queue, rq_range1(ITEMS), 100, x));
+    assert_answers(x, hop, 100);
     assert_ok(recurse_with_large_frames_launch(queue, rq_range1(ITEMS), 0, x));
     assert_answers(x, sprawl, 0);
 }
@@ -257,6 +259,7 @@ TEST(endless_recursion_fails_with_a_message_about_the_stack)
     assert_stops(recurse_directly_launch(queue, rq_range1(ITEMS), ENDLESS, x), "out of stack: recursion.h:");
     assert_contains(rq_last_error(), "descend");
     assert_stops(recurse_mutually_launch(queue, rq_range1(ITEMS), ENDLESS, x), "out of stack");
+    assert_stops(recurse_through_a_pointer_launch(queue, rq_range1(ITEMS), ENDLESS, x), "out of stack");
     assert_stops(recurse_with_large_frames_launch(queue, rq_range1(ITEMS), ENDLESS, x), "out of stack");
     assert_stops(recurse_in_a_block_launch(queue, rq_blocks(3, 100), ENDLESS, &total), "out of stack");
 
