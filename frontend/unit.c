@@ -38,7 +38,8 @@ bool attempt_on_tree(context *run, void (*step)(void *data), void *data)
     pthread_attr_destroy(&wishes);
     freelocale(job.locale);
     if (error != 0) {
-        fail(run, TOOL_NAME, "cannot start a thread with %zu MiB of stack: %s", TREE_STACK_BYTES >> 20, strerror(error));
+        fail(run, TOOL_NAME, "cannot start a thread with %zu MiB of stack: %s", TREE_STACK_BYTES >> 20,
+             strerror(error));
     }
     return job.succeeded;
 }

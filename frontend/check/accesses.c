@@ -3,7 +3,8 @@
 
 /* ---- Accesses ---- */
 
-/* Widens the bytes that a summary has to hold these too. Around a cycle of calls that might never end, so it gives up. */
+/* Widens the bytes that a summary has to hold these too. Around a cycle of calls that might never end, so it gives up.
+ */
 static void widen(analysis *state, place *known, place more)
 {
     const bool is_alike = more.is_exact && known->index == more.index && known->stride == more.stride;
@@ -23,7 +24,8 @@ static void note_access(analysis *state, const memory_access *made, access_kind 
         check_variable_access(state, made, kind, where);
         return;
     }
-    for (size_t k = 0; touched->kind == OBJECT_UNKNOWN && kind != ACCESS_PRINT && k < state->summary->exposed.count; k++) {
+    for (size_t k = 0; touched->kind == OBJECT_UNKNOWN && kind != ACCESS_PRINT && k < state->summary->exposed.count;
+         k++) {
         const memory_access other = {{.object = state->summary->exposed.items[k].object}, made->at, made->cause};
         if (other.bytes.object != touched) {
             note_access(state, &other, kind, where, called);
@@ -87,17 +89,20 @@ void expose_contents(analysis *state, place_set where, const token *at)
 static uint64_t bytes_touched(const symbol *called, const type *pointee, expression **written)
 {
     if (written && starts_with(called->name->text, "mem")) {
-        return written[2]->kind == EXPRESSION_CONSTANT && written[2]->bits <= UINT32_MAX ? (uint64_t)written[2]->bits : 0;
+        return written[2]->kind == EXPRESSION_CONSTANT && written[2]->bits <= UINT32_MAX ? (uint64_t)written[2]->bits
+                                                                                         : 0;
     }
     return is_complete(pointee) && pointee->kind != TYPE_CHAR ? size_of(pointee) : 0;
 }
 
 /* A pointer that memcpy moves has been exposed, by the cast of its holder's address to `void *`. */
-static place_set note_built_in(analysis *state, const symbol *called, const token *at, const place_set *pointers, expression **written)
+static place_set note_built_in(analysis *state, const symbol *called, const token *at, const place_set *pointers,
+                               expression **written)
 {
     const signature *takes = called->type->signature;
     for (size_t k = 0; k < takes->parameters.count; k++) {
-        const type *pointee = takes->parameters.items[k]->type->kind == TYPE_POINTER ? takes->parameters.items[k]->type->target : NULL;
+        const type *pointee =
+            takes->parameters.items[k]->type->kind == TYPE_POINTER ? takes->parameters.items[k]->type->target : NULL;
         if (pointee && (is_const(pointee) || pointee->kind == TYPE_RECORD)) {
             touch(state, pointers[k], bytes_touched(called, pointee, written), ACCESS_READ, at);
         }
@@ -161,14 +166,16 @@ static void note_accesses(const call_site *site, access_kind first, access_kind 
                 const memory_access *cause = callee->outer.items[k]->accesses[inner][kind];
                 const place_set where = cause ? to_caller(site, cause->bytes) : (place_set){0};
                 for (size_t p = 0; p < where.count; p++) {
-                    note_access(state, &(memory_access){where.items[p], site->at, cause}, kind, inner > state->zone ? inner : state->zone, callee);
+                    note_access(state, &(memory_access){where.items[p], site->at, cause}, kind,
+                                inner > state->zone ? inner : state->zone, callee);
                 }
             }
         }
     }
 }
 
-place_set note_call(analysis *state, const symbol *called, const token *at, const place_set *pointers, expression **written)
+place_set note_call(analysis *state, const symbol *called, const token *at, const place_set *pointers,
+                    expression **written)
 {
     if (called->is_provided) {
         return note_built_in(state, called, at, pointers, written);

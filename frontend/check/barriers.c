@@ -1,7 +1,7 @@
 /*
- * The barriers that a block kernel lacks. On a GPU one thread may start a loop, and overwrite a value, while another has
- * yet to read that value outside the loops. Whether a loop writes just what was read can seldom be proved, and a barrier
- * is never wrong. So where it may, the loop gets one before it.
+ * The barriers that a block kernel lacks. On a GPU one thread may start a loop, and overwrite a value, while another
+ * has yet to read that value outside the loops. Whether a loop writes just what was read can seldom be proved, and a
+ * barrier is never wrong. So where it may, the loop gets one before it.
  */
 #include "effects.h"
 
@@ -11,7 +11,8 @@ static bool may_share_memory(const symbol *one, const symbol *other)
     if (one->type->kind != TYPE_POINTER || other->type->kind != TYPE_POINTER) {
         return true;
     }
-    if (one->is_local_memory || other->is_local_memory || ((one->type->qualifiers | other->type->qualifiers) & QUALIFIER_RESTRICT)) {
+    if (one->is_local_memory || other->is_local_memory ||
+        ((one->type->qualifiers | other->type->qualifiers) & QUALIFIER_RESTRICT)) {
         return false;
     }
     const type *left = real_type(item_type(one->type->target)), *right = real_type(item_type(other->type->target));
@@ -34,7 +35,8 @@ static bool may_overlap(place_set pending, const object *touched)
     for (size_t k = 0; k < pending.count; k++) {
         const object *other = pending.items[k].object;
         if (other->kind != OBJECT_VARIABLE &&
-            (other == touched || other->kind != OBJECT_POINTEE || touched->kind != OBJECT_POINTEE || may_share_memory(other->variable, touched->variable))) {
+            (other == touched || other->kind != OBJECT_POINTEE || touched->kind != OBJECT_POINTEE ||
+             may_share_memory(other->variable, touched->variable))) {
             return true;
         }
     }

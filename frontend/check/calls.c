@@ -1,4 +1,5 @@
-/* The graph of calls. Its cycles are found as Tarjan does, in one walk that finishes the called before their callers. */
+/* The graph of calls. Its cycles are found as Tarjan does, in one walk that finishes the called before their callers.
+ */
 #include "check.h"
 
 #include <limits.h>
@@ -75,7 +76,8 @@ static void visit_callees(grouper *state, symbol *visited, unsigned depth)
             visit_callees(state, caller->callees.items[k], depth + 1);
         }
         caller->is_recursive |= called == caller;
-        caller->lowest_visit = called->lowest_visit < caller->lowest_visit ? called->lowest_visit : caller->lowest_visit;
+        caller->lowest_visit =
+            called->lowest_visit < caller->lowest_visit ? called->lowest_visit : caller->lowest_visit;
     }
     if (caller->lowest_visit == caller->visit) {
         close_group(state, visited);

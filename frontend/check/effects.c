@@ -1,4 +1,5 @@
-/* The walk over one body. Evaluating an expression notes its accesses, and gives where its value's pointers may point. */
+/* The walk over one body. Evaluating an expression notes its accesses, and gives where its value's pointers may point.
+ */
 #include "effects.h"
 
 static place_set evaluate(analysis *state, const expression *value);
@@ -10,7 +11,8 @@ static void initialize(analysis *state, symbol *variable)
 {
     const initializer *given = variable->is_static ? NULL : variable->initial;
     for (size_t k = 0; given && k <= given->values.count; k++) {
-        const place_set pointers = evaluate(state, k < given->values.count ? given->values.items[k]->value : given->value);
+        const place_set pointers =
+            evaluate(state, k < given->values.count ? given->values.items[k]->value : given->value);
         if (pointers.count > 0) {
             store(state, object_of(state->source, variable)->whole, pointers, variable->place);
         }
@@ -50,12 +52,14 @@ static place_set locate(analysis *state, const expression *located)
 /* The bytes that an access takes. That of a bit-field may take all its neighbours', so locate() gives their start. */
 static uint64_t size_of_access(const expression *touched)
 {
-    return size_of(touched->kind == EXPRESSION_MEMBER && touched->member->is_bit_field ? touched->left->type : touched->type);
+    return size_of(touched->kind == EXPRESSION_MEMBER && touched->member->is_bit_field ? touched->left->type
+                                                                                       : touched->type);
 }
 
 static place_set read_from(analysis *state, place_set where, const expression *read)
 {
-    touch(state, where, size_of_access(read), read->type->qualifiers & QUALIFIER_VOLATILE ? ACCESS_VOLATILE_READ : ACCESS_READ, read->place);
+    touch(state, where, size_of_access(read),
+          read->type->qualifiers & QUALIFIER_VOLATILE ? ACCESS_VOLATILE_READ : ACCESS_READ, read->place);
     return holds_pointer(read->type) ? load(state, where) : (place_set){0};
 }
 
@@ -90,7 +94,11 @@ static place_set evaluate_cast(analysis *state, const expression *value)
     if (from->kind == TYPE_POINTER && is_integer(to) && to->kind != TYPE_BOOL) {
         learn(state, &state->summary->exposed, blurred(state->source, pointers));
     }
-    if (to->kind == TYPE_POINTER && (holds_pointer(from->target) || holds_pointer(to->target)) && !are_compatible(from->target, to->target)) {
+    if (to->kind == TYPE_POINTER) {
+        check_pointer_cast(state, value);
+    }
+    if (to->kind == TYPE_POINTER && (holds_pointer(from->target) || holds_pointer(to->target)) &&
+        !are_compatible(from->target, to->target)) {
         expose_contents(state, pointers, value->place);
     }
     return holds_pointer(to) ? pointers : (place_set){0};
@@ -160,7 +168,8 @@ static place_set evaluate_call(analysis *state, const expression *call)
     unit *source = state->source;
     const symbol *named = callee_of(call);
     place_set few[8] = {{0}}, result = {0};
-    place_set *pointers = call->arguments->count > 8 ? allocate(source->run, call->arguments->count * sizeof *pointers) : few;
+    place_set *pointers =
+        call->arguments->count > 8 ? allocate(source->run, call->arguments->count * sizeof *pointers) : few;
     evaluate(state, named ? NULL : call->left);
     for (size_t k = 0; k < call->arguments->count; k++) {
         pointers[k] = evaluate(state, call->arguments->items[k]);
@@ -169,11 +178,15 @@ static place_set evaluate_call(analysis *state, const expression *call)
         return pointers[0];
     }
     if (named) {
-        return note_role(state, named->function->role, call, pointers) ? result : note_call(state, named, call->place, pointers, call->arguments->items);
+        return note_role(state, named->function->role, call, pointers)
+                   ? result
+                   : note_call(state, named, call->place, pointers, call->arguments->items);
     }
     for (size_t k = 0; k < source->addressed.count; k++) {
         if (may_be_called_by(source->addressed.items[k], call)) {
-            result = united(source, result, note_call(state, source->addressed.items[k], call->place, pointers, call->arguments->items));
+            result =
+                united(source, result,
+                       note_call(state, source->addressed.items[k], call->place, pointers, call->arguments->items));
         }
     }
     return result;
@@ -191,9 +204,9 @@ static place_set evaluate_perhaps(analysis *state, const expression *value)
 static place_set evaluate_operation(analysis *state, const expression *value)
 {
     const place_set pointers = evaluate(state, value->left);
-    evaluate_perhaps(state, value->right);
+    const place_set others = evaluate_perhaps(state, value->right);
     if (value->left->type->kind == TYPE_POINTER && value->operation <= OPERATION_SUBTRACT) {
-        check_pointer_arithmetic(state, value, pointers);
+        check_pointer_arithmetic(state, value, pointers, others);
     }
     return value->type->kind == TYPE_POINTER ? shifted(state->source, pointers, distance_of(value)) : (place_set){0};
 }
@@ -216,7 +229,8 @@ static place_set evaluate(analysis *state, const expression *value)
     }
     switch (value->kind) {
     case EXPRESSION_CONSTANT:
-        return value->type->kind == TYPE_POINTER && value->bits ? unknown_object(state->summary)->whole : (place_set){0};
+        return value->type->kind == TYPE_POINTER && value->bits ? unknown_object(state->summary)->whole
+                                                                : (place_set){0};
     case EXPRESSION_ADDRESS:
     case EXPRESSION_DECAY:
         return locate(state, value->left);
@@ -253,7 +267,8 @@ static int device_sense(const expression *condition)
     if (condition->kind == EXPRESSION_UNARY && condition->operation == OPERATION_NOT) {
         return -device_sense(condition->left);
     }
-    return condition->kind == EXPRESSION_CALL && callee_of(condition) && callee_of(condition)->function->role == ROLE_ON_DEVICE;
+    return condition->kind == EXPRESSION_CALL && callee_of(condition) &&
+           callee_of(condition)->function->role == ROLE_ON_DEVICE;
 }
 
 static void walk_branch(analysis *state, statement *branch, bool is_host_only)
@@ -283,7 +298,8 @@ static hazards *carried_by(analysis *state, statement *loop)
     return loop->carried;
 }
 
-/* A loop or a switch. Whatever is pending where it may be entered, left or repeated is taken to be at all those points. */
+/* A loop or a switch. Whatever is pending where it may be entered, left or repeated is taken to be at all those points.
+ */
 static void walk_loop(analysis *state, statement *loop)
 {
     for (statement *next = loop->inner.first; next; next = next->next) {

@@ -155,8 +155,10 @@ void store(analysis *state, place_set where, place_set pointers, const token *at
 /* Notes that the pointers in these places may be read or written as other types. */
 void expose_contents(analysis *state, place_set where, const token *at);
 
-/* Notes a call with arguments that point so, and returns where its result may. `written` is NULL for runq's own calls. */
-place_set note_call(analysis *state, const symbol *called, const token *at, const place_set *pointers, expression **written);
+/* Notes a call with arguments that point so, and returns where its result may. `written` is NULL for runq's own calls.
+ */
+place_set note_call(analysis *state, const symbol *called, const token *at, const place_set *pointers,
+                    expression **written);
 
 /* ---- blocks.c ---- */
 
@@ -167,7 +169,10 @@ void check_variable_access(analysis *state, const memory_access *how, access_kin
 void check_mine(analysis *state, const expression *mine);
 
 /* Fails for a sum or difference of pointers that leads from a thread's own variable to another's. */
-void check_pointer_arithmetic(analysis *state, const expression *checked, place_set left);
+void check_pointer_arithmetic(analysis *state, const expression *checked, place_set left, place_set right);
+
+/* Fails for a cast by which an rq_block could be forged. */
+void check_pointer_cast(analysis *state, const expression *checked);
 
 /* Notes a barrier, or a call of a function that has one. */
 void note_barrier(analysis *state, const token *at);

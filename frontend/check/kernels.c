@@ -17,11 +17,13 @@ static void start_summary(unit *source, const symbol *of)
         }
         if (holds_pointer(parameter->type) && !is_built_in_record(parameter->type, "rq_block")) {
             const place_set pointee = made->outer.items[2 * k]->whole;
-            object_of(source, parameter)->contents = parameter->type->kind == TYPE_POINTER ? pointee : blurred(source, pointee);
+            object_of(source, parameter)->contents =
+                parameter->type->kind == TYPE_POINTER ? pointee : blurred(source, pointee);
         }
     }
     APPEND(source->run, made->outer, new_object(source, OBJECT_UNKNOWN, NULL));
-    made->scratch = object_of(source, duplicate(source->run, &(symbol){.type = of->type, .is_temporary = true}, sizeof(symbol)));
+    made->scratch =
+        object_of(source, duplicate(source->run, &(symbol){.type = of->type, .is_temporary = true}, sizeof(symbol)));
     made->recurses = made->starts_after_reads = of->function->is_recursive;
 }
 
@@ -41,8 +43,9 @@ static void note_mechanisms(analysis *state, const kernel *of)
             const symbol *called = which ? used->second : used->first;
             const place_set given = used->reduces ? unknown_object(state->summary)->whole : pointee_of(of, k)->whole;
             if (!called->is_provided && called->function->summary->barrier_at) {
-                refuse(state->source, called->function->summary->barrier_at, "'%s' serves %s, so it cannot have a thread loop or a barrier",
-                       called->name->text, used->reduces ? "a reducer" : "as a hook");
+                refuse(state->source, called->function->summary->barrier_at,
+                       "'%s' serves %s, so it cannot have a thread loop or a barrier", called->name->text,
+                       used->reduces ? "a reducer" : "as a hook");
             }
             note_call(state, called, of->arguments.items[k].parameter->place, (const place_set[]){given, given}, NULL);
         }
@@ -58,7 +61,8 @@ static void analyse(unit *source, symbol_list group, const kernel *root)
         for (size_t k = 0; k < group.count; k++) {
             symbol *walked = source->current = group.items[k];
             if (walks == MAX_WALKS) {
-                refuse(source, walked->place, "the pointers in '%s' are too tangled to follow: split it", walked->name->text);
+                refuse(source, walked->place, "the pointers in '%s' are too tangled to follow: split it",
+                       walked->name->text);
             }
             state.function = walked->function;
             state.summary = walked->function->summary;
@@ -132,21 +136,26 @@ static void check_kernel(unit *source, const kernel *checked)
     if (checked->rank == 0) {
         check_block_kernel(source, checked);
     } else if (whole->barrier_at) {
-        refuse(source, whole->barrier_at, "'%s' is for block kernels, and '%s' is a loop kernel: give it an rq_block first",
+        refuse(source, whole->barrier_at,
+               "'%s' is for block kernels, and '%s' is a loop kernel: give it an rq_block first",
                whole->barrier_at->word->text, checked->function->name->text);
     }
     for (size_t k = 0; k < whole->stored.count; k++) {
-        const symbol *leaked = whole->stored.items[k].object->kind == OBJECT_VARIABLE ? whole->stored.items[k].object->variable : NULL;
+        const symbol *leaked =
+            whole->stored.items[k].object->kind == OBJECT_VARIABLE ? whole->stored.items[k].object->variable : NULL;
         if (leaked && leaked->is_static && !is_const(leaked->type)) {
-            refuse(source, leaked->place, "kernel '%s' stores the address of '%s' in memory, through which it could be changed: make it const",
+            refuse(source, leaked->place,
+                   "kernel '%s' stores the address of '%s' in memory, through which it could be changed: make it const",
                    checked->function->name->text, leaked->name->text);
         }
     }
     for (size_t k = 0; k < checked->arguments.count; k++) {
-        for (zone where = ZONE_OUTSIDE; checked->arguments.items[k].kind == RQ_PARAMETER_HOOKS && where <= ZONE_INSIDE; where++) {
+        for (zone where = ZONE_OUTSIDE; checked->arguments.items[k].kind == RQ_PARAMETER_HOOKS && where <= ZONE_INSIDE;
+             where++) {
             if (pointee_of(checked, k)->accesses[where][ACCESS_ATOMIC]) {
-                refuse_access(source, pointee_of(checked, k)->accesses[where][ACCESS_ATOMIC],
-                              "this atomic is aimed at a worker's own state, and a GPU has no atomics there: update it plainly");
+                refuse_access(
+                    source, pointee_of(checked, k)->accesses[where][ACCESS_ATOMIC],
+                    "this atomic is aimed at a worker's own state, and a GPU has no atomics there: update it plainly");
             }
         }
     }
@@ -186,13 +195,15 @@ bool has_side_effects(const symbol *called)
     if (!known) {
         const signature *takes = called->type->signature;
         for (size_t k = 0; k < takes->parameters.count; k++) {
-            acts |= takes->parameters.items[k]->type->kind == TYPE_POINTER && !is_const(takes->parameters.items[k]->type->target);
+            acts |= takes->parameters.items[k]->type->kind == TYPE_POINTER &&
+                    !is_const(takes->parameters.items[k]->type->target);
         }
         return acts;
     }
     for (size_t k = 0; k < known->outer.count; k++) {
         const object *next = known->outer.items[k];
-        acts |= has_access(next, ACCESS_WRITE) || has_access(next, ACCESS_VOLATILE_READ) || has_access(next, ACCESS_PRINT);
+        acts |=
+            has_access(next, ACCESS_WRITE) || has_access(next, ACCESS_VOLATILE_READ) || has_access(next, ACCESS_PRINT);
     }
     return acts || known->barrier_at || known->stops || known->recurses;
 }

@@ -43,7 +43,8 @@ static bool covers(place_set known, place_set other)
         while (at < known.count && known.items[at].object->number < other.items[k].object->number) {
             at++;
         }
-        if (at == known.count || known.items[at].object != other.items[k].object || !covers_place(&known.items[at], &other.items[k])) {
+        if (at == known.count || known.items[at].object != other.items[k].object ||
+            !covers_place(&known.items[at], &other.items[k])) {
             return false;
         }
     }
@@ -134,7 +135,8 @@ place_set load(analysis *state, place_set from)
     for (size_t k = 0; k < from.count; k++) {
         object *holder = from.items[k].object;
         if (holder->kind != OBJECT_VARIABLE) {
-            const object *beyond = holder->kind == OBJECT_UNKNOWN ? holder : state->summary->outer.items[2 * holder->parameter + 1];
+            const object *beyond =
+                holder->kind == OBJECT_UNKNOWN ? holder : state->summary->outer.items[2 * holder->parameter + 1];
             found = united(source, united(source, found, beyond->whole), state->summary->stored);
             continue;
         }
@@ -160,7 +162,8 @@ place_set load_deeply(analysis *state, place_set from)
 
 const symbol *original_variable(const expression *value, uint64_t size)
 {
-    for (unsigned copies = 0; value && copies < MAX_COPIES && is_integer(value->type) && size_of(value->type) >= size; copies++) {
+    for (unsigned copies = 0; value && copies < MAX_COPIES && is_integer(value->type) && size_of(value->type) >= size;
+         copies++) {
         if (value->kind == EXPRESSION_CAST) {
             value = value->left;
             continue;

@@ -37,8 +37,10 @@ static void reach_function(reacher *state, symbol *used, const token *at)
     }
     if (!used->is_provided && !used->function->tokens.first) {
         const bool is_users = used->first_place && !used->place->file->is_system;
-        refuse(source, at, "'%s' is not defined in this file or its headers, and a device sees nothing else: %s", used->name->text,
-               is_users ? "define it in a header, as static inline" : "of the C library, kernels have the mathematics, <string.h> and printf");
+        refuse(source, at, "'%s' is not defined in this file or its headers, and a device sees nothing else: %s",
+               used->name->text,
+               is_users ? "define it in a header, as static inline"
+                        : "of the C library, kernels have the mathematics, <string.h> and printf");
     }
     reach(state, used, at);
     if (source->current->function && !used->is_provided) {
@@ -66,7 +68,8 @@ static void take_address(reacher *state, expression *name)
     unit *source = state->source;
     symbol *used = name->symbol = resolve_function(source, name->symbol);
     if (used->is_provided && (used->function->role || is_one_of(used->name->text, "rq_... __builtin_..."))) {
-        refuse(source, name->place, "the built-in '%s' has no address: call it from a function of your own", used->name->text);
+        refuse(source, name->place, "the built-in '%s' has no address: call it from a function of your own",
+               used->name->text);
     }
     if (!used->function->has_address_taken) {
         used->function->has_address_taken = true;
@@ -80,7 +83,8 @@ symbol *complex_function(unit *source, operation applied, const type *left, cons
     if (right->kind != TYPE_COMPLEX || missing_on_devices(right) || (!multiplies && applied != OPERATION_DIVIDE)) {
         return NULL;
     }
-    const char *name = format(source->run, "rq_%s_c%d", multiplies ? "multiply" : "divide", 8 * (int)size_of(right->target));
+    const char *name =
+        format(source->run, "rq_%s_c%d", multiplies ? "multiply" : "divide", 8 * (int)size_of(right->target));
     return word_for(source, name)->built_in;
 }
 
@@ -123,7 +127,8 @@ static bool is_constant_data(const expression *value)
     if (value->kind == EXPRESSION_COMPLEX) {
         return is_constant_data(value->left) && is_constant_data(value->right);
     }
-    return value->kind == EXPRESSION_CONSTANT ? value->type->kind != TYPE_POINTER || !value->bits : is_constant_address(value);
+    return value->kind == EXPRESSION_CONSTANT ? value->type->kind != TYPE_POINTER || !value->bits
+                                              : is_constant_address(value);
 }
 
 static void check_static_value(unit *source, const symbol *variable)
@@ -133,7 +138,8 @@ static void check_static_value(unit *source, const symbol *variable)
         const expression *value = k < given->values.count ? given->values.items[k]->value : given->value;
         if (value && !is_constant_data(value)) {
             reject(source, value->place,
-                   "'%s' is static, so a device needs this to be a number, NULL, or an address with no cast between integers, "
+                   "'%s' is static, so a device needs this to be a number, NULL, or an address with no cast between "
+                   "integers, "
                    "data and functions: work it out inside the kernel",
                    variable->name->text);
         }
@@ -144,12 +150,14 @@ static void reach_static(reacher *state, symbol *used, const token *at)
 {
     unit *source = state->source;
     if (!used->initial && !used->failure && !used->is_defined) {
-        refuse(source, at, "'%s' is not defined in this file or its headers, and a device sees nothing else: pass it to the kernel",
+        refuse(source, at,
+               "'%s' is not defined in this file or its headers, and a device sees nothing else: pass it to the kernel",
                used->name->text);
     }
     if (!used->initial && !used->failure && !is_const(used->type)) {
         refuse(source, at,
-               "'%s' is static or at file scope, and has no initializer. A device has its own copy, which neither kernels nor "
+               "'%s' is static or at file scope, and has no initializer. A device has its own copy, which neither "
+               "kernels nor "
                "the program can change: give it a value, or pass it to the kernel",
                used->name->text);
     }
@@ -205,7 +213,8 @@ static void judge_expression(visitor *walk, expression *judged)
         reach_static(state, judged->symbol, judged->place);
     } else if (judged->kind == EXPRESSION_LITERAL) {
         check_variable(source, judged->symbol);
-    } else if (judged->kind == EXPRESSION_ADDRESS && judged->left->kind == EXPRESSION_NAME && judged->left->symbol->function) {
+    } else if (judged->kind == EXPRESSION_ADDRESS && judged->left->kind == EXPRESSION_NAME &&
+               judged->left->symbol->function) {
         take_address(state, judged->left);
     } else if (judged->kind == EXPRESSION_CALL && !callee_of(judged) && source->current->function) {
         APPEND(source->run, source->current->function->indirect_calls, judged);
@@ -226,7 +235,8 @@ static void judge_function(reacher *state, symbol *judged)
     unit *source = state->source;
     const signature *takes = judged->type->signature;
     if (takes->is_variadic) {
-        refuse(source, judged->place, "'%s' is variadic, and devices have no variable lists of arguments: pass an array and its length",
+        refuse(source, judged->place,
+               "'%s' is variadic, and devices have no variable lists of arguments: pass an array and its length",
                judged->name->text);
     }
     check_type(source, judged->place, judged->type->target);

@@ -59,10 +59,12 @@ static argument read_argument(unit *source, const kernel *read, const symbol *de
     found.kind = pointee ? RQ_PARAMETER_POINTER : RQ_PARAMETER_VALUE;
     if (declared->is_local_memory) {
         if (read->rank > 0) {
-            refuse_parameter(source, read, declared, "is RQ_LOCAL, which is for block kernels: those that take an rq_block first");
+            refuse_parameter(source, read, declared,
+                             "is RQ_LOCAL, which is for block kernels: those that take an rq_block first");
         }
         if (!pointee || !is_complete(pointee) || has_run_time_size(pointee) || missing_on_devices(pointee)) {
-            refuse_parameter(source, read, declared, "is RQ_LOCAL, so it must point to the type of its items, of a fixed size");
+            refuse_parameter(source, read, declared,
+                             "is RQ_LOCAL, so it must point to the type of its items, of a fixed size");
         }
         found.kind = RQ_PARAMETER_LOCAL;
         found.type = pointee;

@@ -63,19 +63,19 @@ TWO(atan2); TWO(pow); TWO(hypot); TWO(fmod); TWO(remainder); TWO(copysign); TWO(
 TWO(fmin);
 /* clang-format on */
 
-#define OTHER_MATH(type, f)                                    \
-    type fma##f(type, type, type), nan##f(const char *);       \
-    int ilogb##f(type);                                        \
-    long lrint##f(type), lround##f(type);                      \
-    long long llrint##f(type), llround##f(type);               \
-    type ldexp##f(type, int), scalbn##f(type, int);            \
-    type scalbln##f(type, long), frexp##f(type, int *);        \
+#define OTHER_MATH(type, f)                              \
+    type fma##f(type, type, type), nan##f(const char *); \
+    int ilogb##f(type);                                  \
+    long lrint##f(type), lround##f(type);                \
+    long long llrint##f(type), llround##f(type);         \
+    type ldexp##f(type, int), scalbn##f(type, int);      \
+    type scalbln##f(type, long), frexp##f(type, int *);  \
     type modf##f(type, type *), remquo##f(type, type, int *)
 
 OTHER_MATH(double, );
 OTHER_MATH(float, f);
 
-#define CONSTANTS(type, f)                                                  \
+#define CONSTANTS(type, f)                                                   \
     ROLE(infinity) type __builtin_inf##f(void), __builtin_huge_val##f(void); \
     ROLE(nan) type __builtin_nan##f(const char *)
 
@@ -83,8 +83,9 @@ CONSTANTS(double, );
 CONSTANTS(float, f);
 CONSTANTS(long double, l);
 
-ROLE(test) int isnan(double), isinf(double), __builtin_isinf_sign(double), isfinite(double), isnormal(double), signbit(double);
-ROLE(test) int isgreater(double, double), isgreaterequal(double, double), isless(double, double), islessequal(double, double);
+ROLE(test) int isnan(double), isinf(double), isfinite(double), isnormal(double), signbit(double);
+ROLE(test)
+int isgreater(double, double), isgreaterequal(double, double), isless(double, double), islessequal(double, double);
 ROLE(test) int islessgreater(double, double), isunordered(double, double);
 ROLE(classify) int fpclassify(double), __builtin_fpclassify(int, int, int, int, int, double);
 ROLE(complex) double _Complex __builtin_complex(double, double);
@@ -97,7 +98,8 @@ long long llabs(long long);
 void *memcpy(void *, const void *, size_t), *memset(void *, int, size_t);
 
 ROLE(print) int printf(const char *, ...), rq_print_error(const char *, ...);
-ROLE(print_to) int fprintf(void *, const char *, ...), fputs(const char *, void *), fputc(int, void *), putc(int, void *);
+ROLE(print_to)
+int fprintf(void *, const char *, ...), fputs(const char *, void *), fputc(int, void *), putc(int, void *);
 ROLE(print_to) int fflush(void *);
 
 ROLE(abort) void abort(void), exit(int), _Exit(int), _exit(int), quick_exit(int), __builtin_trap(void);
@@ -119,13 +121,14 @@ ROLE(hint) long __builtin_expect_with_probability(long, long, double), __builtin
 ROLE(hint) void __builtin_prefetch(const void *, ...), __builtin_assume(int);
 ROLE(known) int __builtin_constant_p(int);
 
-#define WITH_OVERFLOW(name, l, type)                                          \
-    ROLE(overflow) _Bool __builtin_s##name##l##_overflow(type, type, type *), \
+#define WITH_OVERFLOW(name, l, type)                           \
+    ROLE(overflow)                                             \
+    _Bool __builtin_s##name##l##_overflow(type, type, type *), \
         __builtin_u##name##l##_overflow(unsigned type, unsigned type, unsigned type *)
-#define ALL_WITH_OVERFLOW(name)          \
-    WITH_OVERFLOW(name, , int);          \
-    WITH_OVERFLOW(name, l, long);        \
-    WITH_OVERFLOW(name, ll, long long);  \
+#define ALL_WITH_OVERFLOW(name)         \
+    WITH_OVERFLOW(name, , int);         \
+    WITH_OVERFLOW(name, l, long);       \
+    WITH_OVERFLOW(name, ll, long long); \
     ROLE(overflow) _Bool __builtin_##name##_overflow(), __builtin_##name##_overflow_p()
 
 ALL_WITH_OVERFLOW(add);

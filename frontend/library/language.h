@@ -2,15 +2,15 @@
 #ifndef RUNQ_LIBRARY_LANGUAGE_H
 #define RUNQ_LIBRARY_LANGUAGE_H
 
-#define RQ_COMPLEX_SUM(S, type)                                         \
-    static inline type rq_zero_##S(void)                                \
-    {                                                                   \
-        return 0;                                                       \
-    }                                                                   \
-    static inline type rq_add_##S(type left, type right)                \
-    {                                                                   \
-        return left + right;                                            \
-    }                                                                   \
+#define RQ_COMPLEX_SUM(S, type)                          \
+    static inline type rq_zero_##S(void)                 \
+    {                                                    \
+        return 0;                                        \
+    }                                                    \
+    static inline type rq_add_##S(type left, type right) \
+    {                                                    \
+        return left + right;                             \
+    }                                                    \
     RQ_REDUCER(rq_sum_##S, type, rq_zero_##S, rq_add_##S)
 
 RQ_COMPLEX_SUM(c32, float _Complex);
@@ -23,6 +23,11 @@ static inline int rq_bits_differ(double left, double right)
     memcpy(&left_bits, &left, sizeof left);
     memcpy(&right_bits, &right, sizeof right);
     return left_bits != right_bits;
+}
+
+static inline int rq_gnu_isinf_sign(double x)
+{
+    return __builtin_isinf(x) ? (x > 0) - (x < 0) : 0;
 }
 
 /* The answer of __builtin_fpclassify, for what __fpclassify found. */

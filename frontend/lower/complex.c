@@ -22,7 +22,8 @@ static number_parts split_number(lowerer *state, expression *number)
     if (number->type->kind != TYPE_COMPLEX) {
         return (number_parts){number, NULL};
     }
-    return (number_parts){complex_part(state->source, number->place, number, false), complex_part(state->source, number->place, number, true)};
+    return (number_parts){complex_part(state->source, number->place, number, false),
+                          complex_part(state->source, number->place, number, true)};
 }
 
 static expression *lower_conversion(lowerer *state, const expression *value)
@@ -41,7 +42,8 @@ static expression *lower_conversion(lowerer *state, const expression *value)
     if (to->kind == TYPE_COMPLEX) {
         return complex_of(source, at, to->target, parts.real, parts.imaginary);
     }
-    return convert(source, to->kind == TYPE_BOOL ? binary(source, at, OPERATION_OR, parts.real, parts.imaginary) : parts.real, to);
+    return convert(
+        source, to->kind == TYPE_BOOL ? binary(source, at, OPERATION_OR, parts.real, parts.imaginary) : parts.real, to);
 }
 
 static expression *combine_parts(unit *source, const expression *value, number_parts left, number_parts right)
@@ -51,11 +53,13 @@ static expression *combine_parts(unit *source, const expression *value, number_p
     expression *real = binary(source, at, applied, left.real, right.real), *imaginary = NULL;
     if (applied == OPERATION_EQUAL || applied == OPERATION_UNEQUAL) {
         expression *zero = small_constant(source, at, 0);
-        imaginary = binary(source, at, applied, left.imaginary ? left.imaginary : zero, right.imaginary ? right.imaginary : zero);
+        imaginary = binary(source, at, applied, left.imaginary ? left.imaginary : zero,
+                           right.imaginary ? right.imaginary : zero);
         return binary(source, at, applied == OPERATION_EQUAL ? OPERATION_AND : OPERATION_OR, real, imaginary);
     }
     if (applied == OPERATION_MULTIPLY || applied == OPERATION_DIVIDE) {
-        imaginary = left.imaginary ? binary(source, at, applied, left.imaginary, right.real) : binary(source, at, applied, left.real, right.imaginary);
+        imaginary = left.imaginary ? binary(source, at, applied, left.imaginary, right.real)
+                                   : binary(source, at, applied, left.real, right.imaginary);
     } else if (left.imaginary) {
         imaginary = right.imaginary ? binary(source, at, applied, left.imaginary, right.imaginary) : left.imaginary;
     } else {
@@ -67,11 +71,12 @@ static expression *combine_parts(unit *source, const expression *value, number_p
 static expression *lower_operator(lowerer *state, const expression *value)
 {
     unit *source = state->source;
-    expression *operands[] = {value->left, value->right};
-    lower_in_order(state, operands, 2);
+    expression *operands[2];
+    lower_operands(state, value, operands);
     symbol *needed = complex_function(source, value->operation, operands[0]->type, operands[1]->type);
     if (needed) {
-        expression *result = lower_value(state, call(source, value->place, name_of(source, value->place, needed), (expression_list){operands, 2, 0}));
+        expression *result = lower_value(state, call(source, value->place, name_of(source, value->place, needed),
+                                                     (expression_list){operands, 2, 0}));
         return result->height < MAX_HEIGHT ? result : copy_to_variable(state, result);
     }
     const number_parts left = split_number(state, operands[0]);
@@ -88,6 +93,8 @@ expression *lower_complex(lowerer *state, expression *value)
         return lower_operator(state, value);
     }
     const number_parts parts = split_number(state, lower_value(state, value->left));
-    expression *real = value->operation == OPERATION_NEGATE ? unary(source, value->place, OPERATION_NEGATE, parts.real) : parts.real;
-    return complex_of(source, value->place, value->type->target, real, unary(source, value->place, OPERATION_NEGATE, parts.imaginary));
+    expression *real =
+        value->operation == OPERATION_NEGATE ? unary(source, value->place, OPERATION_NEGATE, parts.real) : parts.real;
+    return complex_of(source, value->place, value->type->target, real,
+                      unary(source, value->place, OPERATION_NEGATE, parts.imaginary));
 }

@@ -4,7 +4,8 @@
 /* What a void expression leaves once its statements are emitted. */
 static expression *nothing(lowerer *state, const token *place)
 {
-    return new_expression(state->source, EXPRESSION_CAST, place, basic_type(TYPE_VOID), small_constant(state->source, place, 0), NULL);
+    return new_expression(state->source, EXPRESSION_CAST, place, basic_type(TYPE_VOID),
+                          small_constant(state->source, place, 0), NULL);
 }
 
 static expression *with_operands(lowerer *state, const expression *original, expression *left, expression *right)
@@ -19,7 +20,9 @@ static expression *with_operands(lowerer *state, const expression *original, exp
 static expression *result_variable(lowerer *state, const expression *value)
 {
     const bool is_void = value->type->kind == TYPE_VOID;
-    return is_void ? NULL : declare_in(state, state->current, new_variable(state->source, "rq_value", value->place, value->type));
+    return is_void
+               ? NULL
+               : declare_in(state, state->current, new_variable(state->source, "rq_value", value->place, value->type));
 }
 
 static expression *lower_cast(lowerer *state, expression *value)
@@ -57,7 +60,8 @@ static statement *branch_block(lowerer *state, statement_list before, expression
 }
 
 /* Lowers `condition ? left : right`, which `value` is or, as && and || are, amounts to. */
-static expression *choose(lowerer *state, const expression *value, expression *condition, expression *left, expression *right)
+static expression *choose(lowerer *state, const expression *value, expression *condition, expression *left,
+                          expression *right)
 {
     statement_list before_left = {0}, before_right = {0};
     condition = lower_value(state, condition);
@@ -83,6 +87,12 @@ static expression *choose(lowerer *state, const expression *value, expression *c
     return result ? result : nothing(state, value->place);
 }
 
+static bool is_zero(unit *source, expression *value)
+{
+    const expression *known = value->height < 4 ? fold_fully(source, value) : value;
+    return known->kind == EXPRESSION_CONSTANT && !is_true(known);
+}
+
 static expression *lower_binary(lowerer *state, expression *value)
 {
     if (value->operation == OPERATION_AND) {
@@ -97,8 +107,17 @@ static expression *lower_binary(lowerer *state, expression *value)
     if (has_odd_stride(value->left->type) && value->operation <= OPERATION_SUBTRACT) {
         return lower_pointer_arithmetic(state, value);
     }
-    expression *operands[] = {value->left, value->right};
-    lower_in_order(state, operands, 2);
+    expression *operands[2];
+    lower_operands(state, value, operands);
+    for (int k = 0; k < 2 && is_floating(value->type) &&
+                    (value->operation == OPERATION_ADD || value->operation == OPERATION_SUBTRACT);
+         k++) {
+        /* gcc takes `0.0 - (double)i` for `-(double)i`, and so on, unless a variable is in between. */
+        if (state->current && is_zero(state->source, operands[k]) && !is_lvalue(operands[!k]) &&
+            operands[!k]->kind != EXPRESSION_CONSTANT) {
+            operands[!k] = copy_to_variable(state, operands[!k]);
+        }
+    }
     return with_operands(state, value, operands[0], operands[1]);
 }
 
@@ -116,14 +135,16 @@ static expression *lower_statements(lowerer *state, const expression *value)
 static bool needs_writing_out(const expression *update)
 {
     const expression *left = update->left;
-    return left->type->kind == TYPE_BOOL || left->type->kind == TYPE_COMPLEX || update->right->type->kind == TYPE_COMPLEX ||
-           has_odd_stride(left->type) || (left->kind == EXPRESSION_MEMBER && left->member->is_bit_field);
+    return left->type->kind == TYPE_BOOL || left->type->kind == TYPE_COMPLEX ||
+           update->right->type->kind == TYPE_COMPLEX || has_odd_stride(left->type) ||
+           (left->kind == EXPRESSION_MEMBER && left->member->is_bit_field);
 }
 
 static expression *lower_assignment(lowerer *state, const expression *value)
 {
     unit *source = state->source;
-    const bool takes_result = !value->operation && value->left->kind == EXPRESSION_NAME && value->right->kind == EXPRESSION_CALL;
+    const bool takes_result =
+        !value->operation && value->left->kind == EXPRESSION_NAME && value->right->kind == EXPRESSION_CALL;
     expression *right = lower_value(state, value->right);
     if (acts(value->left) || (acts(right) && !takes_result)) {
         right = settle(state, right);
@@ -136,7 +157,8 @@ static expression *lower_assignment(lowerer *state, const expression *value)
     left = settle_place(state, left);
     expression *old = value_of(source, left);
     old = value->gives_old_value ? copy_to_variable(state, old) : old;
-    expression *update = lower_value(state, assign(source, value->place, OPERATION_NONE, left, binary(source, value->place, value->operation, old, right)));
+    expression *update = lower_value(state, assign(source, value->place, OPERATION_NONE, left,
+                                                   binary(source, value->place, value->operation, old, right)));
     if (!value->gives_old_value) {
         return update;
     }
@@ -150,7 +172,8 @@ static const type *prototype_for(context *run, const expression *call)
     signature *takes = allocate(run, sizeof *takes);
     takes->is_prototype = true;
     for (size_t k = 0; k < call->arguments->count; k++) {
-        APPEND(run, takes->parameters, duplicate(run, &(symbol){.type = call->arguments->items[k]->type}, sizeof(symbol)));
+        APPEND(run, takes->parameters,
+               duplicate(run, &(symbol){.type = call->arguments->items[k]->type}, sizeof(symbol)));
     }
     type *called = derive(run, TYPE_FUNCTION, call->type);
     called->signature = takes;
@@ -172,7 +195,8 @@ static expression *lower_call(lowerer *state, const expression *value)
     lower_in_order(state, operands.items, operands.count);
 
     expression *made = with_operands(state, value, operands.items[0], NULL);
-    made->arguments = duplicate(source->run, &(expression_list){operands.items + 1, operands.count - 1, 0}, sizeof operands);
+    made->arguments =
+        duplicate(source->run, &(expression_list){operands.items + 1, operands.count - 1, 0}, sizeof operands);
     for (size_t k = 1; k < operands.count; k++) {
         adopt(source, made, operands.items[k]);
     }
@@ -192,7 +216,8 @@ static expression *lower_by_kind(lowerer *state, expression *value)
     case EXPRESSION_CAST:
         return lower_cast(state, value);
     case EXPRESSION_UNARY:
-        return value->type->kind == TYPE_COMPLEX ? lower_complex(state, value) : with_operands(state, value, lower_value(state, value->left), NULL);
+        return value->type->kind == TYPE_COMPLEX ? lower_complex(state, value)
+                                                 : with_operands(state, value, lower_value(state, value->left), NULL);
     case EXPRESSION_BINARY:
     case EXPRESSION_COMPLEX:
         return lower_binary(state, value);

@@ -54,6 +54,9 @@ expression *settle(lowerer *state, expression *value);
 /* Lowers operands in place, so that they are evaluated in their order. */
 void lower_in_order(lowerer *state, expression **operands, size_t count);
 
+/* The same for the operands of an operator, which go in `operands` as left and right. */
+void lower_operands(lowerer *state, const expression *value, expression *operands[2]);
+
 /* Lowers an expression that is not always evaluated. Its statements go in `before`, unless commas can join them. */
 expression *lower_apart(lowerer *state, expression *value, statement_list *before);
 

@@ -101,7 +101,8 @@ void emit_assignment(lowerer *state, expression *variable, expression *value)
 expression *copy_to_variable(lowerer *state, expression *value)
 {
     unit *source = state->source;
-    symbol *variable = new_variable(source, "rq_value", value->place, without(source->run, value->type, ALL_QUALIFIERS));
+    symbol *variable =
+        new_variable(source, "rq_value", value->place, without(source->run, value->type, ALL_QUALIFIERS));
     expression *name = declare_in(state, state->current, variable);
     if (state->function->function->has_jumps) {
         emit_assignment(state, name, value);
@@ -129,6 +130,15 @@ void lower_in_order(lowerer *state, expression **operands, size_t count)
             operands[k] = settle(state, operands[k]);
         }
     }
+}
+
+void lower_operands(lowerer *state, const expression *value, expression *operands[2])
+{
+    expression *written[] = {value->is_swapped ? value->right : value->left,
+                             value->is_swapped ? value->left : value->right};
+    lower_in_order(state, written, 2);
+    operands[0] = written[value->is_swapped];
+    operands[1] = written[!value->is_swapped];
 }
 
 static expression *joined_by_comma(lowerer *state, expression *left, expression *right)

@@ -56,7 +56,8 @@ static const type *loose_struct(lowerer *state, const token *place, const type *
     plain->qualifiers = plain->alignment = 0;
     record *holder = allocate(run, sizeof *holder);
     *holder = (record){.name = word_for(state->source, "rq_loose"), .place = place, .alignment = 1, .may_alias = true};
-    APPEND(run, holder->members, ((member){word_for(state->source, "value"), place, plain, .is_packed = is_misaligned(of)}));
+    APPEND(run, holder->members,
+           ((member){word_for(state->source, "value"), place, plain, .is_packed = is_misaligned(of)}));
     lay_out_record(holder, 0);
     APPEND(run, state->loose, copy_type(run, &(type){.kind = TYPE_RECORD, .weight = 1, .record = holder}));
     return state->loose.items[state->loose.count - 1];
@@ -70,7 +71,8 @@ static expression *lower_indirection(lowerer *state, const expression *place)
     if (of->kind == TYPE_ARRAY || !is_complete(of) || !(is_misaligned(of) || of->may_alias)) {
         return new_expression(source, EXPRESSION_INDIRECT, place->place, of, pointer, NULL);
     }
-    const type *loose = qualified(source->run, loose_struct(state, place->place, of), of->qualifiers & QUALIFIER_VOLATILE);
+    const type *loose =
+        qualified(source->run, loose_struct(state, place->place, of), of->qualifiers & QUALIFIER_VOLATILE);
     return member_of(source, place->place, pointed_to_as(state, pointer, loose), &loose->record->members.items[0]);
 }
 
@@ -90,7 +92,8 @@ static expression *lower_member(lowerer *state, const expression *place)
         whole = copy_to_variable(state, whole);
     }
     if (!is_printed_member(chosen)) {
-        expression *bytes = lowered(state, EXPRESSION_CAST, pointer_to(state, basic_type(TYPE_CHAR)), lowered_address(state, whole));
+        expression *bytes =
+            lowered(state, EXPRESSION_CAST, pointer_to(state, basic_type(TYPE_CHAR)), lowered_address(state, whole));
         expression *offset = integer_constant(source, place->place, basic_type(TYPE_LONG), chosen->offset);
         return pointed_to_as(state, binary(source, place->place, OPERATION_ADD, bytes, offset), place->type);
     }
@@ -114,6 +117,11 @@ static expression *lower_place(lowerer *state, expression *place)
         if (place->symbol->is_temporary) {
             place->symbol->is_temporary = false;
             declare_in(state, &state->temporaries, place->symbol);
+        }
+        if (place->symbol->storage) {
+            made = copy_expression(state->source, place);
+            made->type = qualified(state->source->run, place->symbol->storage, QUALIFIER_CONST);
+            return pointed_to_as(state, lowered_address(state, made), place->type);
         }
         return place;
     case EXPRESSION_MINE:
@@ -195,17 +203,19 @@ expression *lower_pointer_arithmetic(lowerer *state, expression *value)
     const type *item = value->left->type->target, *count_type = basic_type(TYPE_LONG);
     expression *stride = NULL;
     for (; is_flattened(item); item = item->target) {
-        expression *length = item->length_variable ? name_of(source, at, item->length_variable) : integer_constant(source, at, count_type, item->length);
+        expression *length = item->length_variable ? name_of(source, at, item->length_variable)
+                                                   : integer_constant(source, at, count_type, item->length);
         stride = stride ? binary(source, at, OPERATION_MULTIPLY, stride, length) : length;
     }
     const type *plain = pointer_to(state, is_complete(item) ? item : basic_type(TYPE_CHAR));
-    expression *operands[] = {value->left, value->right};
-    lower_in_order(state, operands, 2);
+    expression *operands[2];
+    lower_operands(state, value, operands);
     expression *left = cast(source, at, plain, operands[0]);
     if (value->type->kind != TYPE_POINTER) {
         expression *items = binary(source, at, OPERATION_SUBTRACT, left, cast(source, at, plain, operands[1]));
         return lower_value(state, stride ? binary(source, at, OPERATION_DIVIDE, items, stride) : items);
     }
-    expression *items = stride ? binary(source, at, OPERATION_MULTIPLY, convert(source, operands[1], count_type), stride) : operands[1];
+    expression *items =
+        stride ? binary(source, at, OPERATION_MULTIPLY, convert(source, operands[1], count_type), stride) : operands[1];
     return lower_value(state, cast(source, at, value->type, binary(source, at, value->operation, left, items)));
 }

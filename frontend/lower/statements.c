@@ -44,7 +44,8 @@ static statement_list as_exit(lowerer *state, statement_list before, expression 
     unit *source = state->source;
     if (condition) {
         statement *leave = new_statement(source, STATEMENT_BREAK, condition->place, NULL);
-        add_statement(&before, if_statement(state, unary(source, condition->place, OPERATION_NOT, condition), (statement_list){leave, leave}));
+        add_statement(&before, if_statement(state, unary(source, condition->place, OPERATION_NOT, condition),
+                                            (statement_list){leave, leave}));
     }
     return before;
 }
@@ -61,7 +62,8 @@ static void rebuild_loop(lowerer *state, statement *loop, statement_list between
     loop->kind = STATEMENT_FOR;
     loop->value = loop->step = NULL;
     if (between.first) {
-        expression *again = declare_in(state, state->current, new_variable(source, "rq_again", loop->place, basic_type(TYPE_INT)));
+        expression *again =
+            declare_in(state, state->current, new_variable(source, "rq_again", loop->place, basic_type(TYPE_INT)));
         emit_assignment(state, again, small_constant(source, loop->place, 0));
         loop->step = assign(source, loop->place, OPERATION_NONE, again, small_constant(source, loop->place, 1));
         add_statement(&body, if_statement(state, again, between));
@@ -78,7 +80,8 @@ static bool fits_in_loop(const statement *loop, statement_list start)
     if (!only || only->next || loop->kind != STATEMENT_FOR) {
         return !only;
     }
-    return only->kind == STATEMENT_EXPRESSION || (only->kind == STATEMENT_DECLARATION && !only->variable->is_static && is_scalar(only->variable->type));
+    return only->kind == STATEMENT_EXPRESSION ||
+           (only->kind == STATEMENT_DECLARATION && !only->variable->is_static && is_scalar(only->variable->type));
 }
 
 static void lower_loop(lowerer *state, const statement *original)
@@ -117,8 +120,9 @@ static void lower_loop(lowerer *state, const statement *original)
 /* The macros evaluate their arguments more than once, and with the loop's own variable in scope. */
 static expression *macro_argument(lowerer *state, expression *value, const symbol *loop_variable)
 {
-    const bool is_plain = value->kind == EXPRESSION_CONSTANT ||
-                          (value->kind == EXPRESSION_NAME && (!loop_variable || value->symbol->name != loop_variable->name));
+    const bool is_plain =
+        value->kind == EXPRESSION_CONSTANT ||
+        (value->kind == EXPRESSION_NAME && (!loop_variable || value->symbol->name != loop_variable->name));
     return is_plain ? value : copy_to_variable(state, value);
 }
 
@@ -153,9 +157,11 @@ static expression *lower_selector(lowerer *state, const statement *choice)
         const statement *next = choice->cases.items[k];
         if (next->step) {
             copy = copy ? copy : copy_to_variable(state, value);
-            expression *is_within = binary(source, choice->place, OPERATION_AND, binary(source, choice->place, OPERATION_AT_LEAST, copy, next->value),
+            expression *is_within = binary(source, choice->place, OPERATION_AND,
+                                           binary(source, choice->place, OPERATION_AT_LEAST, copy, next->value),
                                            binary(source, choice->place, OPERATION_AT_MOST, copy, next->step));
-            statement *set = new_statement(source, STATEMENT_EXPRESSION, choice->place, assign(source, choice->place, OPERATION_NONE, copy, next->value));
+            statement *set = new_statement(source, STATEMENT_EXPRESSION, choice->place,
+                                           assign(source, choice->place, OPERATION_NONE, copy, next->value));
             add_statement(state->current, if_statement(state, is_within, (statement_list){set, set}));
         }
     }

@@ -38,8 +38,10 @@ static void fill(lowerer *state, symbol *variable, const initializer *given)
     unit *source = state->source;
     const token *at = variable->place;
     if (!given->value) {
-        expression *address = address_of(source, at, name_of(source, at, variable)), *size = size_expression(source, at, variable->type);
-        emit(state, lower_value(state, call_built_in(source, at, "memset", address, small_constant(source, at, 0), size, NULL)));
+        expression *address = address_of(source, at, name_of(source, at, variable)),
+                   *size = size_expression(source, at, variable->type);
+        emit(state, lower_value(state, call_built_in(source, at, "memset", address, small_constant(source, at, 0), size,
+                                                     NULL)));
     }
     assign_parts(state, name_of(source, at, variable), given);
 }
@@ -86,7 +88,8 @@ void lower_declaration(lowerer *state, symbol *variable)
         lower_values(state, variable->initial);
         state->current = outer;
         /* Compilers may leave the rest of a union as it was, where programs count on zeros. */
-        needs_statements = before.first || state->function->function->has_jumps || (!variable->initial->value && holds_union(variable->type));
+        needs_statements = before.first || state->function->function->has_jumps ||
+                           (!variable->initial->value && holds_union(variable->type));
     }
 
     declare_in(state, outer, variable);
@@ -107,7 +110,8 @@ expression *lower_literal(lowerer *state, expression *literal)
     if (!variable->may_change && variable->initial->value) {
         return variable->initial->value;
     }
-    if (!variable->may_change && of->kind == TYPE_RECORD && of->record->depth == 0 && !holds_union(of) && !of->qualifiers) {
+    if (!variable->may_change && of->kind == TYPE_RECORD && of->record->depth == 0 && !holds_union(of) &&
+        !of->qualifiers) {
         return copy_expression(state->source, literal);
     }
     const initializer *given = take_initializer(state, variable);
@@ -124,7 +128,8 @@ expression *string_as_variable(lowerer *state, const expression *string)
     variable->scope = FILE_SCOPE;
     variable->initial = allocate(source->run, sizeof *variable->initial);
     for (size_t k = 0; k < string->type->length; k++) {
-        APPEND(source->run, variable->initial->parts, single_value(source, integer_constant(source, string->place, string->type->target, string->units[k])));
+        APPEND(source->run, variable->initial->parts,
+               single_value(source, integer_constant(source, string->place, string->type->target, string->units[k])));
     }
     APPEND(source->run, source->statics, variable);
     return name_of(source, string->place, variable);

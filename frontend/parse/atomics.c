@@ -84,7 +84,8 @@ static expression *call_atomic(parser *reader, const token *place, const char *n
 
 static expression *read_afresh(unit *source, expression *address)
 {
-    const type *fresh = derive(source->run, TYPE_POINTER, qualified(source->run, address->type->target, QUALIFIER_VOLATILE));
+    const type *fresh =
+        derive(source->run, TYPE_POINTER, qualified(source->run, address->type->target, QUALIFIER_VOLATILE));
     return indirect(source, address->place, cast(source, address->place, fresh, address));
 }
 
@@ -92,7 +93,8 @@ static expression *updated(unit *source, const atomic_update *update, expression
 {
     expression *value = update->operand;
     if (update->applied) {
-        value = binary(source, old->place, update->applied, update->is_reversed ? value : old, update->is_reversed ? old : value);
+        value = binary(source, old->place, update->applied, update->is_reversed ? value : old,
+                       update->is_reversed ? old : value);
     }
     return convert(source, value, update->place->type);
 }
@@ -103,7 +105,8 @@ static expression *retry_until_alone(parser *reader, const atomic_update *update
     unit *source = reader->source;
     const token *place = address->place;
     expression *seen = new_temporary(reader, place, old->type);
-    expression *attempt = call_atomic(reader, place, "rq_atomic_compare_exchange", address, old, updated(source, update, old));
+    expression *attempt =
+        call_atomic(reader, place, "rq_atomic_compare_exchange", address, old, updated(source, update, old));
     statement *loop = new_statement(source, STATEMENT_DO, place, NULL);
     loop->value = is_floating(old->type) ? call_built_in(source, place, "rq_bits_differ", seen, old, NULL)
                                          : binary(source, place, OPERATION_UNEQUAL, seen, old);
@@ -126,7 +129,8 @@ static expression *apply_update(parser *reader, atomic_update *update)
     update->operand = hold(reader, &steps, update->operand);
     expression *address = hold(reader, &steps, address_of(source, place, update->place));
 
-    const bool adds = update->applied == OPERATION_ADD || (update->applied == OPERATION_SUBTRACT && !update->is_reversed);
+    const bool adds =
+        update->applied == OPERATION_ADD || (update->applied == OPERATION_SUBTRACT && !update->is_reversed);
     if (!update->applied) {
         exchange = call_atomic(reader, place, "rq_atomic_exchange", address, update->operand, NULL);
     } else if (adds && (is_integer(update->operand->type) || update->operand->type->kind == of->kind)) {
@@ -135,8 +139,9 @@ static expression *apply_update(parser *reader, atomic_update *update)
         term = update->applied == OPERATION_ADD ? term : unary(source, place, OPERATION_NEGATE, term);
         exchange = call_atomic(reader, place, "rq_atomic_add", address, term, NULL);
     }
-    steps = comma(source, steps, exchange ? assign(source, place, OPERATION_NONE, old, exchange)
-                                          : retry_until_alone(reader, update, address, old));
+    steps = comma(source, steps,
+                  exchange ? assign(source, place, OPERATION_NONE, old, exchange)
+                           : retry_until_alone(reader, update, address, old));
     return comma(source, steps, update->gives_old_value ? old : updated(source, update, old));
 }
 
@@ -150,7 +155,8 @@ static expression *read_capture_block(parser *reader, const statement *block, at
         first->value->kind != EXPRESSION_ASSIGN || second->value->kind != EXPRESSION_ASSIGN) {
         refuse_form(reader, block->place);
     }
-    const bool reads_first = !first->value->operation && are_written_alike(without_casts(first->value->right), second->value->left);
+    const bool reads_first =
+        !first->value->operation && are_written_alike(without_casts(first->value->right), second->value->left);
     expression *capture = (reads_first ? first : second)->value;
     *update = read_update(reader, block->place, (reads_first ? second : first)->value, reads_first);
     update->gives_old_value = reads_first;
@@ -190,7 +196,8 @@ statement *make_atomic(parser *reader, const token *place, statement_list read)
         (update.place->kind == EXPRESSION_MEMBER && update.place->member->is_bit_field)) {
         refuse(source, place, "in a kernel, '#pragma omp atomic' works on 32- and 64-bit integers, float and double");
     }
-    expression *value = form == ATOMIC_READ ? read_afresh(source, address_of(source, place, update.place)) : apply_update(reader, &update);
+    expression *value = form == ATOMIC_READ ? read_afresh(source, address_of(source, place, update.place))
+                                            : apply_update(reader, &update);
     return new_statement(source, STATEMENT_EXPRESSION, place,
                          capture ? assign(source, place, capture->operation, capture->left, value) : value);
 }

@@ -55,9 +55,11 @@ static void follow_attribute(parser *reader, attributes *into, const token *plac
             pragma_state asked = {0};
             follow_optimize_options(&asked, at->word->text);
             into->is_unfused |= asked.is_unfused;
-            into->objection = asked.objection ? new_failure(reader->source, at, "%s", asked.objection) : into->objection;
+            into->objection =
+                asked.objection ? new_failure(reader->source, at, "%s", asked.objection) : into->objection;
         }
-        for (role next = 0; same(name, "rq_role") && reader->scope == BUILT_IN_SCOPE && next <= ROLE_CHECK_STACK; next++) {
+        for (role next = 0; same(name, "rq_role") && reader->scope == BUILT_IN_SCOPE && next <= ROLE_CHECK_STACK;
+             next++) {
             into->role = is(at, role_names[next]) ? next : into->role;
         }
     }

@@ -28,7 +28,8 @@ static void require_count(const built_in_call *made, size_t count)
 static expression *call_as_given(const built_in_call *made, symbol *callee, const type *result)
 {
     unit *source = made->source;
-    expression *node = new_expression(source, EXPRESSION_CALL, made->place, result, name_of(source, made->place, callee), NULL);
+    expression *node =
+        new_expression(source, EXPRESSION_CALL, made->place, result, name_of(source, made->place, callee), NULL);
     node->arguments = allocate(source->run, sizeof *node->arguments);
     for (size_t k = 0; k < made->count; k++) {
         APPEND(source->run, *node->arguments, made->given[k]);
@@ -66,7 +67,8 @@ static const type *meeting_type(const built_in_call *made, size_t first)
         if (!is_floating(next) && !is_integer(next)) {
             reject(made->source, made->place, "'%s' takes real numbers", made->place->word->text);
         }
-        common = common_real_type(common, is_integer(next) && made->count - first == 1 ? basic_type(TYPE_DOUBLE) : next);
+        common =
+            common_real_type(common, is_integer(next) && made->count - first == 1 ? basic_type(TYPE_DOUBLE) : next);
     }
     return common;
 }
@@ -80,8 +82,7 @@ static expression *call_test(const built_in_call *made)
     for (size_t k = 0; k < made->count; k++) {
         made->given[k] = convert(source, made->given[k], common);
     }
-    symbol *test = same(made->callee->name->text, "__builtin_isinf_sign") ? word_for(source, "isinf")->built_in : made->callee;
-    return binary(source, made->place, OPERATION_UNEQUAL, call_as_given(made, test, basic_type(TYPE_INT)),
+    return binary(source, made->place, OPERATION_UNEQUAL, call_as_given(made, made->callee, basic_type(TYPE_INT)),
                   small_constant(source, made->place, 0));
 }
 
@@ -93,7 +94,8 @@ static expression *call_classify(const built_in_call *made)
     require_count(made, made->callee->type->signature->parameters.count);
     const type *of = meeting_type(made, made->count - 1);
     expression *number = convert(source, given[made->count - 1], of);
-    expression *found = call_built_in(source, made->place, of->kind == TYPE_FLOAT ? "__fpclassifyf" : "__fpclassify", number, NULL);
+    expression *found =
+        call_built_in(source, made->place, of->kind == TYPE_FLOAT ? "__fpclassifyf" : "__fpclassify", number, NULL);
     return made->count == 1 ? found
                             : call_built_in(source, made->place, "rq_choose_by_class", given[0], given[1], given[2],
                                             given[3], given[4], found, NULL);
@@ -124,7 +126,8 @@ static expression *call_with_overflow(const built_in_call *made)
     require_count(made, 3);
     for (size_t k = 0; k < 3; k++) {
         expression *next = made->given[k];
-        held[k] = hold(made->reader, &steps, takes->is_prototype ? convert(source, next, takes->parameters.items[k]->type) : next);
+        held[k] = hold(made->reader, &steps,
+                       takes->is_prototype ? convert(source, next, takes->parameters.items[k]->type) : next);
         if (k == 2 && !only_asks) {
             held[k] = indirect(source, place, held[k]);
         }
@@ -135,9 +138,12 @@ static expression *call_with_overflow(const built_in_call *made)
     }
 
     const type *wrapping = integer_of_size(2 * size, false);
-    const operation applied = strstr(name, "add") ? OPERATION_ADD : strstr(name, "sub") ? OPERATION_SUBTRACT : OPERATION_MULTIPLY;
-    expression *exact = hold(made->reader, &steps,
-                             binary(source, place, applied, cast(source, place, wrapping, held[0]), cast(source, place, wrapping, held[1])));
+    const operation applied = strstr(name, "add")   ? OPERATION_ADD
+                              : strstr(name, "sub") ? OPERATION_SUBTRACT
+                                                    : OPERATION_MULTIPLY;
+    expression *exact = hold(
+        made->reader, &steps,
+        binary(source, place, applied, cast(source, place, wrapping, held[0]), cast(source, place, wrapping, held[1])));
     expression *narrow = hold(made->reader, &steps, cast(source, place, held[2]->type, exact));
     if (!only_asks) {
         steps = comma(source, steps, assign(source, place, OPERATION_NONE, held[2], narrow));
@@ -163,7 +169,8 @@ static expression *call_hint(const built_in_call *made)
 static const type *require_number(const built_in_call *made, const type *of)
 {
     if (!(is_integer(of) || is_floating(of)) || size_of(of) < 4 || size_of(of) > 8) {
-        refuse(made->source, made->place, "'%s' works on 32- and 64-bit integers, float and double", made->place->word->text);
+        refuse(made->source, made->place, "'%s' works on 32- and 64-bit integers, float and double",
+               made->place->word->text);
     }
     return basic_type(of->kind);
 }
@@ -199,9 +206,12 @@ static expression *call_feed(const built_in_call *made)
     const bool locates = reducer->name->is_provided && strstr(name, "loc_");
     if (locates != (count == 3) || reducer->name->scope != BUILT_IN_SCOPE) {
         refuse(source, made->place, "'%s' cannot feed '%s': call %s", made->place->word->text, name,
-               reducer->name->scope != BUILT_IN_SCOPE ? reducer->combine->name->text : locates ? "rq_combine_at" : "rq_combine");
+               reducer->name->scope != BUILT_IN_SCOPE ? reducer->combine->name->text
+               : locates                              ? "rq_combine_at"
+                                                      : "rq_combine");
     }
-    const type *types[] = {derive(source->run, TYPE_POINTER, reducer->name->type), reducer->reduces, basic_type(TYPE_LONG)};
+    const type *types[] = {derive(source->run, TYPE_POINTER, reducer->name->type), reducer->reduces,
+                           basic_type(TYPE_LONG)};
     if (reducer->reduces->kind == TYPE_RECORD) {
         types[1] = locates ? part_type(reducer->reduces, 0) : basic_type(TYPE_DOUBLE);
     }
@@ -216,9 +226,9 @@ static expression *call_feed(const built_in_call *made)
 expression *stop_message(unit *source, const token *place, const char *what)
 {
     const char *whole = format(source->run, "%s:%" PRIu32 ": %s", base_name(place->file->path), place->line, what);
-    expression *message = string_of(source, place, strlen(whole) > MAX_STOP_BYTES ? format(source->run, "%.*s...", MAX_STOP_BYTES - 3, whole) : whole);
-    message->type = qualified(source->run, message->type, QUALIFIER_CONST); /* So it is printed with no cast. */
-    return message;
+    return constant_string(source, place,
+                           strlen(whole) > MAX_STOP_BYTES ? format(source->run, "%.*s...", MAX_STOP_BYTES - 3, whole)
+                                                          : whole);
 }
 
 static expression *call_stop(const built_in_call *made)
@@ -231,7 +241,8 @@ static expression *call_stop(const built_in_call *made)
     } else if (made->count == 1 && made->given[0]->kind == EXPRESSION_CONSTANT && is_integer(made->given[0]->type)) {
         what = format(source->run, "%s(%d) was called", made->place->word->text, (int)made->given[0]->bits);
     }
-    return after_arguments(made, call_built_in(source, made->place, "rq_stop", stop_message(source, made->place, what), NULL));
+    return after_arguments(
+        made, call_built_in(source, made->place, "rq_stop", stop_message(source, made->place, what), NULL));
 }
 
 /* ---- All calls ---- */
@@ -279,7 +290,8 @@ expression *call_function(parser *reader, const token *place, expression *callee
     if (callee->kind != EXPRESSION_NAME || !callee->symbol->function) {
         return call(reader->source, place, callee, arguments);
     }
-    return call_by_role(&(built_in_call){reader, reader->source, place, callee->symbol, arguments.items, arguments.count});
+    return call_by_role(
+        &(built_in_call){reader, reader->source, place, callee->symbol, arguments.items, arguments.count});
 }
 
 expression *read_call(parser *reader, const token *place, expression *callee)

@@ -122,7 +122,8 @@ static const type *read_old_parameters(parser *reader, const type *declared)
         do {
             symbol *typed = read_parameter(reader, &start);
             for (size_t k = 0; k < takes->parameters.count; k++) {
-                takes->parameters.items[k] = takes->parameters.items[k]->name == typed->name ? typed : takes->parameters.items[k];
+                takes->parameters.items[k] =
+                    takes->parameters.items[k]->name == typed->name ? typed : takes->parameters.items[k];
             }
         } while (accept(reader, ","));
         expect(reader, ";");
@@ -138,10 +139,11 @@ static const type *read_old_parameters(parser *reader, const type *declared)
 static void note_definition(parser *reader, symbol *defined, const declarator *declared)
 {
     if (!is_outermost(reader)) {
-        refuse(reader->source, declared->name, "devices have no nested functions: move '%s' outside, and pass it what it needs",
-               defined->name->text);
+        refuse(reader->source, declared->name,
+               "devices have no nested functions: move '%s' outside, and pass it what it needs", defined->name->text);
     }
-    defined->type = declared->type->signature->is_prototype ? declared->type : read_old_parameters(reader, declared->type);
+    defined->type =
+        declared->type->signature->is_prototype ? declared->type : read_old_parameters(reader, declared->type);
     defined->place = declared->name;
     if (!is(reader->at, "{")) {
         reject_token(reader, "';' or a body");
@@ -239,7 +241,8 @@ static bool read_one_declarator(parser *reader, const specifiers *start, stateme
     }
     add_lengths(reader, into);
     if (start->is_kernel && (start->is_typedef || declared.type->kind != TYPE_FUNCTION)) {
-        refuse(reader->source, declared.name, "RQ_KERNEL marks a function, and '%s' is none", declared.name->word->text);
+        refuse(reader->source, declared.name, "RQ_KERNEL marks a function, and '%s' is none",
+               declared.name->word->text);
     }
     if (start->is_typedef) {
         declare_typedef(reader, &declared);

@@ -21,7 +21,8 @@ static const type *checked(parser *reader, const type *made)
         depth++;
     }
     if (made->weight > MAX_TYPE_WEIGHT || depth > MAX_NESTING) {
-        refuse(reader->source, reader->at, "this type is too intricate, or nested more than %d levels deep", MAX_NESTING);
+        refuse(reader->source, reader->at, "this type is too intricate, or nested more than %d levels deep",
+               MAX_NESTING);
     }
     return made;
 }
@@ -135,7 +136,8 @@ static const type *read_function(parser *reader, declarator_state *state, const 
     signature *takes = allocate(reader->run, sizeof *takes);
     expression *outer_lengths = swap_lengths(reader, NULL);
     open_scope(reader);
-    if (is_identifier(first) && !starts_type(first) && !first->word->failure && (is(first + 1, ",") || is(first + 1, ")"))) {
+    if (is_identifier(first) && !starts_type(first) && !first->word->failure &&
+        (is(first + 1, ",") || is(first + 1, ")"))) {
         read_parameter_names(reader, takes);
     } else if (!is(first, ")")) {
         read_prototype(reader, takes);

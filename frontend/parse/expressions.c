@@ -130,8 +130,9 @@ static expression *read_part(parser *reader, const token *place)
     if (operand->type->kind == TYPE_COMPLEX) {
         return complex_part(source, place, operand, is(place, "__imag__"));
     }
-    return is(place, "__real__") ? operand
-                                 : comma(source, operand, cast(source, place, operand->type, small_constant(source, place, 0)));
+    return is(place, "__real__")
+               ? operand
+               : comma(source, operand, cast(source, place, operand->type, small_constant(source, place, 0)));
 }
 
 static expression *read_prefixed(parser *reader)

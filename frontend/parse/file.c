@@ -18,13 +18,12 @@ static void declare_foreign_types(parser *reader)
     for (size_t k = 0; k < sizeof foreign_types / sizeof *foreign_types; k++) {
         const string_list names = split(reader->run, foreign_types[k].names, " ");
         for (size_t n = 0; n < names.count; n++) {
-            const symbol made = {
-                .kind = SYMBOL_TYPEDEF,
-                .name = word_for(reader->source, names.items[n]),
-                .type = foreign_type(reader->run, foreign_types[k].description, foreign_types[k].size,
-                                     foreign_types[k].alignment),
-                .place = reader->at,
-                .first_place = reader->at};
+            const symbol made = {.kind = SYMBOL_TYPEDEF,
+                                 .name = word_for(reader->source, names.items[n]),
+                                 .type = foreign_type(reader->run, foreign_types[k].description, foreign_types[k].size,
+                                                      foreign_types[k].alignment),
+                                 .place = reader->at,
+                                 .first_place = reader->at};
             bind(reader, duplicate(reader->run, &made, sizeof made));
         }
     }
@@ -37,7 +36,8 @@ static void read_outer_declaration(void *data)
     if (accept(reader, ";") || read_mechanism(reader)) {
         return;
     }
-    const bool is_table_entry = !reader->source->stub_folder && is_one_of(first->word->text, "RQ_LOOP_KERNEL RQ_BLOCK_KERNEL");
+    const bool is_table_entry =
+        !reader->source->stub_folder && is_one_of(first->word->text, "RQ_LOOP_KERNEL RQ_BLOCK_KERNEL");
     if (is_table_entry || is(first, "__asm__")) {
         advance(reader);
         skip_brackets(reader);
@@ -142,9 +142,10 @@ static void check_gotos(parser *reader)
         }
         if (target->thread_loop != jump->thread_loop) {
             const statement *loop = jump->thread_loop ? jump->thread_loop : target->thread_loop;
-            refuse(reader->source, jump->place,
-                   "this 'goto' %s %s, which would mean one thing on a CPU and another on a GPU: use 'continue' or 'if'",
-                   jump->thread_loop ? "leaves" : "enters", thread_loop_names[loop->form]);
+            refuse(
+                reader->source, jump->place,
+                "this 'goto' %s %s, which would mean one thing on a CPU and another on a GPU: use 'continue' or 'if'",
+                jump->thread_loop ? "leaves" : "enters", thread_loop_names[loop->form]);
         }
     }
 }

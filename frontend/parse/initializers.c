@@ -39,7 +39,8 @@ static initializer *from_string(filling *object, const type *array, const expres
     initializer *made = allocate(source->run, sizeof *made);
     for (size_t k = 0; k < string->type->length && k < array->length; k++) {
         const type *item = basic_type(array->target->kind);
-        APPEND(source->run, made->parts, single_value(source, integer_constant(source, string->place, item, string->units[k])));
+        APPEND(source->run, made->parts,
+               single_value(source, integer_constant(source, string->place, item, string->units[k])));
     }
     return made;
 }
@@ -204,7 +205,8 @@ static initializer *read_part(filling *object, path *way)
     }
     expression *value = read_assignment(reader);
     const type *of = type_at(way);
-    for (; of && is_aggregate(of) && !is_string_for(of, value) && !(of->kind == TYPE_RECORD && are_compatible(of, value->type));
+    for (; of && is_aggregate(of) && !is_string_for(of, value) &&
+           !(of->kind == TYPE_RECORD && are_compatible(of, value->type));
          of = type_at(way)) {
         descend(reader, way, of, next_part(of, 0), next_part(of, 0));
     }
@@ -219,14 +221,7 @@ static initializer *read_parts(filling *object, const type *of)
     descend(reader, &way, of, next_part(of, 0), next_part(of, 0));
     while (!is(reader->at, "}")) {
         read_designators(reader, &way, of);
-        const token *place = reader->at;
         initializer *value = read_part(object, &way);
-        for (size_t k = 1; value && k < way.count + 1; k++) {
-            const type *part = part_type(way.items[k - 1].whole, way.items[k - 1].last);
-            if (part && part->kind == TYPE_ARRAY && !is_complete(part) && (value->value || value->parts.count > 0)) {
-                refuse(reader->source, place, "devices cannot initialise a flexible array: give the member a length");
-            }
-        }
         if (type_at(&way)) { /* Compilers only warn of a value too many. */
             store(reader, made, way.items, way.items + way.count, value);
         }
@@ -246,7 +241,8 @@ static bool is_string_next(const parser *reader, const type *array)
     while (after->kind == TOKEN_STRING) {
         after++;
     }
-    return array->kind == TYPE_ARRAY && is_integer(array->target) && after > reader->at && (is(after, "}") || is(after, ","));
+    return array->kind == TYPE_ARRAY && is_integer(array->target) && after > reader->at &&
+           (is(after, "}") || is(after, ","));
 }
 
 static initializer *read_value(filling *object, const type *of)
@@ -260,6 +256,9 @@ static initializer *read_value(filling *object, const type *of)
     if (is_aggregate(of) && !is_string_next(reader, of)) {
         made = read_parts(object, of);
     } else {
+        if (of->kind == TYPE_FOREIGN && !is(reader->at + 1, "}")) {
+            require_device_type(reader->source, reader->at, of);
+        }
         made = is(reader->at, "}") ? from_expression(object, of, small_constant(reader->source, reader->at, 0))
                                    : read_value(object, of);
         accept(reader, ",");
@@ -267,6 +266,39 @@ static initializer *read_value(filling *object, const type *of)
     expect(reader, "}");
     leave(reader);
     return made;
+}
+
+/* Fails if a flexible array has values, but for that of a whole static object, for which it returns how many. */
+static size_t flexible_length(filling *object, const token *place, const type *of, const initializer *given,
+                              bool is_whole)
+{
+    size_t found = 0;
+    for (size_t k = 0; given && item_type(of)->kind == TYPE_RECORD && k < given->parts.count; k++) {
+        const type *part = part_type(of, k);
+        const initializer *inner = given->parts.items[k];
+        if (inner && size_of(part) == 0 && inner->parts.count > 0) {
+            if (!is_whole || !object->is_static || is_union(of) || k + 1 < of->record->members.count) {
+                reject(object->reader->source, place,
+                       "only a static struct, and none inside another, can give a flexible array values");
+            }
+            found = inner->parts.count;
+        }
+        flexible_length(object, place, part, inner, false);
+    }
+    return found;
+}
+
+/* A struct like this one, with room for that many items in its flexible array. */
+static const type *with_room(context *run, const type *of, size_t length)
+{
+    type *longer = copy_type(run, of);
+    record *holder = longer->record = duplicate(run, of->record, sizeof *holder);
+    holder->members.items = duplicate(run, holder->members.items, holder->members.count * sizeof(member));
+    member *last = &holder->members.items[holder->members.count - 1];
+    last->type = array_of(run, last->type->target, length);
+    holder->size = (last->offset + size_of(last->type) + holder->alignment - 1) / holder->alignment * holder->alignment;
+    holder->is_irregular |= last->alignment < natural_alignment(last->type);
+    return longer;
 }
 
 void read_initializer(parser *reader, symbol *variable)
@@ -283,5 +315,7 @@ void read_initializer(parser *reader, symbol *variable)
     if (!is_complete(of)) {
         variable->type = array_of(reader->run, of->target, object.root->parts.count);
     }
+    const size_t length = flexible_length(&object, variable->place, variable->type, object.root, true);
+    variable->storage = length > 0 ? with_room(reader->run, of, length) : NULL;
     variable->initial = object.root;
 }

@@ -43,7 +43,8 @@ static expression *read_integer(parser *reader, const token *number, const char 
 {
     wide value = 0;
     for (; isxdigit((unsigned char)*digits) && value <= UINT64_MAX; digits++) {
-        const unsigned digit = (unsigned)(isdigit((unsigned char)*digits) ? *digits - '0' : tolower(*digits) - 'a' + 10);
+        const unsigned digit =
+            (unsigned)(isdigit((unsigned char)*digits) ? *digits - '0' : tolower(*digits) - 'a' + 10);
         if (digit >= base) {
             reject_number(reader, number);
         }
@@ -173,7 +174,8 @@ expression *read_character(parser *reader)
 static expression *new_string(unit *source, const token *place, const type *item, unit_list units)
 {
     APPEND(source->run, units, 0);
-    expression *made = new_expression(source, EXPRESSION_STRING, place, array_of(source->run, item, units.count), NULL, NULL);
+    expression *made =
+        new_expression(source, EXPRESSION_STRING, place, array_of(source->run, item, units.count), NULL, NULL);
     made->units = units.items;
     return made;
 }
@@ -202,6 +204,13 @@ expression *string_of(unit *source, const token *place, const char *bytes)
         APPEND(source->run, units, (unsigned char)*bytes);
     }
     return new_string(source, place, basic_type(TYPE_CHAR), units);
+}
+
+expression *constant_string(unit *source, const token *place, const char *bytes)
+{
+    expression *string = string_of(source, place, bytes);
+    string->type = qualified(source->run, string->type, QUALIFIER_CONST);
+    return string;
 }
 
 const char *bytes_of(unit *source, const expression *string)

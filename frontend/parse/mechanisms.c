@@ -63,10 +63,10 @@ static void read_reducer(parser *reader, mechanism *reducer)
 
 static void read_hooks(parser *reader, mechanism *hooks)
 {
-    const token *name = expect_name(reader);
+    const token *name = advance(reader);
     hooks->name = look_up(name);
     if (!hooks->name || hooks->name->kind != SYMBOL_TYPEDEF || hooks->name->is_provided) {
-        reject(reader->source, name, "RQ_HOOKS needs the name of a typedef of your own");
+        refuse(reader->source, name, "RQ_HOOKS needs the name of a typedef of your own");
     }
     require_complete(reader->source, name, hooks->name->type);
     hooks->first = read_function_name(reader, 2);

@@ -86,7 +86,8 @@ symbol *look_up_tag(const token *name);
 /* Fails for a name that means nothing. */
 _Noreturn void reject_name(parser *reader, const token *name);
 
-/* Takes the expression that sets the run-time lengths which were read since `outer` was put aside, and restores that. */
+/* Takes the expression that sets the run-time lengths which were read since `outer` was put aside, and restores that.
+ */
 expression *swap_lengths(parser *reader, expression *outer);
 
 /* A variable for the parser's own use in a function. */
@@ -185,6 +186,9 @@ expression *read_string(parser *reader);
 
 /* A string literal of these bytes. */
 expression *string_of(unit *source, const token *place, const char *bytes);
+
+/* The same as an array of `const char`. */
+expression *constant_string(unit *source, const token *place, const char *bytes);
 
 /* The bytes of a narrow string literal, behind any conversions. Otherwise NULL. */
 const char *bytes_of(unit *source, const expression *string);

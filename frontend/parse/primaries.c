@@ -30,7 +30,7 @@ static expression *named_constant(parser *reader, const token *name)
     unit *source = reader->source;
     const char *spelling = name->word->text;
     if (is_one_of(spelling, "__func__ __FUNCTION__ __PRETTY_FUNCTION__") && reader->body.function) {
-        return string_of(source, name, reader->body.function->name->text);
+        return constant_string(source, name, reader->body.function->name->text);
     }
     if (is_one_of(spelling, "NULL nullptr")) {
         return integer_constant(source, name, derive(reader->run, TYPE_POINTER, basic_type(TYPE_VOID)), 0);
@@ -54,7 +54,11 @@ static symbol *implicit_function(parser *reader, const token *name)
     }
     type *of = derive(reader->run, TYPE_FUNCTION, basic_type(TYPE_INT));
     of->signature = allocate(reader->run, sizeof *of->signature);
-    const symbol made = {.kind = SYMBOL_FUNCTION, .name = name->word, .type = of, .place = name, .scope = FILE_SCOPE,
+    const symbol made = {.kind = SYMBOL_FUNCTION,
+                         .name = name->word,
+                         .type = of,
+                         .place = name,
+                         .scope = FILE_SCOPE,
                          .function = allocate(reader->run, sizeof(function))};
     return duplicate(reader->run, &made, sizeof made);
 }
@@ -121,7 +125,8 @@ static expression *read_offsetof(parser *reader, const token *place)
     do {
         const expression *part = read_member(reader, new_temporary(reader, place, of));
         for (of = part->type; part->kind == EXPRESSION_MEMBER; part = part->left) {
-            offset = binary(source, place, OPERATION_ADD, offset, integer_constant(source, place, size_type, part->member->offset));
+            offset = binary(source, place, OPERATION_ADD, offset,
+                            integer_constant(source, place, size_type, part->member->offset));
         }
         while (of->kind == TYPE_ARRAY && accept(reader, "[")) {
             of = of->target;

@@ -7,8 +7,10 @@
 
 static const type *type_to_pass(context *run, printed_type passed)
 {
-    static const type_kind kinds[] = {[PRINTED_INT] = TYPE_INT,       [PRINTED_LONG] = TYPE_LONG,
-                                      [PRINTED_DOUBLE] = TYPE_DOUBLE, [PRINTED_STRING] = TYPE_CHAR,
+    static const type_kind kinds[] = {[PRINTED_INT] = TYPE_INT,
+                                      [PRINTED_LONG] = TYPE_LONG,
+                                      [PRINTED_DOUBLE] = TYPE_DOUBLE,
+                                      [PRINTED_STRING] = TYPE_CHAR,
                                       [PRINTED_POINTER] = TYPE_VOID};
     const type *of = basic_type(kinds[passed]);
     return passed >= PRINTED_STRING ? derive(run, TYPE_POINTER, qualified(run, of, QUALIFIER_CONST)) : of;
@@ -111,7 +113,8 @@ static expression *print_portably(parser *reader, const token *place, expression
         steps = comma(source, steps, assign(source, place, OPERATION_NONE, part_of(source, words, k), wrapped));
     }
     return comma(source, steps,
-                 call_built_in(source, place, "rq_print", passed.items[0], words, small_constant(source, place, (int)count), NULL));
+                 call_built_in(source, place, "rq_print", passed.items[0], words,
+                               small_constant(source, place, (int)count), NULL));
 }
 
 static void finish_print(parser *reader, expression *print)
@@ -132,7 +135,8 @@ static void finish_print(parser *reader, expression *print)
     }
     expression *whole = print_portably(reader, place, *print->arguments, plan.types);
     if (same(callee_of(print)->name->text, "rq_print_error")) { /* Only the host has a second stream. */
-        whole = conditional(source, place, call_built_in(source, place, "rq_on_device", NULL), whole, copy_expression(source, print));
+        whole = conditional(source, place, call_built_in(source, place, "rq_on_device", NULL), whole,
+                            copy_expression(source, print));
     }
     *print = *comma(source, steps, whole);
 }

@@ -49,7 +49,8 @@ static void read_if(parser *reader, statement_list *into);
 /* Reads a branch, and drops it if it is never taken and nothing can jump into it. No kernel reaches what it holds. */
 static statement *read_branch(parser *reader, bool is_dead, bool is_else)
 {
-    const size_t labels = reader->body.label_count, prints = reader->body.prints.count, gotos = reader->body.gotos.count;
+    const size_t labels = reader->body.label_count, prints = reader->body.prints.count,
+                 gotos = reader->body.gotos.count;
     const failure *assembly = reader->body.assembly;
     statement *branch = NULL;
     if (is_else && is(reader->at, "if")) { /* A chain of them does not nest. */
@@ -70,14 +71,17 @@ static statement *read_branch(parser *reader, bool is_dead, bool is_else)
 static void read_if(parser *reader, statement_list *into)
 {
     statement *made = start_statement(reader, STATEMENT_IF);
+    open_scope(reader);
     if (++reader->links > MAX_CHAIN) {
-        refuse(reader->source, made->place, "more than %d of 'else if' follow each other: use a switch or a table", MAX_CHAIN);
+        refuse(reader->source, made->place, "more than %d of 'else if' follow each other: use a switch or a table",
+               MAX_CHAIN);
     }
     made->value = condition_of(reader->source, read_parenthesized(reader));
     const bool is_known = made->value->kind == EXPRESSION_CONSTANT;
     made->body = read_branch(reader, is_known && !is_true(made->value), false);
     made->other = accept(reader, "else") ? read_branch(reader, is_known && is_true(made->value), true) : NULL;
     reader->links--;
+    close_scope(reader);
     if (!made->body) {
         made = made->other;
     } else if (is_known && is_true(made->value) && !made->other) {
@@ -98,7 +102,8 @@ static statement *read_switch(parser *reader)
     made->value = convert(reader->source, value, promoted(value->type));
     reader->body.function->function->has_jumps = true;
     const size_t labels = reader->body.label_count;
-    made->body = read_substatement(reader, (jump_targets){made, reader->body.targets.to_continue, made, reader->scope + 2});
+    made->body =
+        read_substatement(reader, (jump_targets){made, reader->body.targets.to_continue, made, reader->scope + 3});
     reader->body.label_count -= reader->body.label_count - labels == made->cases.count ? made->cases.count : 0;
     return made;
 }
@@ -161,11 +166,11 @@ static statement *read_for(parser *reader)
     unit *source = reader->source;
     statement *made = start_statement(reader, STATEMENT_FOR);
     expect(reader, "(");
-    open_scope(reader);
     if (starts_declaration(reader)) {
         read_declaration(reader, &made->inner);
     } else if (!accept(reader, ";")) {
-        add_statement(&made->inner, new_statement(source, STATEMENT_EXPRESSION, made->place, discard(read_loop_part(reader))));
+        add_statement(&made->inner,
+                      new_statement(source, STATEMENT_EXPRESSION, made->place, discard(read_loop_part(reader))));
         expect(reader, ";");
     }
     made->value = is(reader->at, ";") ? NULL : condition_of(source, read_loop_part(reader));
@@ -173,7 +178,6 @@ static statement *read_for(parser *reader)
     made->step = is(reader->at, ")") ? NULL : discard(read_loop_part(reader));
     expect(reader, ")");
     made->body = read_loop_body(reader, made);
-    close_scope(reader);
     return made;
 }
 
@@ -252,8 +256,9 @@ static statement *read_assembly(parser *reader)
     skip_brackets(reader);
     expect(reader, ";");
     if (!reader->body.assembly) {
-        reader->body.assembly = new_failure(reader->source, place, "devices cannot run the host's assembly: write it in "
-                                                                   "C, perhaps under #ifdef __RUNQ__");
+        reader->body.assembly = new_failure(reader->source, place,
+                                            "devices cannot run the host's assembly: write it in "
+                                            "C, perhaps under #ifdef __RUNQ__");
     }
     return new_block(reader->source, place, (statement_list){0});
 }
@@ -264,8 +269,8 @@ static const struct {
     const char *word;
     statement *(*read)(parser *reader);
 } statement_words[] = {
-    {"{", read_block}, {"for", read_for},     {"while", read_while},   {"do", read_do},
-    {"switch", read_switch}, {"goto", read_goto},   {"break", read_exit},    {"continue", read_exit},
+    {"{", read_block},       {"for", read_for},          {"while", read_while}, {"do", read_do},
+    {"switch", read_switch}, {"goto", read_goto},        {"break", read_exit},  {"continue", read_exit},
     {"return", read_return}, {"__asm__", read_assembly},
 };
 
@@ -278,7 +283,9 @@ static void read_unlabelled(parser *reader, statement_list *into)
     }
     for (size_t k = 0; k < sizeof statement_words / sizeof *statement_words; k++) {
         if (is(place, statement_words[k].word)) {
+            open_scope(reader);
             add_statement(into, statement_words[k].read(reader));
+            close_scope(reader);
             return;
         }
     }
@@ -323,7 +330,7 @@ static void read_statement(parser *reader, statement_list *into)
 statement *read_block(parser *reader)
 {
     statement *block = new_statement(reader->source, STATEMENT_BLOCK, expect(reader, "{"), NULL);
-    LIST(label) hidden = {0}; /* Each holds a name that __label__ took over ... */
+    LIST(label) hidden = {0};  /* Each holds a name that __label__ took over ... */
     LIST(label *) outer = {0}; /* ... and what it meant before. */
     open_scope(reader);
     while (accept(reader, "__label__")) {

@@ -35,7 +35,8 @@ static void add_member(parser *reader, record *holder, member added, const attri
         raise_failure(source, given->objection);
     }
     if (is_variably_modified(added.type)) {
-        refuse(source, added.place, "a member cannot have a length that is known only at run time: keep a plain pointer");
+        refuse(source, added.place,
+               "a member cannot have a length that is known only at run time: keep a plain pointer");
     }
     require_complete(source, added.place, added.type->kind == TYPE_ARRAY ? added.type->target : added.type);
     if (holder->members.count == MAX_MEMBERS) {
@@ -114,7 +115,8 @@ static void read_enumerators(parser *reader, record *holder)
         if (size_of(of) > 8 || !fits(value, of)) {
             of = basic_type(fits(value, basic_type(TYPE_LONG)) ? TYPE_LONG : TYPE_UNSIGNED_LONG);
         }
-        name->symbol = declare(reader, SYMBOL_CONSTANT, name, fits(value, basic_type(TYPE_INT)) ? basic_type(TYPE_INT) : of);
+        name->symbol =
+            declare(reader, SYMBOL_CONSTANT, name, fits(value, basic_type(TYPE_INT)) ? basic_type(TYPE_INT) : of);
         name->symbol->value = value;
         APPEND(reader->run, holder->constants, name->symbol);
         if (!accept(reader, ",")) {
@@ -204,7 +206,8 @@ const type *read_tagged_type(parser *reader)
         return tag->type;
     }
 
-    type *found = tag ? copy_type(reader->run, tag->type) : new_tagged_type(reader, kind, place, name ? name->word : NULL);
+    type *found =
+        tag ? copy_type(reader->run, tag->type) : new_tagged_type(reader, kind, place, name ? name->word : NULL);
     if (name) {
         name->symbol = tag ? tag : declare(reader, SYMBOL_TAG, name, found);
         name->symbol->type = found;

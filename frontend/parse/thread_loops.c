@@ -4,10 +4,11 @@
 void refuse_in_thread_loop(parser *reader, const token *place)
 {
     if (reader->body.thread_loop) {
-        refuse(reader->source, place,
-               "'%s' cannot be inside %s: it would mean one thing on a CPU and another on a GPU. Use 'continue' or 'if' "
-               "to skip a thread's work, and end the loop before anything that the whole block does",
-               place->word->text, thread_loop_names[reader->body.thread_loop->form]);
+        refuse(
+            reader->source, place,
+            "'%s' cannot be inside %s: it would mean one thing on a CPU and another on a GPU. Use 'continue' or 'if' "
+            "to skip a thread's work, and end the loop before anything that the whole block does",
+            place->word->text, thread_loop_names[reader->body.thread_loop->form]);
     }
 }
 
@@ -59,6 +60,9 @@ static statement *read_private(parser *reader)
         refuse(reader->source, made->place, "RQ_PRIVATE needs a type with no length that is known only at run time");
     }
     expect(reader, ")");
+    if (is(reader->at, "=")) {
+        refuse(reader->source, reader->at, "RQ_PRIVATE takes no initializer: assign to RQ_MINE in a thread loop");
+    }
     expect(reader, ";");
     return made;
 }

@@ -10,18 +10,23 @@
 
 bool is_negative(const expression *constant)
 {
-    return is_floating(constant->type) ? signbit(constant->real) : is_signed(constant->type) && (signed_wide)constant->bits < 0;
+    return is_floating(constant->type) ? signbit(constant->real)
+                                       : is_signed(constant->type) && (signed_wide)constant->bits < 0;
 }
 
 static void print_integer(printer *out, const expression *constant)
 {
-    static const char *const suffixes[TYPE_UNSIGNED_INT128 + 1] = {
-        [TYPE_UNSIGNED] = "U", [TYPE_LONG] = "L", [TYPE_UNSIGNED_LONG] = "UL", [TYPE_LONG_LONG] = "LL", [TYPE_UNSIGNED_LONG_LONG] = "ULL"};
+    static const char *const suffixes[TYPE_UNSIGNED_INT128 + 1] = {[TYPE_UNSIGNED] = "U",
+                                                                   [TYPE_LONG] = "L",
+                                                                   [TYPE_UNSIGNED_LONG] = "UL",
+                                                                   [TYPE_LONG_LONG] = "LL",
+                                                                   [TYPE_UNSIGNED_LONG_LONG] = "ULL"};
     const type_kind kind = constant->type->kind;
     const char *suffix = suffixes[kind] ? suffixes[kind] : "";
     const uint64_t low = (uint64_t)constant->bits;
     if (kind >= TYPE_INT128) {
-        put(&out->page, "((%s)((unsigned __int128)%" PRIu64 "UL << 64 | %" PRIu64 "UL))", basic_name(kind), (uint64_t)(constant->bits >> 64), low);
+        put(&out->page, "((%s)((unsigned __int128)%" PRIu64 "UL << 64 | %" PRIu64 "UL))", basic_name(kind),
+            (uint64_t)(constant->bits >> 64), low);
     } else if (!is_negative(constant)) {
         put(&out->page, "%" PRIu64 "%s", low, suffix);
     } else if (kind >= TYPE_INT && -low == (uint64_t)1 << (8 * size_of(constant->type) - 1)) {
@@ -38,7 +43,8 @@ static void print_real(printer *out, const expression *constant)
     const double magnitude = fabs((double)constant->real);
     put_bytes(&out->page, "-", is_negative(constant));
     if (!isfinite(magnitude)) {
-        const char *on_host = isnan(magnitude) ? "__builtin_nanf(\"\")" : "__builtin_inff()", *on_device = isnan(magnitude) ? "NAN" : "INFINITY";
+        const char *on_host = isnan(magnitude) ? "__builtin_nanf(\"\")" : "__builtin_inff()",
+                   *on_device = isnan(magnitude) ? "NAN" : "INFINITY";
         put(&out->page, "%s%s", is_float ? "" : "(double)", out->reader == FOR_HOST ? on_host : on_device);
         return;
     }
@@ -71,7 +77,8 @@ void print_constant(printer *out, const expression *constant)
     if (constant->kind == EXPRESSION_STRING) {
         print_string(out, constant);
     } else if (constant->type->kind == TYPE_POINTER) {
-        put(&out->page, "(%s)%" PRIu64 "%s", spell_cast(out, constant->type), (uint64_t)constant->bits, constant->bits ? "UL" : "");
+        put(&out->page, "(%s)%" PRIu64 "%s", spell_cast(out, constant->type), (uint64_t)constant->bits,
+            constant->bits ? "UL" : "");
     } else if (is_floating(constant->type)) {
         print_real(out, constant);
     } else {

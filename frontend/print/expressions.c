@@ -11,7 +11,8 @@ static bool is_needless(printer *out, const expression *conversion)
     if (from->kind != TYPE_POINTER || to->kind != TYPE_POINTER) {
         return false;
     }
-    const type *target = from->target->kind == TYPE_ARRAY ? from->target : qualified(run, from->target, to->target->qualifiers);
+    const type *target =
+        from->target->kind == TYPE_ARRAY ? from->target : qualified(run, from->target, to->target->qualifiers);
     return from->target == to->target || same(spell_cast(out, derive(run, TYPE_POINTER, target)), spell_cast(out, to));
 }
 
@@ -26,14 +27,16 @@ static const expression *visible(printer *out, const expression *printed)
 
 static bool is_subscript(const expression *printed)
 {
-    return printed->kind == EXPRESSION_INDIRECT && printed->left->kind == EXPRESSION_BINARY && printed->left->operation == OPERATION_ADD;
+    return printed->kind == EXPRESSION_INDIRECT && printed->left->kind == EXPRESSION_BINARY &&
+           printed->left->operation == OPERATION_ADD;
 }
 
 static precedence precedence_of(const expression *printed)
 {
     switch (printed->kind) {
     case EXPRESSION_CONSTANT: {
-        const bool is_word = printed->type->kind != TYPE_POINTER && !is_negative(printed) && (!is_floating(printed->type) || isfinite(printed->real));
+        const bool is_word = printed->type->kind != TYPE_POINTER && !is_negative(printed) &&
+                             (!is_floating(printed->type) || isfinite(printed->real));
         return is_word ? PRECEDENCE_POSTFIX : PRECEDENCE_PREFIX;
     }
     case EXPRESSION_INDIRECT:
@@ -59,7 +62,8 @@ static precedence precedence_of(const expression *printed)
 static void print_prefixed(printer *out, const char *prefix, const expression *operand)
 {
     operand = visible(out, operand);
-    const bool has_minus = operand->kind == EXPRESSION_CONSTANT ? is_negative(operand) : operand->operation == OPERATION_NEGATE;
+    const bool has_minus =
+        operand->kind == EXPRESSION_CONSTANT ? is_negative(operand) : operand->operation == OPERATION_NEGATE;
     put(&out->page, "%s", prefix);
     print_expression(out, operand, has_minus ? PRECEDENCE_POSTFIX : PRECEDENCE_PREFIX);
 }

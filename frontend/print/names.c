@@ -1,4 +1,5 @@
-/* Names and types, as they are printed. A user's name changes only where its reader would take it for something else. */
+/* Names and types, as they are printed. A user's name changes only where its reader would take it for something else.
+ */
 #include "lower.h"
 #include "print.h"
 
@@ -59,7 +60,9 @@ static const char *substitute_name(unit *source, const symbol *named)
     }
     const char *name = named->name->text;
     if (named->scope == BUILT_IN_SCOPE) {
-        return fresh_word(source, format(source->run, "rq_c_%s", name + (starts_with(name, "rq_") ? 3 : strspn(name, "_"))))->text;
+        return fresh_word(source,
+                          format(source->run, "rq_c_%s", name + (starts_with(name, "rq_") ? 3 : strspn(name, "_"))))
+            ->text;
     }
     /* A compiler calls memcpy by itself, and an `extern` in a block may hide a variable of the same name. */
     const bool may_clash = named->scope == FILE_SCOPE && (named->name->built_in || named->is_declared_inside);
@@ -84,7 +87,8 @@ const char *host_name(unit *source, symbol *named)
 
 const char *spell_member(printer *out, const record *holder, const member *named)
 {
-    return named->name ? spell_word(out, named->name) : format(out->source->run, "rq_anonymous_%td", named - holder->members.items);
+    return named->name ? spell_word(out, named->name)
+                       : format(out->source->run, "rq_anonymous_%td", named - holder->members.items);
 }
 
 /* All records are printed outside the functions, so each needs a tag of its own. */
@@ -114,8 +118,10 @@ static const char *spell_record(printer *out, record *named)
     }
     named->printed_name = named->printed_name ? named->printed_name : tag_for(source, named);
     const char *name = spell_word(out, named->printed_name);
-    const bool has_prefix = out->reader == FOR_DEVICE && !starts_with(name, "rq_"); /* C++ would confuse it with a function. */
-    return format(source->run, "%s %s%s", named->kind == RECORD_UNION ? "union" : "struct", has_prefix ? "rq_tag_" : "", name);
+    const bool has_prefix =
+        out->reader == FOR_DEVICE && !starts_with(name, "rq_"); /* C++ would confuse it with a function. */
+    return format(source->run, "%s %s%s", named->kind == RECORD_UNION ? "union" : "struct", has_prefix ? "rq_tag_" : "",
+                  name);
 }
 
 /* ---- Types ---- */
@@ -144,14 +150,16 @@ static const char *spell_qualifiers(const speller *how, const type *of)
     const bool is_restricted = of->kind == TYPE_POINTER && (of->qualifiers & QUALIFIER_RESTRICT);
     return of->qualifiers == 0 ? ""
                                : format(how->run, "%s%s%s%s", of->qualifiers & QUALIFIER_CONST ? "const " : "",
-                                        of->qualifiers & QUALIFIER_VOLATILE ? "volatile " : "", is_restricted ? how->restrict_word : "", is_restricted ? " " : "");
+                                        of->qualifiers & QUALIFIER_VOLATILE ? "volatile " : "",
+                                        is_restricted ? how->restrict_word : "", is_restricted ? " " : "");
 }
 
 static const char *spell_parameter_types(speller *how, const signature *takes)
 {
     text out = new_text(how->run);
     for (size_t k = 0; takes->is_prototype && k < takes->parameters.count; k++) {
-        put(&out, "%s%s", k > 0 ? ", " : "", spell_type(how, without(how->run, takes->parameters.items[k]->type, ALL_QUALIFIERS), ""));
+        put(&out, "%s%s", k > 0 ? ", " : "",
+            spell_type(how, without(how->run, takes->parameters.items[k]->type, ALL_QUALIFIERS), ""));
     }
     put(&out, "%s", takes->is_variadic && out.size > 0 ? ", ..." : "");
     return out.size > 0 ? out.bytes : "void";
@@ -164,12 +172,14 @@ const char *spell_type(speller *how, const type *of, const char *name)
         if (of->kind == TYPE_POINTER) {
             name = format(how->run, "*%s%s", spell_qualifiers(how, of), name);
         } else if (!is_flattened(of)) {
-            const char *suffix = of->kind == TYPE_ARRAY ? format(how->run, "[%" PRIu64 "]", of->length)
-                                                        : format(how->run, "(%s)", spell_parameter_types(how, of->signature));
+            const char *suffix = of->kind == TYPE_ARRAY
+                                     ? format(how->run, "[%" PRIu64 "]", of->length)
+                                     : format(how->run, "(%s)", spell_parameter_types(how, of->signature));
             name = format(how->run, name[0] == '*' ? "(%s)%s" : "%s%s", name, suffix);
         }
     }
-    return format(how->run, "%s%s%s%.*s", spell_qualifiers(how, item_type(of)), heart, *name ? " " : "", (int)strlen(name) - ends_with(name, " "), name);
+    return format(how->run, "%s%s%s%.*s", spell_qualifiers(how, item_type(of)), heart, *name ? " " : "",
+                  (int)strlen(name) - ends_with(name, " "), name);
 }
 
 const char *spell_declaration(printer *out, const type *of, const char *name)

@@ -37,7 +37,8 @@ void start_line(printer *out, const token *at)
     if (at->file != out->file || at->line < out->line || at->line - out->line > MAX_BLANK_LINES) {
         put(&out->page, "\n#line %" PRIu32, at->line ? at->line : 1);
         if (at->file != out->file) {
-            put(&out->page, " %s", quoted(out->source->run, out->reader == FOR_DEVICE ? label_of(out->source, at->file) : at->file->path));
+            put(&out->page, " %s",
+                quoted(out->source->run, out->reader == FOR_DEVICE ? label_of(out->source, at->file) : at->file->path));
         }
         put(&out->page, "\n");
         out->file = at->file;

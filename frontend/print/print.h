@@ -1,4 +1,5 @@
-/* Writes a lowered unit as text. Each statement stands on the line that it came from, by the names that the user gave. */
+/* Writes a lowered unit as text. Each statement stands on the line that it came from, by the names that the user gave.
+ */
 #ifndef RUNQ_FRONTEND_PRINT_H
 #define RUNQ_FRONTEND_PRINT_H
 

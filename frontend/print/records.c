@@ -33,7 +33,8 @@ static void put_padding(text *page, const record *holder, size_t index)
         put(page, "    char rq_padding_%zu[%" PRIu64 "];\n", index, bytes);
     }
     if (holder->is_irregular && next && next->is_bit_field) {
-        const uint64_t bits = bytes > 0 ? next->first_bit : 8 * next->offset + next->first_bit - end_before(holder, index);
+        const uint64_t bits =
+            bytes > 0 ? next->first_bit : 8 * next->offset + next->first_bit - end_before(holder, index);
         if (bits > 0) {
             put(page, "    unsigned : %" PRIu64 ";\n", bits);
         }
@@ -48,7 +49,9 @@ static void put_member(printer *out, text *page, const record *holder, const mem
     const type *of = without(page->run, printed->type, QUALIFIER_CONST | (is_struct ? QUALIFIER_VOLATILE : 0U));
     put(page, "    ");
     if (printed->is_bit_field) {
-        put(page, "%s : %u;\n", printed->name ? spell_declaration(out, of, spell_word(out, printed->name)) : spell_cast(out, of), printed->width);
+        put(page, "%s : %u;\n",
+            printed->name ? spell_declaration(out, of, spell_word(out, printed->name)) : spell_cast(out, of),
+            printed->width);
         return;
     }
     if (!holder->is_irregular && printed->alignment > natural_alignment(of)) {
@@ -82,7 +85,8 @@ static void put_record(printer *out, text *page, record *printed)
         }
         put_padding(&members, printed, k);
         put_member(out, &members, printed, next);
-        alignment = !printed->is_irregular && !only_pads(next) && next->alignment > alignment ? next->alignment : alignment;
+        alignment =
+            !printed->is_irregular && !only_pads(next) && next->alignment > alignment ? next->alignment : alignment;
         has_bit_field |= next->is_bit_field;
     }
     put_padding(&members, printed, printed->members.count);
@@ -95,7 +99,8 @@ static void put_record(printer *out, text *page, record *printed)
     put(page, "%s%s {\n%s};\n%s", printed->may_alias ? " __attribute__((may_alias))" : "", tag, members.bytes,
         printed->is_irregular ? "#pragma pack(pop)\n" : "");
     if (printed->is_irregular || has_bit_field) {
-        put(page, "_Static_assert(sizeof(%s) == %" PRIu64 ", \"this compiler lays a struct out otherwise\");\n", name, printed->size);
+        put(page, "_Static_assert(sizeof(%s) == %" PRIu64 ", \"this compiler lays a struct out otherwise\");\n", name,
+            printed->size);
     }
 }
 
@@ -109,7 +114,8 @@ const char *define_records(printer *out)
     }
     for (type_kind part = TYPE_FLOAT; part <= TYPE_DOUBLE; part++) {
         if (out->has_complex[part]) {
-            put(&declarations, "struct rq_complex_%s {\n    %s real, imaginary;\n};\n", basic_name(part), basic_name(part));
+            put(&declarations, "struct rq_complex_%s {\n    %s real, imaginary;\n};\n", basic_name(part),
+                basic_name(part));
         }
     }
     return format(run, "%s%s", declarations.bytes, definitions.bytes);

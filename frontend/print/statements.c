@@ -8,7 +8,7 @@ static void print_statement(printer *out, const statement *printed);
 void print_variable(printer *out, symbol *variable, const char *storage, bool with_value)
 {
     context *run = out->source->run;
-    const type *of = variable->type;
+    const type *of = variable->storage ? variable->storage : variable->type;
     const uint32_t alignment = variable->alignment > alignment_of(of) ? variable->alignment : alignment_of(of);
     if (alignment > natural_alignment(of)) {
         put(&out->page, "_Alignas(%" PRIu32 ") ", alignment);
@@ -20,7 +20,8 @@ void print_variable(printer *out, symbol *variable, const char *storage, bool wi
     if (variable->is_static && out->reader == FOR_DEVICE && (holds_pointer(of) || variable->is_announced)) {
         put(&out->page, "RQ_DATA ");
         out->has_data_mark = true;
-    } else if (!variable->is_static && out->reader == FOR_HOST && variable->initial && item_type(of)->kind == TYPE_RECORD) {
+    } else if (!variable->is_static && out->reader == FOR_HOST && variable->initial &&
+               item_type(of)->kind == TYPE_RECORD) {
         put(&out->page, "RQ_NO_FIRST_VALUE "); /* Or GCC 12 would clear its padding, and some members with it. */
     }
     put(&out->page, "%s", spell_declaration(out, of, spell_symbol(out, variable)));
@@ -110,7 +111,8 @@ static void print_hints(printer *out, const statement *loop)
         start_own_line(out, "RQ_ACROSS_ITERATIONS");
     }
     if (hints->unroll > 0) {
-        start_own_line(out, format(out->source->run, "#pragma %sunroll %d", out->reader == FOR_HOST ? "GCC " : "", hints->unroll));
+        start_own_line(
+            out, format(out->source->run, "#pragma %sunroll %d", out->reader == FOR_HOST ? "GCC " : "", hints->unroll));
     } else if (hints->unroll == UNROLL_FULLY && out->reader == FOR_DEVICE) {
         start_own_line(out, "#pragma unroll");
     }

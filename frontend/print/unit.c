@@ -25,7 +25,8 @@ static void print_signature(printer *out, symbol *printed, bool with_names)
             is_always_inline ? "__attribute__((always_inline)) " : "",
             known->is_never_inline && !is_always_inline ? "__attribute__((noinline)) " : "");
     }
-    const char *head = format(run, "%s(%s)", spell_symbol(out, printed), parameters.size > 0 ? parameters.bytes : "void");
+    const char *head =
+        format(run, "%s(%s)", spell_symbol(out, printed), parameters.size > 0 ? parameters.bytes : "void");
     put(&out->page, "%s", spell_declaration(out, printed->type->target, head));
 }
 
@@ -65,7 +66,8 @@ static void announce(visitor *walk, expression *visited)
 static int by_place(const void *left, const void *right)
 {
     const symbol *one = *(symbol *const *)left, *other = *(symbol *const *)right;
-    return one->place == other->place ? strcmp(one->name->text, other->name->text) : (one->place > other->place) - (one->place < other->place);
+    return one->place == other->place ? strcmp(one->name->text, other->name->text)
+                                      : (one->place > other->place) - (one->place < other->place);
 }
 
 static void print_statics(printer *out, symbol_list statics)
@@ -93,17 +95,21 @@ static void print_mechanism(printer *out, const mechanism *printed)
     start_line(out, printed->name->place);
     if (printed->reduces) {
         const char *value = format(out->source->run, "rq_type_of_%s", name);
-        put(&out->page, "typedef %s; RQ_REDUCER(%s, %s, %s, %s);", spell_declaration(out, printed->reduces, value), name, value, first, second);
+        put(&out->page, "typedef %s; RQ_REDUCER(%s, %s, %s, %s);", spell_declaration(out, printed->reduces, value),
+            name, value, first, second);
     } else {
-        put(&out->page, "typedef %s; RQ_HOOKS(%s, %s, %s, %d);", spell_declaration(out, printed->name->type, name), name, first, second,
-            printed->needs_barrier);
+        put(&out->page, "typedef %s; RQ_HOOKS(%s, %s, %s, %d);", spell_declaration(out, printed->name->type, name),
+            name, first, second, printed->needs_barrier);
     }
 }
 
 static void print_table_entry(printer *out, size_t index)
 {
-    static const char *const kinds[] = {[RQ_PARAMETER_VALUE] = "VALUE", [RQ_PARAMETER_POINTER] = "VALUE", [RQ_PARAMETER_REDUCER] = "REDUCER",
-                                        [RQ_PARAMETER_LOCAL] = "LOCAL", [RQ_PARAMETER_HOOKS] = "HOOKS"};
+    static const char *const kinds[] = {[RQ_PARAMETER_VALUE] = "VALUE",
+                                        [RQ_PARAMETER_POINTER] = "VALUE",
+                                        [RQ_PARAMETER_REDUCER] = "REDUCER",
+                                        [RQ_PARAMETER_LOCAL] = "LOCAL",
+                                        [RQ_PARAMETER_HOOKS] = "HOOKS"};
     context *run = out->source->run;
     const kernel *listed = &out->source->kernels.items[index];
     const char *name = listed->function->name->text;
@@ -111,19 +117,22 @@ static void print_table_entry(printer *out, size_t index)
     start_own_line(out, "");
     for (size_t k = 0; k < listed->arguments.count; k++) {
         const argument *next = &listed->arguments.items[k];
-        const char *type_name = next->mechanism ? spell_symbol(out, next->mechanism->name) : format(run, "rq_type_%zu_%zu", index, k);
+        const char *type_name =
+            next->mechanism ? spell_symbol(out, next->mechanism->name) : format(run, "rq_type_%zu_%zu", index, k);
         if (!next->mechanism) {
             put(&out->page, "\ntypedef %s;", spell_declaration(out, next->type, type_name));
         }
         const char *suffix = next->name[strspn(next->name, NAME_CHARACTERS)] ? format(run, "%zu", k) : next->name;
-        put(&parameters, " \\\n    %s(%s, rq_argument_%s, %" PRIu64 ", %" PRIu32 ")", kinds[next->kind], type_name, suffix, size_of(next->type),
-            natural_alignment(next->type));
+        put(&parameters, " \\\n    %s(%s, rq_argument_%s, %" PRIu64 ", %" PRIu32 ")", kinds[next->kind], type_name,
+            suffix, size_of(next->type), natural_alignment(next->type));
     }
     put(&out->page, "\n#define RQ_PARAMETERS_%zu(VALUE, LOCAL, REDUCER, HOOKS)%s", index, parameters.bytes);
-    put(&out->page, "\n#define RQ_STOPS_%s %d\n#define RQ_RECURSES_%s %d", name, listed->stops || listed->recurses, name, listed->recurses);
+    put(&out->page, "\n#define RQ_STOPS_%s %d\n#define RQ_RECURSES_%s %d", name, listed->stops || listed->recurses,
+        name, listed->recurses);
     start_line(out, listed->function->place);
     if (listed->rank > 0) {
-        put(&out->page, "RQ_LOOP_KERNEL(%s, %s, %" PRId32 ", RQ_PARAMETERS_%zu)", name, spell_symbol(out, listed->function), listed->rank, index);
+        put(&out->page, "RQ_LOOP_KERNEL(%s, %s, %" PRId32 ", RQ_PARAMETERS_%zu)", name,
+            spell_symbol(out, listed->function), listed->rank, index);
     } else {
         put(&out->page, "RQ_BLOCK_KERNEL(%s, %s, RQ_PARAMETERS_%zu)", name, spell_symbol(out, listed->function), index);
     }
@@ -164,14 +173,19 @@ static void print_whole(void *data)
 
     /* A device's header may lack these two, and the code then does without. */
     const bool is_device = out->reader == FOR_DEVICE;
-    job->result = format(source->run, "%s%s%s%s\n", out->has_data_mark ? "#ifndef RQ_DATA\n#define RQ_DATA\n#endif\n" : "",
-                         out->has_stack_checks && is_device ? "#ifndef RQ_CHECK_STACK\n#define RQ_CHECK_STACK(message)\n#endif\n" : "",
-                         define_records(out), out->page.bytes);
+    job->result = format(
+        source->run, "%s%s%s%s\n", out->has_data_mark ? "#ifndef RQ_DATA\n#define RQ_DATA\n#endif\n" : "",
+        out->has_stack_checks && is_device ? "#ifndef RQ_CHECK_STACK\n#define RQ_CHECK_STACK(message)\n#endif\n" : "",
+        define_records(out), out->page.bytes);
 }
 
 const char *print_unit(unit *source, audience reader)
 {
-    printing job = {.out = {{source->run, name_printed_type, "restrict"}, source, reader, ++source->walks, .page = new_text(source->run)}};
+    printing job = {.out = {{source->run, name_printed_type, "restrict"},
+                            source,
+                            reader,
+                            ++source->walks,
+                            .page = new_text(source->run)}};
     if (!attempt_on_tree(source->run, print_whole, &job)) {
         fail_again(source->run);
     }

@@ -15,7 +15,7 @@ typedef struct lexer {
     source_file *file;
     uint32_t line;
     pragma_reader pragmas;
-    bool is_skipping; /* A module's source has a part for C++ alone. */
+    bool is_skipping;  /* A module's source has a part for C++ alone. */
     bool is_continued; /* The line before was a directive that ended in a backslash. */
 } lexer;
 

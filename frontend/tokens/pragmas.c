@@ -51,10 +51,11 @@ static void read_atomic(pragma_reader *reader, string_list words)
             }
         }
         if (is_one_of(words.items[k], "seq_cst acq_rel acquire release compare")) {
-            next->objection = format(reader->source->run,
-                                     "the clause '%s' of '#pragma omp atomic' is not available in a kernel, whose "
-                                     "atomics are relaxed: leave it out, or use rq_atomic_compare_exchange, _min or _max",
-                                     words.items[k]);
+            next->objection =
+                format(reader->source->run,
+                       "the clause '%s' of '#pragma omp atomic' is not available in a kernel, whose "
+                       "atomics are relaxed: leave it out, or use rq_atomic_compare_exchange, _min or _max",
+                       words.items[k]);
         }
     }
 }
@@ -65,11 +66,11 @@ static void read_openmp(pragma_reader *reader, string_list words, const char *pr
     if (same(directive, "atomic")) {
         read_atomic(reader, words);
     } else if (is_one_of(directive, "critical barrier flush single master masked cancel... scan")) {
-        reader->now.next.objection =
-            format(reader->source->run,
-                   "'#pragma omp %s' would not hold between a kernel's iterations or threads: use '#pragma omp atomic', "
-                   "a reducer or a block kernel",
-                   directive);
+        reader->now.next.objection = format(
+            reader->source->run,
+            "'#pragma omp %s' would not hold between a kernel's iterations or threads: use '#pragma omp atomic', "
+            "a reducer or a block kernel",
+            directive);
     } else if (same(directive, "simd")) {
         reader->now.next.is_independent = !strstr(pragma, "(");
     }
@@ -77,8 +78,9 @@ static void read_openmp(pragma_reader *reader, string_list words, const char *pr
 
 void follow_optimize_options(pragma_state *state, const char *options)
 {
-    static const char *const changing[] = {"wrapv", "trapv", "no-strict-aliasing", "no-strict-overflow",
-                                           "rounding-math", "signaling-nans", "single-precision-constant"};
+    static const char *const changing[] = {
+        "wrapv",         "trapv",          "no-strict-aliasing",       "no-strict-overflow",
+        "rounding-math", "signaling-nans", "single-precision-constant"};
     state->is_unfused |= strstr(options, "fp-contract=o") != NULL;
     for (size_t k = 0; k < sizeof changing / sizeof *changing; k++) {
         const char *found = strstr(options, changing[k]);
@@ -131,7 +133,8 @@ static void read_arithmetic_pragma(pragma_state *now, const char *words)
                              : "a pragma changes how structs are stored here, and devices would not follow: remove it";
     } else if (same(words, "STDC FENV_ACCESS ON") || starts_with(words, "STDC FENV_ROUND") ||
                starts_with(words, "float_control except on") ||
-               (starts_with(words, "clang fp") && (strstr(words, "exceptions strict") || strstr(words, "eval_method")))) {
+               (starts_with(words, "clang fp") &&
+                (strstr(words, "exceptions strict") || strstr(words, "eval_method")))) {
         now->objection = "a pragma such as FENV_ACCESS asks for a floating-point environment here, and devices have "
                          "none: remove it, and test results with isfinite";
     } else if (starts_with(words, "STDC FENV_ACCESS")) {

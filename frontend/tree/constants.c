@@ -10,10 +10,10 @@ static const struct {
     double (*of_one)(double);
     double (*of_two)(double, double);
 } foldable[] = {
-    {"sqrt", sqrt, NULL}, {"cbrt", cbrt, NULL},   {"fabs", fabs, NULL},   {"floor", floor, NULL}, {"ceil", ceil, NULL},
-    {"exp", exp, NULL},   {"exp2", exp2, NULL},   {"log", log, NULL},     {"log2", log2, NULL},   {"log10", log10, NULL},
-    {"sin", sin, NULL},   {"cos", cos, NULL},     {"tan", tan, NULL},     {"asin", asin, NULL},   {"acos", acos, NULL},
-    {"atan", atan, NULL}, {"atan2", NULL, atan2}, {"pow", NULL, pow},     {"fmin", NULL, fmin},   {"fmax", NULL, fmax},
+    {"sqrt", sqrt, NULL}, {"cbrt", cbrt, NULL},   {"fabs", fabs, NULL}, {"floor", floor, NULL}, {"ceil", ceil, NULL},
+    {"exp", exp, NULL},   {"exp2", exp2, NULL},   {"log", log, NULL},   {"log2", log2, NULL},   {"log10", log10, NULL},
+    {"sin", sin, NULL},   {"cos", cos, NULL},     {"tan", tan, NULL},   {"asin", asin, NULL},   {"acos", acos, NULL},
+    {"atan", atan, NULL}, {"atan2", NULL, atan2}, {"pow", NULL, pow},   {"fmin", NULL, fmin},   {"fmax", NULL, fmax},
 };
 
 expression *integer_constant(unit *source, const token *place, const type *of, wide bits)
@@ -123,8 +123,9 @@ static expression *fold_comparison(unit *source, const expression *node)
 static expression *fold_real(unit *source, const expression *node)
 {
     const long double left = node->left->real, right = node->right->real;
-    const long double result = node->type->kind == TYPE_LONG_DOUBLE ? APPLY(node->operation, left, right)
-                                                                    : APPLY(node->operation, (double)left, (double)right);
+    const long double result = node->type->kind == TYPE_LONG_DOUBLE
+                                   ? APPLY(node->operation, left, right)
+                                   : APPLY(node->operation, (double)left, (double)right);
     return real_constant(source, node->place, node->type, isnan(result) ? NAN : result);
 }
 
@@ -142,7 +143,8 @@ static expression *fold_integer(unit *source, expression *node)
     const wide left = node->left->bits, right = node->right->bits;
     const bool has_sign = is_signed(node->type);
     if (((applied == OPERATION_DIVIDE || applied == OPERATION_REMAINDER) && right == 0) ||
-        ((applied == OPERATION_SHIFT_LEFT || applied == OPERATION_SHIFT_RIGHT) && right >= (wide)8 * size_of(node->type))) {
+        ((applied == OPERATION_SHIFT_LEFT || applied == OPERATION_SHIFT_RIGHT) &&
+         right >= (wide)8 * size_of(node->type))) {
         return node;
     }
     wide result;
@@ -278,7 +280,8 @@ static expression *fold_call(unit *source, expression *node)
     for (size_t k = 0; k < sizeof foldable / sizeof *foldable; k++) {
         if (same(foldable[k].name, name)) {
             return real_constant(source, node->place, node->type,
-                                 foldable[k].of_one ? foldable[k].of_one(given[0]) : foldable[k].of_two(given[0], given[1]));
+                                 foldable[k].of_one ? foldable[k].of_one(given[0])
+                                                    : foldable[k].of_two(given[0], given[1]));
         }
     }
     return node;

@@ -43,7 +43,8 @@ expression *value_of(unit *source, expression *operand)
     }
     /* gcc would compute a field that is wider than int in its own width. Every other compiler takes its type. */
     const type *computed = field->width < 32 ? basic_type(TYPE_INT) : promoted(of);
-    return converted(source, operand->place, field->width == 32 ? integer_of_size(4, is_signed(of)) : computed, operand);
+    return converted(source, operand->place, field->width == 32 ? integer_of_size(4, is_signed(of)) : computed,
+                     operand);
 }
 
 /* `long double` passes here, since constants of it are folded. */
@@ -159,10 +160,10 @@ expression *unary(unit *source, const token *place, operation applied, expressio
 static expression *with_pointer(unit *source, const token *place, operation applied, expression *left,
                                 expression *right)
 {
-    if (applied == OPERATION_ADD && right->type->kind == TYPE_POINTER) {
-        expression *const pointer = right;
-        right = left;
-        left = pointer;
+    if (applied == OPERATION_ADD && is_integer(left->type)) {
+        expression *sum = with_pointer(source, place, applied, right, left);
+        sum->is_swapped = true;
+        return sum;
     }
     const bool moves = applied == OPERATION_ADD || applied == OPERATION_SUBTRACT;
     if (moves && left->type->kind == TYPE_POINTER) {

@@ -19,7 +19,8 @@ void require_complete(unit *source, const token *place, const type *of)
 void require_device_type(unit *source, const token *place, const type *of)
 {
     if (missing_on_devices(of)) {
-        refuse(source, place, "devices have no %s: use double, a struct, or rq_atomic_add and its kin", missing_on_devices(of));
+        refuse(source, place, "devices have no %s: use double, a struct, or rq_atomic_add and its kin",
+               missing_on_devices(of));
     }
 }
 

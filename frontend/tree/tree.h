@@ -63,11 +63,12 @@ struct symbol {
 
     /* Of a variable: */
     initializer *initial;
-    uint32_t alignment; /* As an attribute asks for, or 0. */
-    bool is_static;     /* It lasts as long as the program. */
-    bool is_defined;    /* It is such, and some declaration of it is not `extern`. */
+    const type *storage; /* Its type with room for the values of its flexible array, if that has any. */
+    uint32_t alignment;  /* As an attribute asks for, or 0. */
+    bool is_static;      /* It lasts as long as the program. */
+    bool is_defined;     /* It is such, and some declaration of it is not `extern`. */
     bool is_parameter;
-    size_t position; /* Of a parameter. */
+    size_t position;          /* Of a parameter. */
     bool is_local_memory;     /* It is a parameter marked RQ_LOCAL. */
     bool is_private;          /* RQ_PRIVATE declared it. */
     bool is_temporary;        /* The parser made it, and no statement declares it until it is lowered. */
@@ -108,7 +109,7 @@ typedef enum role {
 /* What is known of a function. */
 struct function {
     role role;
-    span tokens;     /* Its body, which is parsed only if a kernel reaches it. Empty if it has none. */
+    span tokens; /* Its body, which is parsed only if a kernel reaches it. Empty if it has none. */
     statement *body;
     bool is_kernel, is_inline, is_always_inline, is_never_inline, is_unfused;
     bool has_jumps;              /* It has a label or a switch ... */
@@ -124,10 +125,10 @@ struct function {
 
 /* A reducer, or a type with hooks. */
 typedef struct mechanism {
-    symbol *name;        /* Its typedef. */
-    const type *reduces; /* The type of a reducer's value, or NULL for hooks. */
+    symbol *name;           /* Its typedef. */
+    const type *reduces;    /* The type of a reducer's value, or NULL for hooks. */
     symbol *first, *second; /* The identity and the merge, or the begin and end hooks. NULL if it is provided. */
-    symbol *combine; /* A reducer's NAME_combine. */
+    symbol *combine;        /* A reducer's NAME_combine. */
     bool needs_barrier;
     bool is_reached;
 } mechanism;
@@ -217,7 +218,8 @@ struct expression {
     expression_kind kind : 8;
     operation operation : 8;
     bool gives_old_value : 1; /* As `x++` does. */
-    bool is_discarded : 1; /* Nothing uses its value. */
+    bool is_swapped : 1;      /* The integer was written before the pointer. */
+    bool is_discarded : 1;    /* Nothing uses its value. */
     bool is_lowered : 1;
     bool knows_if_it_acts : 1, acts : 1; /* Lowering's memory of whether it has a side effect. */
     uint32_t height;                     /* Of the tree below it. */

@@ -1,4 +1,5 @@
-/* C's types, laid out as gcc and clang do on a 64-bit machine. A type never changes, but a record is completed later. */
+/* C's types, laid out as gcc and clang do on a 64-bit machine. A type never changes, but a record is completed later.
+ */
 #ifndef RUNQ_FRONTEND_TYPES_H
 #define RUNQ_FRONTEND_TYPES_H
 
@@ -7,7 +8,8 @@
 typedef struct type type;
 typedef struct expression expression;
 
-/* The forms of types. The numbers are in order of rank, and from TYPE_SIGNED_CHAR on each unsigned one follows its own. */
+/* The forms of types. The numbers are in order of rank, and from TYPE_SIGNED_CHAR on each unsigned one follows its own.
+ */
 typedef enum type_kind {
     TYPE_VOID,
     TYPE_BOOL,
@@ -67,10 +69,10 @@ typedef enum record_kind {
 /* A struct, union or enum. */
 typedef struct record {
     record_kind kind;
-    word *name;          /* Its tag, or NULL. */
-    word *typedef_name;  /* The first that it got beside its definition, or NULL. */
-    const token *place;  /* Of its definition, or else of its first mention. */
-    span body;           /* Its braces and what they hold. */
+    word *name;         /* Its tag, or NULL. */
+    word *typedef_name; /* The first that it got beside its definition, or NULL. */
+    const token *place; /* Of its definition, or else of its first mention. */
+    span body;          /* Its braces and what they hold. */
     LIST(member) members;
     LIST(symbol *) constants; /* Of an enum. */
     uint64_t size;
@@ -98,11 +100,11 @@ typedef struct signature {
 /* A type. An enum has the kind of its integer type, and a record. */
 struct type {
     type_kind kind;
-    unsigned qualifiers;      /* Those of an array are on its items. */
-    uint32_t alignment;       /* As a typedef's attribute or a packed struct sets it, or 0. */
-    uint32_t weight;          /* How many types it is written with. */
+    unsigned qualifiers; /* Those of an array are on its items. */
+    uint32_t alignment;  /* As a typedef's attribute or a packed struct sets it, or 0. */
+    uint32_t weight;     /* How many types it is written with. */
     bool may_alias;
-    const type *target;       /* What it points to, holds, returns or has two of. */
+    const type *target; /* What it points to, holds, returns or has two of. */
     record *record;
     const signature *signature;
     uint64_t length;          /* An array's items, or a foreign type's bytes. */

@@ -35,10 +35,10 @@ typedef struct build {
     const char *include_folder; /* Of runq's real headers. */
 
     unit source;
-    rq_kernel_info *kernels;     /* One for each of the source's ... */
+    rq_kernel_info *kernels;        /* One for each of the source's ... */
     module_kernel_details *details; /* ... and so are these. */
-    LIST(shared_type) shared;    /* In the order of their records' shared_number. */
-    const char *embedded_source; /* In the dialect. */
+    LIST(shared_type) shared;       /* In the order of their records' shared_number. */
+    const char *embedded_source;    /* In the dialect. */
     LIST(device_target) targets;
     string_list plugin_paths; /* Of the plugins that make those. */
     string_list host_objects;
@@ -57,7 +57,8 @@ void drop_foreign_flags(build *state);
 /* A job for the compiler, with the user's flags. `first_folder` has the runq headers to use, and is searched first. */
 job compiler_job(const build *state, const char *first_folder, const char *extra_flags, const char *output);
 
-/* A job that silently compiles runq-cc's own C into an object, with the user's flags and then the words of `extra_flags`. */
+/* A job that silently compiles runq-cc's own C into an object, with the user's flags and then the words of
+ * `extra_flags`. */
 job compile_job(const build *state, const char *code, const char *extra_flags, const char *object);
 
 /* The linker that the compiler would run. */

@@ -4,8 +4,9 @@
 static module_class class_of(const type *of)
 {
     static const module_class classes[TYPE_FOREIGN + 1] = {
-        [TYPE_VOID] = MODULE_CLASS_VOID,   [TYPE_BOOL] = MODULE_CLASS_BOOL,       [TYPE_FLOAT] = MODULE_CLASS_FLOAT,
-        [TYPE_DOUBLE] = MODULE_CLASS_FLOAT, [TYPE_COMPLEX] = MODULE_CLASS_COMPLEX, [TYPE_POINTER] = MODULE_CLASS_POINTER};
+        [TYPE_VOID] = MODULE_CLASS_VOID,       [TYPE_BOOL] = MODULE_CLASS_BOOL,
+        [TYPE_FLOAT] = MODULE_CLASS_FLOAT,     [TYPE_DOUBLE] = MODULE_CLASS_FLOAT,
+        [TYPE_COMPLEX] = MODULE_CLASS_COMPLEX, [TYPE_POINTER] = MODULE_CLASS_POINTER};
     if (is_integer(of) && of->kind != TYPE_BOOL) {
         return is_signed(of) ? MODULE_CLASS_SIGNED : MODULE_CLASS_UNSIGNED;
     }
@@ -44,7 +45,8 @@ module_kernel_details describe_details(const unit *source, const kernel *describ
 {
     module_kernel_details found = {.features = described->stops ? RQ_FEATURE_STOP : NULL};
     found.effects = (described->reads_elsewhere ? MODULE_EFFECT_READS_ELSEWHERE : 0U) |
-                    (described->writes_elsewhere ? MODULE_EFFECT_WRITES_ELSEWHERE : 0U) | (described->prints ? MODULE_EFFECT_PRINTS : 0U);
+                    (described->writes_elsewhere ? MODULE_EFFECT_WRITES_ELSEWHERE : 0U) |
+                    (described->prints ? MODULE_EFFECT_PRINTS : 0U);
     found.parameters = allocate(source->run, described->arguments.count * sizeof *found.parameters);
     for (size_t k = 0; k < described->arguments.count; k++) {
         found.parameters[k] = describe_parameter(source, &described->arguments.items[k]);

@@ -167,7 +167,8 @@ static void compile_image(void *data)
         for (size_t k = 0; k < lines.count; k++) {
             show_log_line(&state->source, lines.items[k]);
         }
-        fail(state->run, TOOL_NAME, "a device's compiler refused what runq-cc accepted, which is a fault in runq: please report it");
+        fail(state->run, TOOL_NAME,
+             "a device's compiler refused what runq-cc accepted, which is a fault in runq: please report it");
     }
     if (status != RQ_OK || !result.data) {
         fail(state->run, place_of_complaint(state, error.message), "%s: %s", target->runtime->name,
@@ -185,7 +186,8 @@ static void require_features(build *state, const IRunnerRuntime *runtime)
         rq_error error;
         if (module_require_features(&state->details[k], runtime, &error) != RQ_OK) {
             refuse_now(&state->source, state->source.kernels.items[k].function->place,
-                       format(state->run, "cannot build the kernel %s for %s: %s", state->kernels[k].name, runtime->name, error.message));
+                       format(state->run, "cannot build the kernel %s for %s: %s", state->kernels[k].name,
+                              runtime->name, error.message));
         }
     }
 }

@@ -15,9 +15,11 @@ const char *fortran_scalar(context *run, const type *of)
         return of->kind == TYPE_POINTER ? "type(c_ptr)" : "logical(c_bool)";
     }
     if (is_floating(real_type(of)) && !missing_on_devices(of)) {
-        return format(run, of->kind == TYPE_COMPLEX ? "complex(c_%s_complex)" : "real(c_%s)", basic_name(real_type(of)->kind));
+        return format(run, of->kind == TYPE_COMPLEX ? "complex(c_%s_complex)" : "real(c_%s)",
+                      basic_name(real_type(of)->kind));
     }
-    return is_integer(of) && size_of(of) <= sizeof(int64_t) ? format(run, "integer(c_int%d_t)", 8 * (int)size_of(of)) : NULL;
+    return is_integer(of) && size_of(of) <= sizeof(int64_t) ? format(run, "integer(c_int%d_t)", 8 * (int)size_of(of))
+                                                            : NULL;
 }
 
 /* A struct goes by its number here, so that no parameter's name can hide it. */

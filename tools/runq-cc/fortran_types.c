@@ -82,7 +82,8 @@ static component component_of(type_writer *writer, const member *of, const char 
         lengths = format(run, "%" PRIu64 "%s%s", item->length, rank > 0 ? ", " : "", lengths);
     }
 
-    component found = {fortran_scalar(run, item), rank > 0 ? format(run, "(%s)", lengths) : "", natural_alignment(item)};
+    component found = {fortran_scalar(run, item), rank > 0 ? format(run, "(%s)", lengths) : "",
+                       natural_alignment(item)};
     if (rank > MAX_FORTRAN_RANK) {
         found.type = NULL;
     } else if (rank > 0 && item->kind == TYPE_CHAR) {

@@ -14,7 +14,8 @@ static void put_includes(text *out, const build *state)
     text lines = new_text(state->run);
     for (size_t k = 0; k < files.count; k++) {
         const source_file *file = files.items[k];
-        const char *way = file->is_system && file->path[0] == '/' ? file->path : relative_path(state->run, folder, file->path);
+        const char *way =
+            file->is_system && file->path[0] == '/' ? file->path : relative_path(state->run, folder, file->path);
         const char *line = include_line(state->run, strchr(way, '"') ? file->path : way);
         put(&lines, "%s", strstr(lines.bytes, line) ? "" : line);
     }
@@ -42,7 +43,8 @@ static void put_offset_check(text *out, const char *subject, const char *type_na
 static void put_layout_checks(text *out, const build *state, const char *kernel_name, const argument *checked)
 {
     const type *heart = without(state->run, innermost(checked->type), ALL_QUALIFIERS);
-    if (heart->record && heart->record->size > 0 && !heart->record->is_provided && is_named_by_launcher(&state->source, heart)) {
+    if (heart->record && heart->record->size > 0 && !heart->record->is_provided &&
+        is_named_by_launcher(&state->source, heart)) {
         const char *name = spell_for_launcher(&state->source, heart, "", "");
         const member_list members = named_members(state->run, heart->record);
         put(out, "typedef char %s_%s_has_the_size_that_runq_cc_saw[sizeof(%s) == %" PRIu64 " ? 1 : -1];\n", kernel_name,
@@ -63,8 +65,10 @@ static const char *declare_parameter(const unit *source, const argument *next)
     const type *passed = without(source->run, next->type, QUALIFIER_RESTRICT);
     if (next->kind == RQ_PARAMETER_REDUCER) {
         passed = derive(source->run, TYPE_POINTER, passed);
-    } else if (is_variably_modified(passed) || (passed->kind == TYPE_POINTER && passed->target->kind == TYPE_ARRAY && !is_complete(passed->target))) {
-        return format(source->run, "%svoid *%s", is_const(passed->target) ? "const " : "", name); /* C++ has no such type. */
+    } else if (is_variably_modified(passed) ||
+               (passed->kind == TYPE_POINTER && passed->target->kind == TYPE_ARRAY && !is_complete(passed->target))) {
+        return format(source->run, "%svoid *%s", is_const(passed->target) ? "const " : "",
+                      name); /* C++ has no such type. */
     }
     return spell_for_launcher(source, passed, name, "__restrict");
 }

@@ -25,12 +25,14 @@ static void check_measurements(build *state, const argument *checked)
 {
     const uint64_t size = size_of(checked->type);
     if (natural_alignment(checked->type) > RQ_MAX_ALIGNMENT) {
-        refuse_argument(state, checked, format(state->run, "parameter '%s' is aligned to %" PRIu32 " bytes, and the most is %d", checked->name,
-             natural_alignment(checked->type), RQ_MAX_ALIGNMENT));
+        refuse_argument(state, checked,
+                        format(state->run, "parameter '%s' is aligned to %" PRIu32 " bytes, and the most is %d",
+                               checked->name, natural_alignment(checked->type), RQ_MAX_ALIGNMENT));
     }
     if (size == 0 || size > MAX_ITEM_BYTES) {
-        refuse_argument(state, checked, format(state->run, "parameter '%s' has a type of %" PRIu64 " bytes, which no device can take",
-             checked->name, size));
+        refuse_argument(state, checked,
+                        format(state->run, "parameter '%s' has a type of %" PRIu64 " bytes, which no device can take",
+                               checked->name, size));
     }
 }
 
@@ -61,8 +63,8 @@ static rq_kernel_info describe_kernel(build *state, const kernel *described)
 {
     rq_parameter_info *parameters = allocate(state->run, described->arguments.count * sizeof *parameters);
     rq_kernel_info info = {.name = described->function->name->text, .rank = described->rank, .parameters = parameters};
-    info.flags = (described->uses_grid_barrier ? RQ_KERNEL_USES_GRID_BARRIER : 0U) | (described->stops ? RQ_KERNEL_STOPS : 0U) |
-                 (described->recurses ? RQ_KERNEL_RECURSES : 0U);
+    info.flags = (described->uses_grid_barrier ? RQ_KERNEL_USES_GRID_BARRIER : 0U) |
+                 (described->stops ? RQ_KERNEL_STOPS : 0U) | (described->recurses ? RQ_KERNEL_RECURSES : 0U);
     if (!predefined_number(state, "__OPTIMIZE__")) {
         info.flags |= RQ_KERNEL_TRAPS_EXACTLY;
     }
@@ -72,15 +74,19 @@ static rq_kernel_info describe_kernel(build *state, const kernel *described)
         check_measurements(state, next);
         parameters[info.parameter_count] = place_argument(next, &info);
         if (info.argument_size > RQ_MAX_ARGUMENT_BYTES) {
-            refuse_argument(state, next, format(state->run,
-                 "with '%s', the arguments of kernel '%s' take %" PRIu32 " bytes, and the most is %d (4 KB): pass a "
-                 "pointer to device memory",
-                 next->name, info.name, info.argument_size, RQ_MAX_ARGUMENT_BYTES));
+            refuse_argument(state, next,
+                            format(state->run,
+                                   "with '%s', the arguments of kernel '%s' take %" PRIu32
+                                   " bytes, and the most is %d (4 KB): pass a "
+                                   "pointer to device memory",
+                                   next->name, info.name, info.argument_size, RQ_MAX_ARGUMENT_BYTES));
         }
         if (info.value_size > MODULE_MAX_VALUE_BYTES) {
-            refuse_argument(state, next, format(state->run,
-                 "with '%s', the reducers of kernel '%s' take %" PRIu32 " bytes, and the most is %d (1 MiB)",
-                 next->name, info.name, info.value_size, MODULE_MAX_VALUE_BYTES));
+            refuse_argument(state, next,
+                            format(state->run,
+                                   "with '%s', the reducers of kernel '%s' take %" PRIu32
+                                   " bytes, and the most is %d (1 MiB)",
+                                   next->name, info.name, info.value_size, MODULE_MAX_VALUE_BYTES));
         }
         if (next->kind == RQ_PARAMETER_REDUCER && natural_alignment(next->type) > value_alignment) {
             value_alignment = natural_alignment(next->type);

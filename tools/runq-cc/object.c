@@ -113,9 +113,9 @@ static text encode_module(const build *state)
                                       .image_count = (uint32_t)state->images.count,
                                       .kernels = state->kernels,
                                       .images = state->images.items,
-.details = state->details,
-.has_effects = true,
-.has_types = true};
+                                      .details = state->details,
+                                      .has_effects = true,
+                                      .has_types = true};
     text encoded = new_text(state->run);
     unsigned char *bytes = NULL;
     size_t size = 0;

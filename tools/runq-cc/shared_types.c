@@ -1,4 +1,5 @@
-/* The types in the kernels' signatures, as a launcher can name them. It sees only what headers with no kernels declare. */
+/* The types in the kernels' signatures, as a launcher can name them. It sees only what headers with no kernels declare.
+ */
 #include "build.h"
 
 static bool is_in_header(const unit *source, const token *at)
@@ -15,7 +16,8 @@ symbol *launcher_typedef(const unit *source, const type *of)
 {
     for (symbol *alias = of->alias; alias; alias = alias->type->alias) {
         if (alias->is_provided ? (is_integer(of) || of->record) && alias->name->text[0] != '_'
-                               : of->record && !alias->type->alias && alias->scope == FILE_SCOPE && is_in_header(source, alias->place) && can_see(source, of->record)) {
+                               : of->record && !alias->type->alias && alias->scope == FILE_SCOPE &&
+                                     is_in_header(source, alias->place) && can_see(source, of->record)) {
             return alias;
         }
     }
@@ -34,7 +36,8 @@ typedef struct launcher_speller {
 
 static const char *name_for_launcher(speller *self, const type *of)
 {
-    static const char *const keywords[] = {[RECORD_STRUCT] = "struct", [RECORD_UNION] = "union", [RECORD_ENUM] = "enum"};
+    static const char *const keywords[] = {
+        [RECORD_STRUCT] = "struct", [RECORD_UNION] = "union", [RECORD_ENUM] = "enum"};
     const unit *source = ((launcher_speller *)self)->source;
     if (launcher_typedef(source, of)) {
         return launcher_typedef(source, of)->name->text;
@@ -75,10 +78,14 @@ void list_shared_types(build *state)
         for (size_t a = 0; a < listed->arguments.count; a++) {
             const argument *next = &listed->arguments.items[a];
             const type *heart = innermost(next->type);
-            if (next->kind != RQ_PARAMETER_LOCAL && heart->kind == TYPE_RECORD && !is_named_by_launcher(source, heart)) {
+            if (next->kind != RQ_PARAMETER_LOCAL && heart->kind == TYPE_RECORD &&
+                !is_named_by_launcher(source, heart)) {
                 refuse_now(source, next->parameter->place,
-                           format(state->run, "parameter '%s' of kernel '%s' has a struct type that its launcher cannot see: define the struct in a "
-                                              "header with no kernels", next->name, listed->function->name->text));
+                           format(state->run,
+                                  "parameter '%s' of kernel '%s' has a struct type that its launcher cannot see: "
+                                  "define the struct in a "
+                                  "header with no kernels",
+                                  next->name, listed->function->name->text));
             }
             share(state, next->type);
         }
@@ -141,7 +148,9 @@ file_list launcher_includes(const unit *source)
             const argument *next = &source->kernels.items[k].arguments.items[a];
             const type *heart = innermost(next->type);
             if (next->kind != RQ_PARAMETER_LOCAL && is_named_by_launcher(source, heart)) {
-                need_declaration(source, is_needed, &found, launcher_typedef(source, heart) ? launcher_typedef(source, heart) : heart->record->name->tag);
+                need_declaration(source, is_needed, &found,
+                                 launcher_typedef(source, heart) ? launcher_typedef(source, heart)
+                                                                 : heart->record->name->tag);
             }
         }
     }

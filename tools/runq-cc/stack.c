@@ -49,7 +49,8 @@ static bool can_call(string_list names, const char *called)
 }
 
 /* Adds a function's frame to the bytes of each kernel that can call it. Any kernel can call the rest of runq's. */
-static void add_frame(const build *state, const string_list *reached, const char *called, uint64_t frame, uint64_t *bytes)
+static void add_frame(const build *state, const string_list *reached, const char *called, uint64_t frame,
+                      uint64_t *bytes)
 {
     bool has_caller = false;
     for (size_t k = 0; k < state->source.kernels.count; k++) {

@@ -33,7 +33,8 @@ static void describe_type(text *out, const type *of)
     for (; of; of = of->target) {
         put(out, " %u %d %" PRIu64, of->qualifiers & ~(unsigned)QUALIFIER_RESTRICT, of->kind, of->length);
         if (of->record) {
-            put(out, " %d %s %zu", of->record->kind, of->record->name ? of->record->name->text : "", of->record->shared_number);
+            put(out, " %d %s %zu", of->record->kind, of->record->name ? of->record->name->text : "",
+                of->record->shared_number);
         }
     }
     put(out, "\n");
@@ -49,7 +50,8 @@ static void describe_shared_type(text *out, const record *described)
         describe_type(out, next->type);
     }
     for (size_t k = 0; k < described->constants.count; k++) {
-        put(out, "%s %" PRIu64 "\n", described->constants.items[k]->name->text, (uint64_t)described->constants.items[k]->value);
+        put(out, "%s %" PRIu64 "\n", described->constants.items[k]->name->text,
+            (uint64_t)described->constants.items[k]->value);
     }
 }
 

@@ -14,7 +14,8 @@ static const char clang_flags[] = "-Wno-unused-command-line-argument -Wno-used-b
 
 static job job_on_original(build *state, const char *flags)
 {
-    const char *all = format(state->run, "%s %s -fgnu89-inline -g0 -c", predefined_number(state, "__clang__") ? clang_flags : "", flags);
+    const char *all = format(state->run, "%s %s -fgnu89-inline -g0 -c",
+                             predefined_number(state, "__clang__") ? clang_flags : "", flags);
     job check = compiler_job(state, state->include_folder, all, scratch_path(&state->jobs, ".o"));
     APPEND(state->run, check.command, "-isystem");
     APPEND(state->run, check.command, state->include_folder);
@@ -48,7 +49,8 @@ static const source_file *header_of_message(const unit *source, const char *mess
     }
     for (size_t k = 0; k < source->files.count; k++) {
         const source_file *file = source->files.items[k];
-        if (file != source->main_file && !file->has_kernels && starts_with(message, file->path) && message[strlen(file->path)] == ':') {
+        if (file != source->main_file && !file->has_kernels && starts_with(message, file->path) &&
+            message[strlen(file->path)] == ':') {
             *line = strtoul(message + strlen(file->path) + 1, NULL, 10);
             return file;
         }

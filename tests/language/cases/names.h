@@ -162,6 +162,10 @@ CASE(a_block_may_declare_what_the_file_defines)
 const int defined_later = 30;
 int called_later(int n) { return n * 7; }
 
+/* <runq/kernel.h> has included <stdbool.h>. */
+#undef bool
+#undef true
+#undef false
 typedef struct class { int public, private, protected, friend; struct class *this; } class;
 enum namespace { using, template, typename = 5 };
 static int operator(int new, int delete) { return new - delete; }
@@ -206,12 +210,12 @@ CASE(names_of_the_vendors_are_names)
 {
     const float3 threadIdx = {1, 2, seed};
     struct { int blockDim, warpSize, CUDART_VERSION, cudaSuccess, hipThreadIdx_x, HIP_VERSION, INFINITY, NAN; } s = {1, 2, 3, 4, 5, 6, 7, 8};
-    int hipBlockDim_x = 1, hipSuccess = 2, CUDA_VERSION = 3, M_PI = 4, INT_MAX = 5, assert = 6, errno = 7, stdout = 8, EOF = 9;
+    int hipBlockDim_x = 1, hipSuccess = 2, CUDA_VERSION = 3, HUGE = 4, INT_MAX = 5, assert = 6, errno = 7, stdout = 8, EOF = 9;
     int global = 1, local = 2, kernel = 3, constant = 4, printf = 5, memcpy = 6, sqrt = 7, isnan = 8, linux = 9, unix = 10, I = 11;
     return ALL(threadIdx.z, sizeof(dim3) + sizeof(half) + sizeof(uint) + sizeof(int2), min(seed, 2), atomicAdd(seed), rsqrt(seed),
                clock(), malloc(seed), sinpi(seed), blockIdx + gridDim[seed & 1] + y1,
                s.blockDim + s.warpSize + s.CUDART_VERSION + s.cudaSuccess + s.hipThreadIdx_x + s.HIP_VERSION + s.INFINITY + s.NAN,
-               hipBlockDim_x + hipSuccess + CUDA_VERSION + M_PI + INT_MAX + assert + errno + stdout + EOF,
+               hipBlockDim_x + hipSuccess + CUDA_VERSION + HUGE + INT_MAX + assert + errno + stdout + EOF,
                global + local + kernel + constant + printf + memcpy + sqrt + isnan + linux + unix + I);
 }
 

@@ -6,11 +6,19 @@
 #include <math.h>
 
 /* A value of the type that an argument counts as: an integer is a double. */
-#define RQ_AS(x) _Generic((x), float : 0.0F, long double : 0.0L, float _Complex : 0.0F * _Complex_I, double _Complex : 0.0 * _Complex_I, long double _Complex : 0.0L * _Complex_I, default : 0.0)
+#define RQ_AS(x)                                                                        \
+    _Generic((x), float : 0.0F, long double : 0.0L, float _Complex : 0.0F * _Complex_I, \
+             double _Complex : 0.0 * _Complex_I, long double _Complex : 0.0L * _Complex_I, default : 0.0)
 
 #define RQ_REAL(name, like) _Generic((like), float : name##f, double : name, long double : name##l)
-#define RQ_EITHER(name, other, like) \
-    _Generic((like), float : name##f, double : name, long double : name##l, float _Complex : other##f, double _Complex : other, long double _Complex : other##l)
+#define RQ_EITHER(name, other, like)       \
+    _Generic((like), float                 \
+             : name##f, double             \
+             : name, long double           \
+             : name##l, float _Complex     \
+             : other##f, double _Complex   \
+             : other, long double _Complex \
+             : other##l)
 #define RQ_COMPLEX(name, like) RQ_EITHER(name, name, like)
 
 #define acos(x) RQ_EITHER(acos, cacos, RQ_AS(x))(x)

@@ -45,7 +45,7 @@ void rq_sum_c64_combine(rq_sum_c64 *rq_reducer, double _Complex rq_term);
     , rq_minloc_##S * : rq_minloc_##S##_combine_at, rq_maxloc_##S * : rq_maxloc_##S##_combine_at
 
 /* rq_combine(reducer, value) feeds a sum, product, minimum, maximum or exact sum. */
-#define rq_combine(reducer, ...)                                                         \
+#define rq_combine(reducer, ...)                                                                           \
     (__extension__ _Generic((reducer), RQ_NUMBER_TYPES(RQ_CHOOSE_COMBINE) RQ_CHOOSE_COMPLEX rq_exact_sum * \
                             : rq_exact_sum_combine))(reducer, __VA_ARGS__)
 

@@ -58,7 +58,7 @@
     } name;                                                            \
     RQ_FUNCTION name rq_start_##name(rq_value_##name rq_first)         \
     {                                                                  \
-        RQ_NO_FIRST_VALUE const name rq_worker = {rq_first};                             \
+        RQ_NO_FIRST_VALUE const name rq_worker = {rq_first};           \
         return rq_worker;                                              \
     }                                                                  \
     RQ_FUNCTION rq_value_##name rq_read_##name(const name *rq_reducer) \
