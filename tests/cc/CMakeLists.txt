@@ -5,7 +5,7 @@ add_library(runq_cc_test_project STATIC project.c)
 target_include_directories(runq_cc_test_project PUBLIC .)
 target_link_libraries(runq_cc_test_project PUBLIC runq_test_support)
 target_compile_definitions(runq_cc_test_project
-  PUBLIC C_COMPILER="${CMAKE_C_COMPILER}" STUB_DIR="${CMAKE_INSTALL_DATADIR}/runq/stubs"
+  PUBLIC C_COMPILER="${CMAKE_C_COMPILER}" STUB_DIR="${CMAKE_INSTALL_DATADIR}/runq/cc/stubs"
   SANITIZER_FLAGS="${sanitizer_flags}")
 add_dependencies(runq_cc_test_project runq-cc)
 

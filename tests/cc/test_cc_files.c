@@ -92,49 +92,22 @@ static void helpers_may_be_inline_alone_or_have_names_that_glibc_takes(void **st
 }
 
 /* The list of macros that the compiler has after `code`, each line starting with "#define". */
-static const char *macros_of(const char *code, const char *folder, const char *flag)
+static const char *macros_of(const char *code, const char *folder)
 {
     write_file("macros.c", code);
-    const outcome result = run(C_COMPILER, "-std=c11", "-E", "-dM", flag, text("-I%s", folder), "macros.c");
+    const outcome result = run(C_COMPILER, "-std=c11", "-E", "-dM", text("-I%s", folder), "macros.c");
     assert_succeeds(result);
     return result.out;
-}
-
-static void the_stubs_numbers_and_types_are_the_c_librarys(void **state)
-{
-    (void)state;
-    const char *includes = "#include <float.h>\n#include <limits.h>\n#include <math.h>\n#include <stdint.h>\n"
-                           "#include <runq/math_constants.h>\n";
-    const char *checks = "";
-    int count = 0;
-    for (const char *line = macros_of(includes, build_path(STUB_DIR), "-nostdinc"); *line;
-         line = strchr(line, '\n') + 1) {
-        const char *name = text("%.*s", (int)strcspn(line + 8, " ("), line + 8), *rest = line + 8 + strlen(name);
-        const char *meaning = text("%.*s", (int)strcspn(rest + 1, "\n"), rest + 1);
-        if (name[0] != '_' && rest[0] == ' ' && strcmp(name, meaning) != 0) {
-            checks = text("%sCHECK(%s, %s)\n", checks, name, meaning);
-            count++;
-        }
-    }
-    assert_true(count > 100);
-    write_file(
-        "main.c",
-        text("#include <float.h>\n#include <limits.h>\n#include <math.h>\n#include <stdint.h>\n#include <stdio.h>\n"
-             "#define CHECK(a, b) if (a != b || !_Generic(a, __typeof__(b): 1, default: 0)) puts(#a);\n"
-             "int main(void) {\n%s}\n",
-             checks));
-    link_program(C_COMPILER, "main.c");
-    assert_string_equal(run("./program").out, "");
 }
 
 static void each_macro_of_the_kernel_stub_is_a_macro_of_the_real_header(void **state)
 {
     (void)state;
-    const char *real = macros_of(INCLUDE_KERNEL_H, source_path("core/include"), "-w");
-    for (const char *line = macros_of(INCLUDE_KERNEL_H, build_path(STUB_DIR), "-nostdinc"); *line;
+    const char *real = macros_of(INCLUDE_KERNEL_H, source_path("core/include"));
+    for (const char *line = macros_of(INCLUDE_KERNEL_H, build_path(STUB_DIR)); *line;
          line = strchr(line, '\n') + 1) {
         const char *start = text("%.*s", 8 + (int)strcspn(line + 8, " ("), line);
-        if (!strstr(start, "RQ_STUB") && !strstr(real, text("%s ", start)) && !strstr(real, text("%s(", start))) {
+        if (!strstr(real, text("%s ", start)) && !strstr(real, text("%s(", start))) {
             fail_msg("only the stubs have %s", start);
         }
     }
@@ -149,7 +122,6 @@ int main(void)
         test_in_new_folder(utf_16_is_named_as_the_cause),
         test_in_new_folder(a_file_with_no_kernel_builds_with_a_warning),
         test_in_new_folder(helpers_may_be_inline_alone_or_have_names_that_glibc_takes),
-        test_in_new_folder(the_stubs_numbers_and_types_are_the_c_librarys),
         test_in_new_folder(each_macro_of_the_kernel_stub_is_a_macro_of_the_real_header),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,9 +5,10 @@ add_executable(runq::runq-cc ALIAS runq-cc)
 target_link_libraries(runq-cc PRIVATE runq_frontend runq_format runq_support runq::runq)
 runq_strict(runq-cc)
 
-set(stub_folder "${CMAKE_INSTALL_DATADIR}/runq/stubs")
+# Not in runq/stubs, where an installation over release 0.1 would find stubs of the C library.
+set(stub_folder "${CMAKE_INSTALL_DATADIR}/runq/cc/stubs")
 file(RELATIVE_PATH bin_to_include "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-file(RELATIVE_PATH bin_to_stubs "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/runq/stubs")
+file(RELATIVE_PATH bin_to_stubs "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/runq/cc/stubs")
 set_source_files_properties(compiler.c PROPERTIES
   COMPILE_DEFINITIONS "BIN_TO_INCLUDE=\"${bin_to_include}\";BIN_TO_STUBS=\"${bin_to_stubs}\"")
 
