@@ -8,7 +8,7 @@ add_library(runq_frontend STATIC
   parse/printing.c parse/specifiers.c parse/statements.c parse/tags.c parse/thread_loops.c
   check/accesses.c check/barriers.c check/blocks.c check/calls.c check/effects.c check/kernels.c check/pointers.c check/reach.c
   check/signatures.c
-  lower/complex.c lower/expressions.c lower/order.c lower/places.c lower/statements.c lower/variables.c
+  lower/complex.c lower/expressions.c lower/links.c lower/order.c lower/places.c lower/statements.c lower/variables.c
   print/data.c print/expressions.c print/names.c print/page.c print/records.c print/statements.c print/unit.c)
 target_include_directories(runq_frontend PUBLIC . tokens tree check print PRIVATE parse lower)
 target_link_libraries(runq_frontend PUBLIC runq::headers Threads::Threads m)

@@ -92,9 +92,10 @@ struct unit {
     struct parser *parser;
 
     LIST(kernel) kernels;
-    symbol_list functions; /* That the kernels reach, and that have a body to print. */
-    symbol_list statics;   /* The variables outside functions that they reach. */
-    symbol_list addressed; /* The functions whose addresses they take. */
+    symbol_list functions;     /* That the kernels reach, and that have a body to print. */
+    symbol_list statics;       /* The variables outside functions that they reach. */
+    symbol_list inner_statics; /* And the static ones inside. */
+    symbol_list addressed;     /* The functions whose addresses they take. */
     LIST(mechanism *) mechanisms;
     bool is_unfused;   /* A pragma asks for --fp=strict. */
     bool always_waits; /* A value that is read outside the thread loops needs RQ_EACH_THREAD_NOWAIT's barrier. */

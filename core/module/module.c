@@ -4,8 +4,7 @@
 #include "linked.h"
 #include "support/errors.h"
 
-#include <runq/host_plugin.h>
-#include <runq/host_stack.h>
+#include <runq/host_stop.h>
 
 #include <module_features.h>
 #include <string.h>
@@ -106,7 +105,7 @@ static struct loaded_module *find_on_device(struct rq_module_state *state, const
     return loaded;
 }
 
-/* What make_identity passes through rq_host_call_with_stack. */
+/* What make_identity passes through rq_host_call_guarded. */
 struct identity_call {
     void (*identity)(void *values);
     void *values;
@@ -129,8 +128,9 @@ static rq_status fill_identity(const module_contents *contents, const rq_kernel_
     if (info->value_size == 0 || contents->image_count == 0 || !rq_host_is_code(image)) {
         return RQ_OK;
     }
-    struct identity_call call = {((const rq_host_kernel *)image->data)[info->index].identity, values};
-    return rq_host_call_with_stack(info, rq_host_stack_need(info), call_identity, &call, error);
+    const rq_host_kernel *code = (const rq_host_kernel *)image->data + info->index;
+    struct identity_call call = {code->identity, values};
+    return rq_host_call_guarded(code, info, call_identity, &call, error);
 }
 
 static rq_status make_identity(const module_contents *contents, const rq_kernel_info *info, void **out, rq_error *error)

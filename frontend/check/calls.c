@@ -7,6 +7,10 @@
 /* The `lowest_visit` of a function whose group is known. */
 #define GROUPED UINT_MAX
 
+/* Half of what a GPU's check of the stack leaves, and a guess at what a call takes besides its variables. */
+#define MAX_UNCHECKED_BYTES 2048
+#define FRAME_OVERHEAD 64
+
 typedef struct grouper {
     unit *source;
     symbol_list open; /* Visited, and in no group yet. */
@@ -84,6 +88,24 @@ static void visit_callees(grouper *state, symbol *visited, unsigned depth)
     }
 }
 
+/* A check leaves a few KiB for what is called after it. A function that may take more than that checks again. */
+static void place_stack_checks(call_groups groups)
+{
+    for (size_t k = groups.count; k-- > 0;) {
+        for (size_t m = 0; m < groups.items[k].count; m++) {
+            function *caller = groups.items[k].items[m]->function;
+            const uint64_t used =
+                caller->unchecked_bytes ? caller->unchecked_bytes + caller->frame_bytes + FRAME_OVERHEAD : 0;
+            caller->checks_stack = caller->is_recursive || used > MAX_UNCHECKED_BYTES;
+            for (size_t c = 0; c < caller->callees.count; c++) {
+                function *called = caller->callees.items[c]->function;
+                const uint64_t above = caller->checks_stack ? 1 : used;
+                called->unchecked_bytes = above > called->unchecked_bytes ? above : called->unchecked_bytes;
+            }
+        }
+    }
+}
+
 call_groups group_by_calls(unit *source)
 {
     grouper state = {.source = source};
@@ -92,6 +114,7 @@ call_groups group_by_calls(unit *source)
             visit_callees(&state, source->functions.items[k], 0);
         }
     }
+    place_stack_checks(state.groups);
     return state.groups;
 }
 

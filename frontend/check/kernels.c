@@ -24,7 +24,8 @@ static void start_summary(unit *source, const symbol *of)
     APPEND(source->run, made->outer, new_object(source, OBJECT_UNKNOWN, NULL));
     made->scratch =
         object_of(source, duplicate(source->run, &(symbol){.type = of->type, .is_temporary = true}, sizeof(symbol)));
-    made->recurses = made->starts_after_reads = of->function->is_recursive;
+    made->recurses = of->function->checks_stack;
+    made->starts_after_reads = of->function->is_recursive;
 }
 
 static object *pointee_of(const kernel *of, size_t argument_index)
@@ -177,6 +178,11 @@ void find_effects(unit *source)
         if (source->stub_folder) {
             check_kernel(source, next);
         }
+    }
+    for (size_t k = 0; k < source->functions.count; k++) {
+        function *next = source->functions.items[k]->function;
+        next->has_barrier = next->summary->barrier_at;
+        next->has_grid_barrier = next->summary->uses_grid_barrier;
     }
     /* Callers first, each tells its callees whether they start after reads. */
     for (size_t k = groups.count; k-- > 0;) {

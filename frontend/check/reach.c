@@ -113,8 +113,7 @@ static bool is_constant_address(const expression *value)
     case EXPRESSION_DECAY:
         return is_static_place(value->left);
     case EXPRESSION_CAST:
-        return is_constant_address(value->left) &&
-               (value->type->target->kind == TYPE_FUNCTION) == (value->left->type->target->kind == TYPE_FUNCTION);
+        return is_constant_address(value->left);
     case EXPRESSION_BINARY:
         return is_constant_address(value->left) && value->right->kind == EXPRESSION_CONSTANT;
     default:
@@ -127,8 +126,7 @@ static bool is_constant_data(const expression *value)
     if (value->kind == EXPRESSION_COMPLEX) {
         return is_constant_data(value->left) && is_constant_data(value->right);
     }
-    return value->kind == EXPRESSION_CONSTANT ? value->type->kind != TYPE_POINTER || !value->bits
-                                              : is_constant_address(value);
+    return value->kind == EXPRESSION_CONSTANT || is_constant_address(value);
 }
 
 static void check_static_value(unit *source, const symbol *variable)
@@ -138,9 +136,8 @@ static void check_static_value(unit *source, const symbol *variable)
         const expression *value = k < given->values.count ? given->values.items[k]->value : given->value;
         if (value && !is_constant_data(value)) {
             reject(source, value->place,
-                   "'%s' is static, so a device needs this to be a number, NULL, or an address with no cast between "
-                   "integers, "
-                   "data and functions: work it out inside the kernel",
+                   "'%s' is static, so a device needs this to be a constant number, or an address that is kept as a "
+                   "pointer: work it out inside the kernel",
                    variable->name->text);
         }
     }
@@ -160,6 +157,9 @@ static void reach_static(reacher *state, symbol *used, const token *at)
                "kernels nor "
                "the program can change: give it a value, or pass it to the kernel",
                used->name->text);
+    }
+    if (source->current->function && holds_pointer(used->type)) {
+        source->current->function->names_static_pointers = true;
     }
     if (used->scope <= FILE_SCOPE) {
         reach(state, used, at);
@@ -186,6 +186,8 @@ static void check_variable(unit *source, const symbol *variable)
     }
     if (variable->is_static) {
         check_static_value(source, variable);
+    } else {
+        source->current->function->frame_bytes += size_of(variable->type);
     }
 }
 
@@ -225,8 +227,12 @@ static void judge_expression(visitor *walk, expression *judged)
 
 static void judge_statement(visitor *walk, statement *judged)
 {
+    unit *source = ((reacher *)walk)->source;
     if (judged->kind == STATEMENT_DECLARATION) {
-        check_variable(((reacher *)walk)->source, judged->variable);
+        check_variable(source, judged->variable);
+        if (judged->variable->is_static) {
+            APPEND(source->run, source->inner_statics, judged->variable);
+        }
     }
 }
 

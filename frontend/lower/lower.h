@@ -25,6 +25,7 @@ bool is_flattened(const type *of);
 typedef struct lowerer {
     unit *source;
     symbol *function;
+    symbol *linker; /* See links.c. NULL if none is needed. */
     statement_list *current;
     statement_list *block;      /* The innermost that the user wrote, in which a compound literal lives. */
     statement_list temporaries; /* The declarations of the parser's. */
@@ -81,6 +82,11 @@ expression *lower_pointer_arithmetic(lowerer *state, expression *value);
 
 /* Lowers a cast or an operator that has a complex operand or result. */
 expression *lower_complex(lowerer *state, expression *value);
+
+/* ---- links.c ---- */
+
+/* Adds the function that sets the addresses which a device's loader cannot, and returns it. NULL if there are none. */
+symbol *link_statics(unit *source);
 
 /* ---- variables.c and statements.c ---- */
 

@@ -193,7 +193,9 @@ static void lower_statement(lowerer *state, const statement *original)
         emit(state, lower_value(state, original->value));
         return;
     case STATEMENT_DECLARATION:
-        lower_declaration(state, original->variable);
+        if (original->variable->scope > FILE_SCOPE) {
+            lower_declaration(state, original->variable);
+        }
         return;
     case STATEMENT_IF:
         made->value = lower_value(state, made->value);
@@ -239,9 +241,12 @@ static void lower_function(lowerer *state, symbol *lowered)
     state->function = source->current = lowered;
     state->temporaries = (statement_list){0};
     state->current = &start;
-    if (lowered->function->is_recursive) {
+    if (lowered->function->checks_stack) {
         expression *message = stop_message(source, lowered->place, lowered->name->text);
         emit(state, lower_value(state, call_built_in(source, lowered->place, "RQ_CHECK_STACK", message, NULL)));
+    }
+    if (state->linker && lowered->function->names_static_pointers) {
+        emit(state, call(source, lowered->place, name_of(source, lowered->place, state->linker), (expression_list){0}));
     }
     statement *body = lower_block(state, lowered->function->body, NULL);
     if (lowered->type->target->kind != TYPE_VOID && (!body->inner.last || body->inner.last->kind != STATEMENT_RETURN)) {
@@ -260,7 +265,7 @@ static void lower_function(lowerer *state, symbol *lowered)
 
 void lower_unit(unit *source)
 {
-    lowerer state = {.source = source};
+    lowerer state = {.source = source, .linker = link_statics(source)};
     for (size_t k = 0; k < source->functions.count; k++) {
         lower_function(&state, source->functions.items[k]);
     }

@@ -27,7 +27,9 @@ static void assign_parts(lowerer *state, expression *place, const initializer *g
     for (size_t k = 0; k < given->parts.count; k++) {
         const initializer *part = given->parts.items[k];
         if (part && !(part->value && is_null_constant(part->value))) {
-            assign_parts(state, part_of(source, place, k), part);
+            expression *inner = part_of(source, place, k);
+            inner->type = without(source->run, inner->type, QUALIFIER_CONST); /* No member is printed with it. */
+            assign_parts(state, inner, part);
         }
     }
 }

@@ -223,6 +223,7 @@ static void read_inferred(parser *reader, const specifiers *start, statement_lis
     symbol *variable = declare(reader, SYMBOL_VARIABLE, name, of);
     variable->is_static = start->is_static || is_outermost(reader);
     variable->initial = single_value(reader->source, variable->is_static ? fold_fully(reader->source, value) : value);
+    variable->order = ++reader->source->walks;
     add_declaration(reader, into, variable);
 }
 

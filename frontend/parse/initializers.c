@@ -318,4 +318,5 @@ void read_initializer(parser *reader, symbol *variable)
     const size_t length = flexible_length(&object, variable->place, variable->type, object.root, true);
     variable->storage = length > 0 ? with_room(reader->run, of, length) : NULL;
     variable->initial = object.root;
+    variable->order = ++reader->source->walks;
 }

@@ -113,7 +113,7 @@ static void print_parts(printer *out, const type *of, const initializer *given)
 
 void print_initializer(printer *out, const type *of, const initializer *given)
 {
-    const expression *value = given ? given->value : NULL;
+    const expression *value = given && !(given->is_linked && out->reader == FOR_DEVICE) ? given->value : NULL;
     if (value && value->kind == EXPRESSION_COMPLEX) {
         put(&out->page, "{");
         print_expression(out, value->left, PRECEDENCE_ASSIGN);

@@ -7,13 +7,13 @@
 
 static const char host_words[] = "bool true false NULL offsetof main asm typeof linux unix";
 
-/* C++'s keywords, and what the vendors' headers may define as macros. */
+/* C++'s keywords, and what a device's headers may define as macros, as they may any name in capitals. */
 static const char device_words[] =
     "alignas alignof and and_eq bitand bitor catch char8_t char16_t char32_t class co_await co_return co_yield compl "
     "concept const_cast consteval constexpr constinit decltype delete dynamic_cast explicit export friend mutable "
     "namespace new noexcept not not_eq nullptr operator or or_eq private protected public reinterpret_cast requires "
     "static_assert static_cast template this thread_local throw try typeid typename using virtual wchar_t xor xor_eq "
-    "assert INFINITY NAN HUGE_VAL HUGE_VALF CHAR_BIT _... cuda... CUDA... CU_... NV_... hip... HIP... AMD...";
+    "assert errno stdin stdout stderr _... cuda... hip...";
 
 /* ---- Names ---- */
 
@@ -33,6 +33,7 @@ const char *spell_word(printer *out, const word *name)
     const symbol *built_in = name->built_in && name->built_in->is_provided ? name->built_in : NULL;
     bool is_taken = is_one_of(spelling, host_words) || (built_in && built_in->kind == SYMBOL_TYPEDEF);
     if (out->reader == FOR_DEVICE) {
+        is_taken |= strlen(spelling) > 2 && !strpbrk(spelling, "abcdefghijklmnopqrstuvwxyz");
         is_taken |= built_in || is_one_of(spelling, device_words) || spelling[strspn(spelling, NAME_CHARACTERS)];
     }
     return is_taken ? renamed(out->source->run, spelling) : spelling;
@@ -180,6 +181,16 @@ const char *spell_type(speller *how, const type *of, const char *name)
     }
     return format(how->run, "%s%s%s%.*s", spell_qualifiers(how, item_type(of)), heart, *name ? " " : "",
                   (int)strlen(name) - ends_with(name, " "), name);
+}
+
+/* Told that only `p` reaches some memory, a compiler may move accesses through `p` across a barrier. */
+const type *declared_type(const printer *out, const type *of)
+{
+    const bool meets_others =
+        !out->function || (out->reader == FOR_DEVICE ? out->function->has_barrier : out->function->has_grid_barrier);
+    return meets_others && of->kind == TYPE_POINTER && !is_const(of->target)
+               ? without(out->source->run, of, QUALIFIER_RESTRICT)
+               : of;
 }
 
 const char *spell_declaration(printer *out, const type *of, const char *name)

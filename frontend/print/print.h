@@ -38,7 +38,8 @@ typedef struct printer {
     text page;
     const source_file *file; /* Of the page's last line. NULL if the next needs a #line. */
     uint32_t line;
-    unsigned depth; /* Of blocks. */
+    const function *function; /* The one that is being printed, or NULL. */
+    unsigned depth;           /* Of blocks. */
 
     LIST(record *) records;               /* Those that have been named. */
     bool has_complex[TYPE_DOUBLE + 1];    /* By the kind of the parts. */
@@ -58,6 +59,9 @@ const char *spell_member(printer *out, const record *holder, const member *named
 
 /* The `name_of` of a printer's types. */
 const char *name_printed_type(speller *self, const type *of);
+
+/* The type that a variable or parameter of the current function is declared with. */
+const type *declared_type(const printer *out, const type *of);
 
 /* A declaration of that type, and the type alone as a cast has it. */
 const char *spell_declaration(printer *out, const type *of, const char *name);
@@ -94,7 +98,7 @@ bool is_negative(const expression *constant);
 void print_initializer(printer *out, const type *of, const initializer *given);
 
 /* Prints a variable's declaration, with no semicolon. */
-void print_variable(printer *out, symbol *variable, const char *storage, bool with_value);
+void print_variable(printer *out, symbol *variable, bool with_value);
 
 void print_block(printer *out, const statement *block);
 

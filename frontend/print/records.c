@@ -46,7 +46,8 @@ static void put_member(printer *out, text *page, const record *holder, const mem
     const type *item = item_type(printed->type);
     const bool is_struct = item->kind == TYPE_RECORD || item->kind == TYPE_COMPLEX;
     /* C++ cannot assign a struct with a const member, or copy one with a volatile struct in it. */
-    const type *of = without(page->run, printed->type, QUALIFIER_CONST | (is_struct ? QUALIFIER_VOLATILE : 0U));
+    const type *of =
+        without(page->run, declared_type(out, printed->type), QUALIFIER_CONST | (is_struct ? QUALIFIER_VOLATILE : 0U));
     put(page, "    ");
     if (printed->is_bit_field) {
         put(page, "%s : %u;\n",

@@ -5,19 +5,22 @@
 
 static void print_statement(printer *out, const statement *printed);
 
-void print_variable(printer *out, symbol *variable, const char *storage, bool with_value)
+void print_variable(printer *out, symbol *variable, bool with_value)
 {
     context *run = out->source->run;
-    const type *of = variable->storage ? variable->storage : variable->type;
+    const type *of = variable->storage ? variable->storage : declared_type(out, variable->type);
     const uint32_t alignment = variable->alignment > alignment_of(of) ? variable->alignment : alignment_of(of);
     if (alignment > natural_alignment(of)) {
         put(&out->page, "_Alignas(%" PRIu32 ") ", alignment);
     }
-    put(&out->page, "%s", storage);
-    if (variable->is_static) { /* No kernel changes it. */
-        of = qualified(run, without(run, of, QUALIFIER_VOLATILE), QUALIFIER_CONST);
+    put(&out->page, variable->is_static ? "static " : "");
+    if (variable->is_static) { /* No kernel changes it, but to link it. In a module's source, only such a one is not
+                                  const. */
+        const bool is_linked = out->source->stub_folder ? variable->is_linked : !is_const(of);
+        of = is_linked ? without(run, of, ALL_QUALIFIERS)
+                       : qualified(run, without(run, of, QUALIFIER_VOLATILE), QUALIFIER_CONST);
     }
-    if (variable->is_static && out->reader == FOR_DEVICE && (holds_pointer(of) || variable->is_announced)) {
+    if (variable->is_static && out->reader == FOR_DEVICE && holds_pointer(of)) {
         put(&out->page, "RQ_DATA ");
         out->has_data_mark = true;
     } else if (!variable->is_static && out->reader == FOR_HOST && variable->initial &&
@@ -40,7 +43,7 @@ static void print_clause(printer *out, const statement *printed)
     } else if (variable->is_private) {
         put(&out->page, "RQ_PRIVATE(%s, %s)", spell_declaration(out, variable->type, ""), spell_symbol(out, variable));
     } else {
-        print_variable(out, variable, variable->is_static ? "static " : "", true);
+        print_variable(out, variable, true);
     }
 }
 

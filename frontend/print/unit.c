@@ -9,13 +9,14 @@
 static void print_signature(printer *out, symbol *printed, bool with_names)
 {
     context *run = out->source->run;
-    const function *known = printed->function;
+    const function *known = out->function = printed->function;
     const signature *takes = printed->type->signature;
     text parameters = new_text(run);
     for (size_t k = 0; k < takes->parameters.count; k++) {
         symbol *next = takes->parameters.items[k];
         put(&parameters, "%s%s%s", k > 0 ? ", " : "", next->is_local_memory && known->is_kernel ? "RQ_LOCAL " : "",
-            with_names ? spell_declaration(out, next->type, spell_symbol(out, next)) : spell_cast(out, next->type));
+            with_names ? spell_declaration(out, declared_type(out, next->type), spell_symbol(out, next))
+                       : spell_cast(out, next->type));
     }
     if (known->is_kernel) {
         put(&out->page, "RQ_KERNEL ");
@@ -44,45 +45,29 @@ static void declare_library_functions(printer *out)
 
 /* ---- Static variables ---- */
 
-typedef struct announcer {
-    visitor walk;
-    printer *out;
-} announcer;
-
-/* Declares a variable whose address is needed before its definition. */
-static void announce(visitor *walk, expression *visited)
-{
-    printer *out = ((announcer *)walk)->out;
-    symbol *needed = visited->kind == EXPRESSION_NAME && visited->symbol->is_static ? visited->symbol : NULL;
-    if (needed && needed->printed_by != out->number) {
-        needed->printed_by = out->number;
-        needed->is_announced = true;
-        start_own_line(out, "");
-        print_variable(out, needed, "extern ", false);
-        put(&out->page, ";");
-    }
-}
-
-static int by_place(const void *left, const void *right)
+static int by_order(const void *left, const void *right)
 {
     const symbol *one = *(symbol *const *)left, *other = *(symbol *const *)right;
-    return one->place == other->place ? strcmp(one->name->text, other->name->text)
-                                      : (one->place > other->place) - (one->place < other->place);
+    return one->order == other->order ? strcmp(one->name->text, other->name->text)
+                                      : (one->order > other->order) - (one->order < other->order);
 }
 
+/* On the host an address may refer forwards, and C lets a variable be declared twice. */
 static void print_statics(printer *out, symbol_list statics)
 {
-    if (statics.count > 0) {
-        qsort(statics.items, statics.count, sizeof *statics.items, by_place);
-    }
+    bool has_links = false;
     for (size_t k = 0; k < statics.count; k++) {
-        symbol *next = statics.items[k];
-        announcer finder = {{announce, NULL}, out};
-        next->printed_by = out->number;
-        visit_initializer(&finder.walk, next->initial);
-        start_line(out, next->place);
-        print_variable(out, next, next->is_announced ? "" : "static ", true);
-        put(&out->page, ";");
+        has_links |= statics.items[k]->is_linked;
+    }
+    if (statics.count > 0) {
+        qsort(statics.items, statics.count, sizeof *statics.items, by_order);
+    }
+    for (int with_value = !has_links || out->reader == FOR_DEVICE; with_value < 2; with_value++) {
+        for (size_t k = 0; k < statics.count; k++) {
+            start_line(out, statics.items[k]->place);
+            print_variable(out, statics.items[k], with_value);
+            put(&out->page, ";");
+        }
     }
 }
 
@@ -114,13 +99,14 @@ static void print_table_entry(printer *out, size_t index)
     const kernel *listed = &out->source->kernels.items[index];
     const char *name = listed->function->name->text;
     text parameters = new_text(run);
+    out->function = listed->function->function;
     start_own_line(out, "");
     for (size_t k = 0; k < listed->arguments.count; k++) {
         const argument *next = &listed->arguments.items[k];
         const char *type_name =
             next->mechanism ? spell_symbol(out, next->mechanism->name) : format(run, "rq_type_%zu_%zu", index, k);
         if (!next->mechanism) {
-            put(&out->page, "\ntypedef %s;", spell_declaration(out, next->type, type_name));
+            put(&out->page, "\ntypedef %s;", spell_declaration(out, declared_type(out, next->type), type_name));
         }
         const char *suffix = next->name[strspn(next->name, NAME_CHARACTERS)] ? format(run, "%zu", k) : next->name;
         put(&parameters, " \\\n    %s(%s, rq_argument_%s, %" PRIu64 ", %" PRIu32 ")", kinds[next->kind], type_name,
@@ -170,6 +156,8 @@ static void print_whole(void *data)
     for (size_t k = 0; k < source->kernels.count; k++) {
         print_table_entry(out, k);
     }
+
+    out->function = NULL;
 
     /* A device's header may lack these two, and the code then does without. */
     const bool is_device = out->reader == FOR_DEVICE;

@@ -36,6 +36,7 @@ typedef struct initializer {
     expression *value;                 /* Or else ... */
     LIST(struct initializer *) parts;  /* ... its items or members, of which NULL is zero. A union has at most one. */
     LIST(struct initializer *) values; /* Of a whole object: those inside it that have a value, as they were written. */
+    bool is_linked;                    /* A device sets the value at run time. */
 } initializer;
 
 /* Something that was declared. */
@@ -75,8 +76,8 @@ struct symbol {
     bool may_change;          /* It is assigned, or its address is taken. */
     statement *thread_loop;   /* The one inside which, or by which, it is declared. */
     struct object *object;    /* What the analysis of effects knows of it. */
-    unsigned printed_by;      /* The last printer that declared it. */
-    bool is_announced;        /* It is declared before it is defined. */
+    unsigned order;           /* Of a static one: when its initializer ended, or 0. */
+    bool is_linked;           /* It holds an address that a device sets at run time. */
     const char *printed_name; /* If that is not its own. */
 };
 
@@ -119,8 +120,13 @@ struct function {
     LIST(symbol *) callees; /* With those whose address it takes, and those that it may call through a pointer. */
     LIST(const expression *) indirect_calls;
     bool has_address_taken, is_recursive;
-    unsigned visit, lowest_visit; /* For walks over the calls. */
-    struct summary *summary;      /* Its effects. */
+    bool names_static_pointers; /* It uses a static variable that holds some. */
+    uint64_t frame_bytes,
+        unchecked_bytes;                /* Of its variables, and of the frames above it since the stack was checked. */
+    bool checks_stack;                  /* It recurses, or may be the one that runs out of stack below what does. */
+    bool has_barrier, has_grid_barrier; /* Itself, or through a call. */
+    unsigned visit, lowest_visit;       /* For walks over the calls. */
+    struct summary *summary;            /* Its effects. */
 };
 
 /* A reducer, or a type with hooks. */

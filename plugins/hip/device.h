@@ -81,7 +81,8 @@ static __inline__ void rq_end_thread()
 static __attribute__((noinline)) unsigned rq_stack_depth()
 {
     char mark;
-    return (unsigned)(unsigned long)(__attribute__((address_space(5))) char *)&mark;
+    const unsigned depth = (unsigned)(unsigned long)(__attribute__((address_space(5))) char *)&mark;
+    return depth;
 }
 #endif
 

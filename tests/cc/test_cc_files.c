@@ -104,8 +104,7 @@ static void each_macro_of_the_kernel_stub_is_a_macro_of_the_real_header(void **s
 {
     (void)state;
     const char *real = macros_of(INCLUDE_KERNEL_H, source_path("core/include"));
-    for (const char *line = macros_of(INCLUDE_KERNEL_H, build_path(STUB_DIR)); *line;
-         line = strchr(line, '\n') + 1) {
+    for (const char *line = macros_of(INCLUDE_KERNEL_H, build_path(STUB_DIR)); *line; line = strchr(line, '\n') + 1) {
         const char *start = text("%.*s", 8 + (int)strcspn(line + 8, " ("), line);
         if (!strstr(real, text("%s ", start)) && !strstr(real, text("%s(", start))) {
             fail_msg("only the stubs have %s", start);

@@ -147,7 +147,7 @@ static void a_forced_include_may_use_system_headers_and_devices_see_their_macros
                                           "{ rq_combine(total, WIDTH); }\n");
     assert_succeeds(build_with("-include site.h"));
     assert_sum_is("70020");
-    assert_contains(run("strings", "k.o").out, "(7000 +");
+    assert_contains(run("strings", "k.o").out, "7002.0");
 }
 
 static void a_missing_tmpdir_is_passed_over(void **state)

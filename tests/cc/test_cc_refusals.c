@@ -60,23 +60,25 @@ static void input_past_the_limits_is_refused_at_once(void **state)
     check_refusal(text(LOOP("x[i] = %s1%s;"), repeated("(", 100000), repeated(")", 100000)), too_deep);
     check_refusal(text(LOOP("%s;"), repeated("if (i) ", 300)), too_deep);
     check_refusal(text(SIGNATURE("int %sp"), repeated("*", 300)), too_deep);
+    check_refusal(text(LOOP("x[i] = i%s;"), repeated(" + i", 100000)), "chains more than 16384");
+    check_refusal(text(LOOP("x[i] = %s0;"), repeated("i ? 1 : ", 100000)), "chains more than 16384");
+    check_refusal(text(LOOP("%s;"), repeated("if (i) {} else ", 100000)), "more than 16384 of 'else if'");
     check_refusal(text(LOOP("int %s;"), repeated("n", 1025)), "longer than 1024 bytes");
 
     assert_int_equal(truncate("k.rq.c", (64 << 20) + 1), 0);
     assert_contains(quick_runq_cc("-c", "k.rq.c").err, "larger than the limit of 64 MiB");
 }
 
-/* Each cast that the embedded source needs spells a type that holds two casts to the type before it. */
+/* Each type takes two of the one before, so written out it would double sixty times. */
 static void a_small_file_cannot_take_all_the_memory(void **state)
 {
     (void)state;
-    const char *code = "void *v; int (*p0)[1];";
+    const char *code = "typedef int t0;";
     for (int k = 0; k < 60; k++) {
-        code = text("%s int (*p%d)[sizeof(p%d = v) + sizeof(p%d = v)];", code, k + 1, k, k);
+        code = text("%s typedef void (*t%d)(t%d, t%d);", code, k + 1, k, k);
     }
-    write_file("k.rq.c", text(INCLUDE_KERNEL_H LOOP("%s"), code));
-    assert_contains(quick_runq_cc("-c", "k.rq.c").err,
-                    "k.rq.c:1: error: the declarations are too many or too intricate");
+    check_refusal(text(LOOP("%s t60 last = 0;"), code), "too intricate");
+    check_refusal(LOOP("char wide[1L << 40] = {[1L << 39] = 1};"), "may reach at most");
 }
 
 static void a_long_chain_of_else_if_is_not_nesting(void **state)

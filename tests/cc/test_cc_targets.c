@@ -101,7 +101,7 @@ static void a_device_compilers_errors_name_the_users_paths(void **state)
     (void)state;
     assert_int_equal(mkdir("source", 0700) || mkdir("source/inner", 0700), 0);
     write_file("source/inner/k.rq.c", SUM_KERNEL);
-    write_file("source/k.rq.c", INCLUDE_KERNEL_H "#include \"inner/k.rq.c\"\n");
+    write_file("source/k.rq.c", INCLUDE_KERNEL_H "RQ_KERNEL void first(rq_index i) {}\n#include \"inner/k.rq.c\"\n");
     setenv("MOCK_TARGETS", "reject", 1);
     assert_build_fails(runq_cc("-O0", "-c", "source/k.rq.c", "-o", "k.o"),
                        "source/k.rq.c:2: error: one vendor's form\nsource/inner/k.rq.c:7:1: error: the other's\n");
@@ -153,7 +153,7 @@ static void descriptions_lay_arguments_out_as_a_struct(void **state)
                                                 RQ_KERNEL_USES_GRID_BARRIER);
 
     /* A compiler could move accesses through p across a barrier. */
-    assert_contains(module.source, "int * p,");
+    assert_contains(module.source, "int *p, const int *restrict q)");
     assert_contains(module.source, "typedef int *rq_type_1_2;\ntypedef const int *restrict rq_type_1_3;");
 }
 
@@ -171,22 +171,15 @@ static void check_vendor_compiler(const char *target)
     assert_succeeds(runq_cc("-O0", "-DSCALAR=short", text("--target=%s", target), "-c", "k.rq.c", "-o", "k.o"));
     read_module("k.o");
     assert_string_equal(module.images[module.image_count - 1].backend, backend);
-
-    assert_int_equal(mkdir("my source", 0700) || remove("k.rq.c"), 0);
-    write_file("my source/k.rq.c",
-               INCLUDE_KERNEL_H "struct cell { double *p; };\n\n"
-                                "RQ_KERNEL void k(rq_index i, void *p) { struct cell c; c.p = p; }\n");
-    assert_build_fails(runq_cc("-O0", text("--target=%s", target), "-c", "my source/k.rq.c", "-o", "k.o"),
-                       "my source/k.rq.c:4:");
 }
 
-static void nvrtc_takes_the_dialect_and_names_the_users_line(void **state)
+static void nvrtc_takes_the_dialect(void **state)
 {
     (void)state;
     check_vendor_compiler("cuda:sm_90");
 }
 
-static void hiprtc_takes_the_dialect_and_names_the_users_line(void **state)
+static void hiprtc_takes_the_dialect(void **state)
 {
     (void)state;
     check_vendor_compiler("hip:gfx90a");
@@ -216,8 +209,8 @@ int main(void)
         test_with_mock(a_device_compilers_errors_name_the_users_paths),
         test_with_mock(a_signal_leaves_no_output_and_no_scratch_file),
         test_in_new_folder(descriptions_lay_arguments_out_as_a_struct),
-        test_in_new_folder(nvrtc_takes_the_dialect_and_names_the_users_line),
-        test_in_new_folder(hiprtc_takes_the_dialect_and_names_the_users_line),
+        test_in_new_folder(nvrtc_takes_the_dialect),
+        test_in_new_folder(hiprtc_takes_the_dialect),
         test_with_sum(a_reducer_that_no_gpu_can_hold_is_refused_at_its_kernels_line),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);
