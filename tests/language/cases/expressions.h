@@ -302,3 +302,25 @@ CASE(volatile_objects_compute)
     real *= x, real++, pointer++, x;
     return ALL(stored, grown, before, x, y, bits(real), *pointer);
 }
+
+CASE(a_choice_by_a_constant_has_no_qualifier)
+{
+    const int one = (int)seed, other = 2;
+    __typeof__(1 ? one : other) chosen = one;
+    __typeof__(&chosen) place = &chosen;
+    chosen += other;
+    return ALL(chosen, TYPE_OF(place));
+}
+
+typedef enum heading heading;
+typedef enum tiny tiny;
+struct course { heading *now; };
+enum heading { HEADING_BACK = -1, HEADING_ON = 1 };
+enum __attribute__((packed)) tiny { TINY_ONE = 1 };
+
+CASE(an_enum_is_named_before_it_is_defined)
+{
+    heading way = seed & 1 ? HEADING_BACK : HEADING_ON;
+    const struct course plan = {&way};
+    return ALL(way < 0, *plan.now / 2, (int64_t)way, sizeof(tiny));
+}

@@ -277,3 +277,22 @@ CASE(a_length_is_computed_in_each_round)
     for (int (*row)[width] = (void *)storage; *row < storage + 12; row++) hash = mix(hash, (*row)[2]);
     return hash;
 }
+
+static int first_only(int first, ...) { return 3 * first; }
+
+CASE(variable_arguments_are_evaluated_though_unread)
+{
+    int (*const indirect)(int, ...) = first_only;
+    int count = 0;
+    const int direct = first_only((int)seed, count++, 2.5f, "text", &count);
+    const int through = indirect(direct, count += 10);
+    return ALL(direct, through, first_only(1), count);
+}
+
+static int after_its_length(int n, const int items[n += 2]) { return n * items[0]; }
+
+CASE(a_parameters_first_length_is_evaluated)
+{
+    const int items[16] = {3};
+    return after_its_length(seed & 7, items);
+}

@@ -308,3 +308,45 @@ CASE(a_static_flexible_array_has_its_values)
     const struct counted *p = &counted;
     return ALL(sizeof counted, p->items[seed & 3], labelled.text[seed & 3]);
 }
+
+struct tally { int rounds, total; };
+
+/* After the jump it is the same object, whose old values the new ones are made of. */
+CASE(a_literal_is_made_again_from_itself)
+{
+    const struct tally start = {0, (int)seed}, *last = &start;
+again:
+    last = &(struct tally){last->rounds + 1, last->total + 7};
+    if (last->rounds < 4) goto again;
+    return ALL(last->rounds, last->total);
+}
+
+CASE(a_large_array_is_mostly_zeros)
+{
+    short marks[3000] = {[1] = (short)seed, [2999] = 5};
+    return ALL(marks[seed & 1], marks[1500 + seed], marks[2998 + (seed & 1)]);
+}
+
+static int halved(int n) { return n / 2; }
+static int (*const unprototyped[])() = {halved};
+static const int *const wide_text = L"wide";
+
+CASE(static_pointers_lead_to_what_is_near)
+{
+    static const char letters[] = "abcd";
+    static const char *const ends[] = {letters, letters + 3};
+    return ALL(*ends[seed & 1], ends[1] - ends[0], unprototyped[0]((int)seed), wide_text[seed & 3]);
+}
+
+enum { SHIFT_OF_64 = __builtin_ctz(64), BITS_IN_1000 = 32 - __builtin_clz(1000), ONES_IN_ALL = __builtin_popcountll(-1) };
+static const uint64_t known_early[] = {__builtin_bswap16(0x1234), __builtin_bswap32(0x80u), __builtin_bswap64(3), __builtin_parity(7),
+                                       __builtin_ffs(-8), __builtin_strlen("four\0more"), __builtin_clzl(1), "text"[2]};
+
+CASE(built_ins_of_constants_are_constants)
+{
+    const char sized[__builtin_popcount(0x70)] = {1, 2, 3};
+    switch (seed & 7) {
+    case __builtin_ctz(8): return sizeof sized;
+    default: return ALL(SHIFT_OF_64, BITS_IN_1000, ONES_IN_ALL, known_early[seed & 7], known_early[3], sized[2]);
+    }
+}

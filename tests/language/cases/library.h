@@ -142,3 +142,34 @@ CASE(numbers_are_classified)
     return ALL(fpclassify(x), fpclassify((float)x), !!isnan(x), !!isinf(x), !!isfinite(x), !!isnormal((float)x),
                !isnan(x) && signbit(x), isless(x, 1), islessgreater(x, 0.0f), isunordered(x, x), sizeof isnan(x), TYPE_OF(INFINITY));
 }
+
+char *strtok_r(char *, const char *, char **), *strsep(char **, const char *), *strchrnul(const char *, int);
+void *memmem(const void *, size_t, const void *, size_t);
+
+CASE(text_is_cut_into_pieces)
+{
+    char line[16], *rest = NULL;
+    uint64_t hash = 0;
+    strcpy(line, texts[seed & 7]);
+    for (char *piece = strtok_r(line, "a, ", &rest); piece; piece = strtok_r(NULL, "a, ", &rest)) {
+        hash = ALL(hash, piece - line, strlen(piece));
+    }
+    rest = strcpy(line, texts[seed & 7]);
+    for (char *piece; (piece = strsep(&rest, "a, "));) hash = ALL(hash, piece - line, strlen(piece));
+    const char *text = texts[seed & 7];
+    return ALL(hash, place_in(text, strchrnul(text, 'c')), place_in(text, memmem(text, strlen(text), "bc", 2)),
+               place_in(text, memmem(text, strlen(text), "", 0)));
+}
+
+CASE(older_names_copy_and_compare_bytes)
+{
+    char bytes[8] = "1234567";
+    __builtin_bcopy(bytes, bytes + 1, 4);
+    __builtin_bzero(bytes + (seed & 3), 2);
+    return ALL(of_bytes(bytes, sizeof bytes), __builtin_bcmp(bytes, "11", 2) != 0);
+}
+
+CASE(network_order_needs_no_macro)
+{
+    return ALL((htonl)((uint32_t)seed), (ntohl)(0x01020304), (htons)((uint16_t)seed), (ntohs)(0x0102));
+}
