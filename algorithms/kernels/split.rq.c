@@ -152,9 +152,9 @@ static inline void move_share(split_tile tile, int item_size, int thread, uint32
 }
 
 /* `table` is count_parts', scanned. `counts` receives the sizes of the first two parts. */
-RQ_KERNEL void move_parts(rq_block block, const void *in, const uint8_t *flags, void *out, const rq_index *table,
-                          rq_index *counts, tiling tiles, int kind, int item_size, RQ_LOCAL uint32_t *cells,
-                          RQ_LOCAL uint16_t *origins)
+RQ_KERNEL void move_parts(rq_block block, const void *in, const uint8_t *flags, void *out,
+                          const rq_index *restrict table, rq_index *counts, tiling tiles, int kind, int item_size,
+                          RQ_LOCAL uint32_t *cells, RQ_LOCAL uint16_t *origins)
 {
     const rq_index begin = block.index * tiles.tile_size;
     const rq_index firsts = table[block.count], seconds = table[2 * block.count] - firsts;

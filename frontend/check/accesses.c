@@ -17,7 +17,7 @@ static void widen(analysis *state, place *known, place more)
     state->has_learnt = true;
 }
 
-static void note_access(analysis *state, const memory_access *made, access_kind kind, zone where, summary *called)
+static void note_access(analysis *state, const memory_access *made, access_kind kind, zone where)
 {
     object *touched = made->bytes.object;
     if (touched->kind == OBJECT_VARIABLE) {
@@ -28,10 +28,10 @@ static void note_access(analysis *state, const memory_access *made, access_kind 
          k++) {
         const memory_access other = {{.object = state->summary->exposed.items[k].object}, made->at, made->cause};
         if (other.bytes.object != touched) {
-            note_access(state, &other, kind, where, called);
+            note_access(state, &other, kind, where);
         }
     }
-    note_hazard(state, touched, kind, where, called);
+    note_hazard(state, touched, kind, where);
     memory_access **known = &touched->accesses[where][kind];
     if (*known) {
         widen(state, &(*known)->bytes, made->bytes);
@@ -47,11 +47,11 @@ void touch(analysis *state, place_set where, uint64_t size, access_kind kind, co
         memory_access made = {where.items[k], at, NULL};
         made.bytes.is_exact &= size > 0 && !__builtin_add_overflow(made.bytes.high, size, &made.bytes.high);
         if (kind == ACCESS_ATOMIC) {
-            note_access(state, &made, ACCESS_WRITE, state->zone, NULL);
+            note_access(state, &made, ACCESS_WRITE, state->zone);
         }
-        note_access(state, &made, kind, state->zone, NULL);
+        note_access(state, &made, kind, state->zone);
         if (kind == ACCESS_ATOMIC || kind == ACCESS_VOLATILE_READ) {
-            note_access(state, &made, ACCESS_READ, state->zone, NULL);
+            note_access(state, &made, ACCESS_READ, state->zone);
         }
     }
 }
@@ -155,19 +155,18 @@ static place_set all_to_caller(const call_site *site, place_set inner)
     return found;
 }
 
-/* Notes the callee's accesses of the kinds from `first` to `last`. */
-static void note_accesses(const call_site *site, access_kind first, access_kind last)
+static void note_accesses(const call_site *site)
 {
     analysis *state = site->state;
-    summary *callee = site->called->function->summary;
+    const summary *callee = site->called->function->summary;
     for (size_t k = 0; k < callee->outer.count; k++) {
         for (zone inner = 0; inner < ZONES; inner++) {
-            for (access_kind kind = first; kind <= last; kind++) {
+            for (access_kind kind = 0; kind < ACCESS_KINDS; kind++) {
                 const memory_access *cause = callee->outer.items[k]->accesses[inner][kind];
                 const place_set where = cause ? to_caller(site, cause->bytes) : (place_set){0};
                 for (size_t p = 0; p < where.count; p++) {
                     note_access(state, &(memory_access){where.items[p], site->at, cause}, kind,
-                                inner > state->zone ? inner : state->zone, callee);
+                                inner > state->zone ? inner : state->zone);
                 }
             }
         }
@@ -181,8 +180,8 @@ place_set note_call(analysis *state, const symbol *called, const token *at, cons
         return note_built_in(state, called, at, pointers, written);
     }
     const call_site site = {state, called, at, pointers, written};
-    const summary *callee = called->function->summary;
-    summary *caller = state->summary;
+    summary *callee = called->function->summary, *caller = state->summary;
+    const hazards at_entry = state->pending;
     if (callee->barrier_at) {
         note_barrier(state, at);
     }
@@ -199,9 +198,11 @@ place_set note_call(analysis *state, const symbol *called, const token *at, cons
         }
     }
     learn(state, &caller->exposed, blurred(state->source, all_to_caller(&site, callee->exposed)));
-    /* The callee has seen to what its own reads need, so they come last. */
-    note_accesses(&site, ACCESS_WRITE, ACCESS_PRINT);
-    note_accesses(&site, ACCESS_READ, ACCESS_VOLATILE_READ);
-    join_hazards(state, (hazards){.writes = all_to_caller(&site, callee->at_exits.writes)});
+    note_accesses(&site);
+    if (callee->barrier_at) {
+        const hazards left = {all_to_caller(&site, callee->at_exits.reads),
+                              all_to_caller(&site, callee->at_exits.writes)};
+        pass_hazards(state, callee, all_to_caller(&site, callee->early_writes), at_entry, left);
+    }
     return all_to_caller(&site, callee->returned);
 }

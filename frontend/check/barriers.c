@@ -43,7 +43,31 @@ static bool may_overlap(place_set pending, const object *touched)
     return false;
 }
 
-void note_hazard(analysis *state, object *touched, access_kind kind, zone where, summary *called)
+/* The function's scratch object stands among the pending reads for all that its callers may have read. */
+static bool is_before_first_barrier(const analysis *state)
+{
+    for (size_t k = 0; k < state->pending.reads.count; k++) {
+        if (state->pending.reads.items[k].object == state->summary->scratch) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Notes a write inside a thread loop, and returns whether it needs a barrier first. */
+static bool note_write(analysis *state, const object *written)
+{
+    if (written->kind == OBJECT_VARIABLE || is_reducer(written)) {
+        return false;
+    }
+    const bool is_early = is_before_first_barrier(state);
+    if (is_early) {
+        learn(state, &state->summary->early_writes, written->whole);
+    }
+    return (is_early && state->summary->starts_after_reads) || may_overlap(state->pending.reads, written);
+}
+
+void note_hazard(analysis *state, object *touched, access_kind kind, zone where)
 {
     unit *source = state->source;
     hazards *pending = &state->pending;
@@ -53,14 +77,24 @@ void note_hazard(analysis *state, object *touched, access_kind kind, zone where,
     if (where == ZONE_OUTSIDE && kind == ACCESS_READ) {
         source->always_waits |= may_overlap(pending->writes, touched);
         pending->reads = united(source, pending->reads, touched->whole);
-    } else if (where == ZONE_INSIDE && kind == ACCESS_WRITE && !is_reducer(touched)) {
-        if (may_overlap(pending->reads, touched)) {
-            *(state->thread_loop ? &state->thread_loop->needs_barrier_first : &called->starts_after_reads) = true;
-        }
-        if (state->thread_loop && state->thread_loop->form == EACH_THREAD_NOWAIT) {
+    } else if (where == ZONE_INSIDE && kind == ACCESS_WRITE && state->thread_loop) {
+        state->thread_loop->needs_barrier_first |= note_write(state, touched);
+        if (state->thread_loop->form == EACH_THREAD_NOWAIT && !is_reducer(touched)) {
             pending->writes = united(source, pending->writes, touched->whole);
         }
     }
+}
+
+void pass_hazards(analysis *state, summary *callee, place_set early_writes, hazards at_entry, hazards left)
+{
+    state->pending = at_entry;
+    for (size_t k = 0; k < early_writes.count; k++) {
+        callee->starts_after_reads |= note_write(state, early_writes.items[k].object);
+    }
+    if (!is_before_first_barrier(&(analysis){.summary = callee, .pending = callee->at_exits})) {
+        state->pending = (hazards){0};
+    }
+    join_hazards(state, left);
 }
 
 void join_hazards(analysis *state, hazards other)

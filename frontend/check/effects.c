@@ -182,13 +182,19 @@ static place_set evaluate_call(analysis *state, const expression *call)
                    ? result
                    : note_call(state, named, call->place, pointers, call->arguments->items);
     }
+    const hazards before = state->pending;
+    hazards after = before;
     for (size_t k = 0; k < source->addressed.count; k++) {
+        state->pending = before;
         if (may_be_called_by(source->addressed.items[k], call)) {
             result =
                 united(source, result,
                        note_call(state, source->addressed.items[k], call->place, pointers, call->arguments->items));
+            join_hazards(state, after);
+            after = state->pending;
         }
     }
+    state->pending = after;
     return result;
 }
 
@@ -379,10 +385,7 @@ static void walk_statement(analysis *state, statement *walked)
 void walk_body(analysis *state)
 {
     state->zone = ZONE_OUTSIDE;
-    state->pending = (hazards){0};
-    if (state->summary->starts_after_reads) {
-        state->pending.reads = unknown_object(state->summary)->whole;
-    }
+    state->pending = (hazards){.reads = state->summary->scratch->whole};
     walk_statement(state, state->function->body);
     carry_hazards(state, &state->summary->at_exits);
 }

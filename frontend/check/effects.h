@@ -93,7 +93,8 @@ typedef struct summary {
     const token *barrier_at; /* Its first thread loop or barrier, or call of a function with one. */
     bool uses_grid_barrier, stops, recurses;
 
-    bool starts_after_reads; /* A caller may have read what its first thread loop writes. */
+    place_set early_writes;  /* By thread loops that may come before its first barrier. */
+    bool starts_after_reads; /* A caller may have read some of those, with no barrier since. */
     hazards at_labels, at_exits;
 } summary;
 
@@ -186,7 +187,10 @@ _Noreturn void refuse_access(unit *source, const memory_access *how, const char 
 /* ---- barriers.c ---- */
 
 /* Asks for a barrier if this access needs one before it, and notes it among the pending ones. */
-void note_hazard(analysis *state, object *touched, access_kind kind, zone where, summary *called);
+void note_hazard(analysis *state, object *touched, access_kind kind, zone where);
+
+/* Carries the hazards through a call of a function with barriers. The sets are the callee's, in the caller's terms. */
+void pass_hazards(analysis *state, summary *callee, place_set early_writes, hazards at_entry, hazards left);
 
 /* Adds the hazards of another way to this point. */
 void join_hazards(analysis *state, hazards other);

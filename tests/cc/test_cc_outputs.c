@@ -107,21 +107,26 @@ static void cc_may_be_clang_behind_another_program(void **state)
     assert_sum_is("135");
 }
 
-static void gdb_stops_on_a_kernels_line(void **state)
+static void gdb_stops_on_a_kernels_line_and_prints_its_variables(void **state)
 {
     (void)state;
     need_program("gdb");
-    write_file("k.rq.c", INCLUDE_KERNEL_H "RQ_KERNEL void sum(rq_index i, double factor, rq_sum_f64 *total)\n"
-                                          "{ rq_combine(total, factor * i); }\n");
+    write_file("k.rq.c", INCLUDE_KERNEL_H
+               "RQ_KERNEL void sum(rq_index i, double factor, rq_sum_f64 *total)\n"
+               "{ struct cell { int count; double new; } c = {.new = 4.5}; int n = 2;\n"
+               "  double (*row)[n] = (double (*)[n])&c.new; const double exp = ({ c.count++; row[0][0] + 1; });\n"
+               "  rq_combine(total, factor * i + exp - 5.5); }\n");
     assert_succeeds(quick_runq_cc("-g", "-c", "k.rq.c", "-o", "k.o"));
     assert_sum_is("135");
-    const outcome result = run("gdb", "-nx", "-batch", "-ex", "break k.rq.c:3", "-ex", "run", "./program");
+    const outcome result = run("gdb", "-nx", "-batch", "-ex", "break k.rq.c:5", "-ex", "run", "-ex", "print c", "-ex",
+                               "print exp", "./program");
     if (strstr(result.err, "ptrace")) {
         printf("skipped: gdb may not trace here\n");
         skip();
     }
     assert_contains(result.out, "factor=3");
-    assert_contains(result.out, "rq_combine(total, factor * i);");
+    assert_contains(result.out, "rq_combine(total, factor * i + exp - 5.5);");
+    assert_contains(result.out, "$1 = {count = 1, new = 4.5}\n$2 = 5.5\n");
 }
 
 static void the_sanitizers_see_into_kernels(void **state)
@@ -134,6 +139,21 @@ static void the_sanitizers_see_into_kernels(void **state)
     write_file("main.c", sum_program);
     link_program(C_COMPILER, "-fsanitize=bounds", "main.c", "k.o");
     assert_contains(run("./program").err, "k.rq.c:4:");
+}
+
+static void address_sanitizer_names_the_line_of_an_overrun(void **state)
+{
+    (void)state;
+    write_file("k.rq.c", INCLUDE_KERNEL_H "static double at(const double *row, rq_index k)\n{\n"
+                                          "    return 1 +\n           row[k];\n}\n"
+                                          "RQ_KERNEL void sum(rq_index i, double factor, rq_sum_f64 *total)\n"
+                                          "{ double row[4] = {factor}; rq_combine(total, at(row, i % 5)); }\n");
+    assert_succeeds(quick_runq_cc("-g", "-fsanitize=address", "-c", "k.rq.c", "-o", "k.o"));
+    write_file("main.c", sum_program);
+    link_program(C_COMPILER, "-fsanitize=address", "main.c", "k.o");
+    const outcome result = run("./program");
+    assert_contains(result.err, "k.rq.c:5");
+    assert_contains(result.err, "'row'");
 }
 
 static void the_dependency_file_is_spelled_for_make(void **state)
@@ -186,7 +206,8 @@ int main(void)
         test_with_sum(a_warning_shows_once_and_runqs_own_code_gives_none),
         test_with_sum(fast_math_and_march_do_not_reach_the_compiler),
         test_with_sum(cc_may_be_clang_behind_another_program),
-        test_with_sum(gdb_stops_on_a_kernels_line),
+        test_in_new_folder(address_sanitizer_names_the_line_of_an_overrun),
+        test_with_sum(gdb_stops_on_a_kernels_line_and_prints_its_variables),
         test_with_sum(the_sanitizers_see_into_kernels),
         test_with_sum(the_dependency_file_is_spelled_for_make),
         test_with_sum(a_wrong_command_line_is_explained_and_loses_nothing),

@@ -94,6 +94,11 @@ static void a_target_that_cannot_be_built_is_an_error(void **state)
     assert_build_fails(build_for("mock"), "there is no mock compiler");
     assert_build_fails(build_for("mock:good,mock:gfx0"), "no target gfx0");
     assert_build_fails(build_for("mock:crash"), "the compiler for mock:crash crashed");
+
+    write_file("k.rq.c", INCLUDE_KERNEL_H "RQ_KERNEL void halt(rq_index i) { __builtin_trap(); }\n");
+    const outcome lacking = build_for("mock:good");
+    assert_build_fails(lacking, "k.rq.c:2: error: cannot build the kernel halt for mock");
+    assert_contains(lacking.err, "stop");
 }
 
 static void a_device_compilers_errors_name_the_users_paths(void **state)

@@ -169,6 +169,7 @@ static rq_status load_fake_image(rq_device *device, const rq_image *image, rq_de
 static void plant_additions(void)
 {
     if (is("mock")) {
+        tables.runtime.features = NULL;
         tables.runtime.targets = fake_compiler_targets;
         tables.runtime.compile = fake_compile;
         tables.runtime.compiler_identity = fake_compiler_identity;
