@@ -144,7 +144,8 @@ CASE(numbers_are_classified)
 }
 
 char *strtok_r(char *, const char *, char **), *strsep(char **, const char *), *strchrnul(const char *, int);
-void *memmem(const void *, size_t, const void *, size_t);
+void *memmem(const void *, size_t, const void *, size_t), bcopy(const void *, void *, size_t), bzero(void *, size_t);
+int bcmp(const void *, const void *, size_t);
 
 CASE(text_is_cut_into_pieces)
 {
@@ -164,9 +165,9 @@ CASE(text_is_cut_into_pieces)
 CASE(older_names_copy_and_compare_bytes)
 {
     char bytes[8] = "1234567";
-    __builtin_bcopy(bytes, bytes + 1, 4);
-    __builtin_bzero(bytes + (seed & 3), 2);
-    return ALL(of_bytes(bytes, sizeof bytes), __builtin_bcmp(bytes, "11", 2) != 0);
+    bcopy(bytes, bytes + 1, 4);
+    bzero(bytes + (seed & 3), 2);
+    return ALL(of_bytes(bytes, sizeof bytes), bcmp(bytes, "11", 2) != 0);
 }
 
 CASE(network_order_needs_no_macro)
