@@ -21,7 +21,8 @@ bool may_be_called_by(const symbol *candidate, const expression *call)
 {
     const signature *takes = candidate->type->signature;
     const type *result = candidate->type->target, *expected = call->type;
-    if (takes->parameters.count != call->arguments->count ||
+    const size_t count = call->arguments->count;
+    if (count < takes->parameters.count || (count > takes->parameters.count && !takes->is_variadic) ||
         (expected->kind != TYPE_VOID && (result->kind == TYPE_VOID || size_of(result) != size_of(expected)))) {
         return false;
     }

@@ -29,18 +29,39 @@ static void reach(reacher *state, symbol *used, const token *at)
 
 static void reach_mechanism(reacher *state, mechanism *used, const token *at);
 
+/* What to do about a function with no body. Macros lead to some whose names the user never wrote. */
+static const char *advice_on(const symbol *missing)
+{
+    static const char *const advice[][2] = {
+        {"__ctype_...", "<ctype.h> reads the host's locale, so compare the character yourself"},
+        {"__errno_location", "it stands for errno, which kernels lack, so test the result instead"},
+        {"__sync_... __atomic_... __c11_atomic_...", "use rq_atomic_add and its kin"},
+        {"alloca malloc calloc realloc free aligned_alloc __builtin_alloca... __builtin_malloc __builtin_free",
+         "kernels cannot allocate, so use an array of constant length, or pass memory to the kernel"},
+        {"__builtin_...", "kernels lack this built-in, so write it out in C, perhaps under #ifdef __RUNQ__"},
+    };
+    for (size_t k = 0; k < sizeof advice / sizeof *advice; k++) {
+        if (is_one_of(missing->name->text, advice[k][0])) {
+            return advice[k][1];
+        }
+    }
+    if (!missing->first_place) {
+        return "nothing declares it either, so include its header, with any macro or -std= that it needs";
+    }
+    return missing->place->file->is_system ? "kernels cannot call into a compiled library, and of C's own they have "
+                                             "ISO C's mathematics, <string.h> and printf"
+                                           : "define it in a header, as static inline";
+}
+
 static void reach_function(reacher *state, symbol *used, const token *at)
 {
     unit *source = state->source;
     if (used->function->mechanism) {
         reach_mechanism(state, used->function->mechanism, at);
     }
-    if (!used->is_provided && !used->function->tokens.first) {
-        const bool is_users = used->first_place && !used->place->file->is_system;
+    if (!used->is_provided && !used->function->tokens.first && !used->failure) {
         refuse(source, at, "'%s' is not defined in this file or its headers, and a device sees nothing else: %s",
-               used->name->text,
-               is_users ? "define it in a header, as static inline"
-                        : "of the C library, kernels have the mathematics, <string.h> and printf");
+               used->name->text, advice_on(used));
     }
     reach(state, used, at);
     if (source->current->function && !used->is_provided) {
@@ -147,9 +168,11 @@ static void reach_static(reacher *state, symbol *used, const token *at)
 {
     unit *source = state->source;
     if (!used->initial && !used->failure && !used->is_defined) {
-        refuse(source, at,
-               "'%s' is not defined in this file or its headers, and a device sees nothing else: pass it to the kernel",
-               used->name->text);
+        refuse(source, at, "'%s' is not defined in this file or its headers, and a device sees nothing else: %s",
+               used->name->text,
+               is_one_of(used->name->text, "stdin stdout stderr")
+                   ? "kernels have no FILE, but for stdout or stderr named in the call of fprintf itself"
+                   : "pass it to the kernel");
     }
     if (!used->initial && !used->failure && !is_const(used->type)) {
         refuse(source, at,
@@ -240,11 +263,6 @@ static void judge_function(reacher *state, symbol *judged)
 {
     unit *source = state->source;
     const signature *takes = judged->type->signature;
-    if (takes->is_variadic) {
-        refuse(source, judged->place,
-               "'%s' is variadic, and devices have no variable lists of arguments: pass an array and its length",
-               judged->name->text);
-    }
     check_type(source, judged->place, judged->type->target);
     for (size_t k = 0; k < takes->parameters.count; k++) {
         check_type(source, takes->parameters.items[k]->place, takes->parameters.items[k]->type);

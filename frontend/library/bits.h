@@ -22,6 +22,18 @@ static inline unsigned __int128 rq_gnu_bswap128(unsigned __int128 x)
     return (unsigned __int128)rq_gnu_bswap64((uint64_t)x) << 64 | rq_gnu_bswap64((uint64_t)(x >> 64));
 }
 
+/* glibc has these as macros only when it optimises, and a build for debugging must take the same kernels. */
+#define RQ_NETWORK_ORDER(name, width)                     \
+    static inline uint##width##_t name(uint##width##_t x) \
+    {                                                     \
+        return rq_gnu_bswap##width(x);                    \
+    }
+
+RQ_NETWORK_ORDER(htonl, 32)
+RQ_NETWORK_ORDER(ntohl, 32)
+RQ_NETWORK_ORDER(htons, 16)
+RQ_NETWORK_ORDER(ntohs, 16)
+
 static inline uint32_t rq_gnu_bitreverse32(uint32_t x)
 {
     x = (x & 0x55555555) << 1 | (x >> 1 & 0x55555555);

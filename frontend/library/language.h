@@ -30,6 +30,13 @@ static inline int rq_gnu_isinf_sign(double x)
     return __builtin_isinf(x) ? (x > 0) - (x < 0) : 0;
 }
 
+/* The answer that C lets any compiler give: that it does not know. */
+static inline size_t rq_gnu_object_size(const void *object, int kind)
+{
+    (void)object;
+    return kind & 2 ? 0 : (size_t)-1;
+}
+
 /* The answer of __builtin_fpclassify, for what __fpclassify found. */
 static inline int rq_choose_by_class(int nan, int infinite, int normal, int subnormal, int zero, int found)
 {

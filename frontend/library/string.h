@@ -197,4 +197,55 @@ static inline char *strpbrk(const char *string, const char *wanted)
     return *string != 0 ? (char *)string : 0;
 }
 
+static inline char *strtok_r(char *string, const char *separators, char **rest)
+{
+    string = string ? string : *rest;
+    string += strspn(string, separators);
+    char *end = string + strcspn(string, separators);
+    *rest = end + (*end != 0);
+    *end = 0;
+    return end > string ? string : 0;
+}
+
+static inline char *strsep(char **rest, const char *separators)
+{
+    char *string = *rest, *end = string ? strpbrk(string, separators) : 0;
+    *rest = end ? end + 1 : 0;
+    if (end) {
+        *end = 0;
+    }
+    return string;
+}
+
+static inline char *strchrnul(const char *string, int wanted)
+{
+    char *found = strchr(string, wanted);
+    return found ? found : (char *)string + strlen(string);
+}
+
+static inline void *memmem(const void *bytes, size_t size, const void *part, size_t length)
+{
+    for (size_t k = 0; length <= size && k <= size - length; k++) {
+        if (memcmp((const char *)bytes + k, part, length) == 0) {
+            return (char *)bytes + k;
+        }
+    }
+    return 0;
+}
+
+static inline void bzero(void *to, size_t size)
+{
+    memset(to, 0, size);
+}
+
+static inline void bcopy(const void *from, void *to, size_t size)
+{
+    memmove(to, from, size);
+}
+
+static inline int bcmp(const void *left, const void *right, size_t size)
+{
+    return memcmp(left, right, size);
+}
+
 #endif

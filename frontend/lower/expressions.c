@@ -193,6 +193,14 @@ static expression *lower_call(lowerer *state, const expression *value)
         APPEND(source->run, operands, value->arguments->items[k]);
     }
     lower_in_order(state, operands.items, operands.count);
+    const signature *takes =
+        callee->type->kind == TYPE_POINTER ? callee->type->target->signature : callee->type->signature;
+    if (takes->is_variadic && !(callee_of(value) && callee_of(value)->is_provided)) {
+        for (size_t k = 1 + takes->parameters.count; k < operands.count; k++) {
+            emit(state, operands.items[k]); /* With no va_list, the function cannot read it. */
+        }
+        operands.count = 1 + takes->parameters.count;
+    }
 
     expression *made = with_operands(state, value, operands.items[0], NULL);
     made->arguments =

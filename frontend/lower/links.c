@@ -8,6 +8,12 @@
  */
 #include "lower.h"
 
+/* Compatible types differ in print where one leaves out a length, or a function's parameters. */
+static bool are_printed_alike(const type *left, const type *right)
+{
+    return are_compatible(left, right) && left->weight == right->weight && is_flattened(left) == is_flattened(right);
+}
+
 /* Whether every loader can put this value in that variable. */
 static bool is_plain(const symbol *holder, const expression *value)
 {
@@ -15,10 +21,12 @@ static bool is_plain(const symbol *holder, const expression *value)
     case EXPRESSION_CONSTANT:
         return value->type->kind != TYPE_POINTER || value->bits == 0;
     case EXPRESSION_NAME:
-        return value->symbol->function || (value->symbol->order < holder->order && !value->symbol->storage);
+        /* hipRTC takes the address of a function's own static for no constant. */
+        return value->symbol->function ||
+               (value->symbol->order < holder->order && !value->symbol->storage && value->symbol->scope <= FILE_SCOPE);
     case EXPRESSION_CAST:
         return is_plain(holder, value->left) &&
-               (are_compatible(value->type->target, value->left->type->target) ||
+               (are_printed_alike(value->type->target, value->left->type->target) ||
                 (value->type->target->kind == TYPE_VOID && value->left->kind != EXPRESSION_BINARY &&
                  value->left->kind != EXPRESSION_CAST && value->left->type->target->kind != TYPE_FUNCTION));
     case EXPRESSION_BINARY:

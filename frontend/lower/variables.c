@@ -1,6 +1,9 @@
 /* Lowers declarations and compound literals. */
 #include "lower.h"
 
+/* An object with more bytes than this for each value in its initializer is mostly zeros. */
+#define SPARSE_BYTES 256
+
 /* Lowers an initializer's values in place, in the order in which they were written. */
 static void lower_values(lowerer *state, initializer *given)
 {
@@ -69,6 +72,12 @@ static bool is_constant_table(const symbol *variable)
     return is_constant && variable->type->kind == TYPE_ARRAY && !holds_pointer(variable->type);
 }
 
+/* A device's compiler takes minutes over the zeros in `int a[50000] = {[49999] = 1}`, once they are written out. */
+static bool is_sparse(const symbol *variable)
+{
+    return !variable->initial->value && size_of(variable->type) / SPARSE_BYTES > variable->initial->values.count + 16;
+}
+
 void lower_static(lowerer *state, symbol *variable)
 {
     if (!variable->initial) {
@@ -90,7 +99,7 @@ void lower_declaration(lowerer *state, symbol *variable)
         lower_values(state, variable->initial);
         state->current = outer;
         /* Compilers may leave the rest of a union as it was, where programs count on zeros. */
-        needs_statements = before.first || state->function->function->has_jumps ||
+        needs_statements = before.first || state->function->function->has_jumps || is_sparse(variable) ||
                            (!variable->initial->value && holds_union(variable->type));
     }
 
@@ -117,6 +126,9 @@ expression *lower_literal(lowerer *state, expression *literal)
         return copy_expression(state->source, literal);
     }
     const initializer *given = take_initializer(state, variable);
+    for (size_t k = 0; k < given->values.count; k++) { /* After a jump back, they may read the object itself. */
+        given->values.items[k]->value = settle(state, given->values.items[k]->value);
+    }
     expression *name = declare_in(state, state->block, variable);
     fill(state, variable, given);
     return name;

@@ -44,7 +44,8 @@ static void follow_attribute(parser *reader, attributes *into, const token *plac
     into->is_never_inline |= same(name, "noinline");
     if (same(name, "aligned") && into->alignment < 16) {
         into->alignment = 16;
-    } else if (is_one_of(name, "cleanup overloadable scalar_storage_order ms_struct address_space matrix_type")) {
+    } else if (is_one_of(name, "cleanup alias ifunc transparent_union overloadable scalar_storage_order ms_struct "
+                               "address_space matrix_type")) {
         into->objection = new_failure(reader->source, place,
                                       "devices would not follow the attribute '%s': write out what it does", name);
     }

@@ -40,6 +40,12 @@ static symbol *hold_length(parser *reader, expression *length)
     return held->symbol;
 }
 
+static bool assigns_or_calls(const expression *asked)
+{
+    return asked && (asked->kind == EXPRESSION_ASSIGN || asked->kind == EXPRESSION_CALL ||
+                     assigns_or_calls(asked->left) || assigns_or_calls(asked->right));
+}
+
 static const type *read_array(parser *reader, declarator_state *state, const type *base, bool is_first)
 {
     unit *source = reader->source;
@@ -62,6 +68,9 @@ static const type *read_array(parser *reader, declarator_state *state, const typ
     type made = {.length = UNKNOWN_LENGTH};
     if (is_first && state->is_parameter) {
         state->bracket_qualifiers = marks->qualifiers;
+        if (assigns_or_calls(length)) { /* The parameter is only a pointer, but its length is still evaluated. */
+            hold_length(reader, length);
+        }
     } else if (length && length->kind != EXPRESSION_CONSTANT) {
         made = (type){.length = 0, .length_variable = hold_length(reader, length)};
     } else if (length) {
@@ -225,6 +234,11 @@ static declarator read_any_declarator(parser *reader, const specifiers *start, d
     found.type = read_around_name(reader, state, start->type);
     state->found = NULL;
     if (accept(reader, "__asm__")) {
+        if (found.type->kind == TYPE_FUNCTION && !reader->at->file->is_system) {
+            found.attributes.objection = new_failure(reader->source, reader->at,
+                                                     "devices know a function by its name in C, and by no name in "
+                                                     "assembly: call the function that it stands for");
+        }
         skip_brackets(reader);
     }
     read_attributes(reader, &found.attributes);

@@ -20,7 +20,8 @@ symbol *resolve_function(unit *source, symbol *declared)
 {
     /* The C library's headers have inline bodies for some, which lead into the rest of it. */
     const bool has_own_body = declared->function->tokens.first && !declared->place->file->is_system;
-    symbol *built_in = has_own_body || declared->is_provided ? NULL : built_in_named(source, declared->name);
+    symbol *built_in =
+        has_own_body || declared->is_provided || declared->failure ? NULL : built_in_named(source, declared->name);
     return built_in && built_in->function ? built_in : declared;
 }
 
@@ -85,6 +86,9 @@ static expression *read_name(parser *reader)
     if (used->kind == SYMBOL_CONSTANT) {
         name->symbol = used;
         return integer_constant(source, name, used->type, used->value);
+    }
+    if (used->failure && used->kind == SYMBOL_VARIABLE && !is_complete(used->type)) {
+        raise_for_use(source, used->failure, name, name->word->text); /* Its initializer would have given a length. */
     }
     if (used->is_private) {
         refuse(source, name, "'%s' is RQ_PRIVATE: write RQ_MINE(%s, t) in a thread loop", name->word->text,
@@ -159,7 +163,8 @@ static expression *read_choice(parser *reader, const token *place)
 
 static expression *read_variable_argument(parser *reader, const token *place)
 {
-    refuse(reader->source, place, "devices have no variable lists of arguments: pass an array and its length");
+    refuse(reader->source, place,
+           "a variadic function cannot read its arguments on a device: pass an array and its length");
 }
 
 /* Each is read from after its opening parenthesis up to its closing one. */

@@ -124,6 +124,9 @@ static const type *read_typedef_name(parser *reader)
     if (name->symbol->failure) {
         raise_for_use(reader->source, name->symbol->failure, name, name->word->text);
     }
+    if (is_enum(name->symbol->type) && !name->symbol->type->record->is_complete) {
+        return name->symbol->type; /* A copy would miss its definition. */
+    }
     type *written = copy_type(reader->run, name->symbol->type);
     written->alias = name->symbol;
     return written;

@@ -11,9 +11,10 @@ type *new_tagged_type(parser *reader, record_kind kind, const token *place, word
                          .place = place,
                          .alignment = 1,
                          .is_provided = place < reader->source->tokens.items + reader->source->provided_end};
-    return copy_type(reader->run, &(type){.kind = kind == RECORD_ENUM ? TYPE_UNSIGNED : TYPE_RECORD,
-                                          .weight = 1,
-                                          .record = duplicate(reader->run, &made, sizeof made)});
+    record *kept = duplicate(reader->run, &made, sizeof made);
+    kept->own_type = copy_type(
+        reader->run, &(type){.kind = kind == RECORD_ENUM ? TYPE_UNSIGNED : TYPE_RECORD, .weight = 1, .record = kept});
+    return kept->own_type;
 }
 
 /* ---- Structs and unions ---- */
@@ -206,8 +207,8 @@ const type *read_tagged_type(parser *reader)
         return tag->type;
     }
 
-    type *found =
-        tag ? copy_type(reader->run, tag->type) : new_tagged_type(reader, kind, place, name ? name->word : NULL);
+    /* Completed in place, so that an earlier `typedef enum e e` gets the integer type that its constants need. */
+    type *found = tag ? tag->type->record->own_type : new_tagged_type(reader, kind, place, name ? name->word : NULL);
     if (name) {
         name->symbol = tag ? tag : declare(reader, SYMBOL_TAG, name, found);
         name->symbol->type = found;

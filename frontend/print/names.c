@@ -162,7 +162,6 @@ static const char *spell_parameter_types(speller *how, const signature *takes)
         put(&out, "%s%s", k > 0 ? ", " : "",
             spell_type(how, without(how->run, takes->parameters.items[k]->type, ALL_QUALIFIERS), ""));
     }
-    put(&out, "%s", takes->is_variadic && out.size > 0 ? ", ..." : "");
     return out.size > 0 ? out.bytes : "void";
 }
 

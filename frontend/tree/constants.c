@@ -4,16 +4,26 @@
 #include <complex.h>
 #include <math.h>
 
+static double scaled(double x, double exponent)
+{
+    return ldexp(x, (int)exponent);
+}
+
 /* The functions that gcc folds, and that programs therefore call in the initializers of their tables. */
 static const struct {
     const char *name;
     double (*of_one)(double);
     double (*of_two)(double, double);
 } foldable[] = {
-    {"sqrt", sqrt, NULL}, {"cbrt", cbrt, NULL},   {"fabs", fabs, NULL}, {"floor", floor, NULL}, {"ceil", ceil, NULL},
-    {"exp", exp, NULL},   {"exp2", exp2, NULL},   {"log", log, NULL},   {"log2", log2, NULL},   {"log10", log10, NULL},
-    {"sin", sin, NULL},   {"cos", cos, NULL},     {"tan", tan, NULL},   {"asin", asin, NULL},   {"acos", acos, NULL},
-    {"atan", atan, NULL}, {"atan2", NULL, atan2}, {"pow", NULL, pow},   {"fmin", NULL, fmin},   {"fmax", NULL, fmax},
+    {"sqrt", sqrt, NULL},   {"cbrt", cbrt, NULL},         {"fabs", fabs, NULL},    {"floor", floor, NULL},
+    {"ceil", ceil, NULL},   {"exp", exp, NULL},           {"exp2", exp2, NULL},    {"log", log, NULL},
+    {"log2", log2, NULL},   {"log10", log10, NULL},       {"sin", sin, NULL},      {"cos", cos, NULL},
+    {"tan", tan, NULL},     {"asin", asin, NULL},         {"acos", acos, NULL},    {"atan", atan, NULL},
+    {"atan2", NULL, atan2}, {"pow", NULL, pow},           {"fmin", NULL, fmin},    {"fmax", NULL, fmax},
+    {"sinh", sinh, NULL},   {"cosh", cosh, NULL},         {"tanh", tanh, NULL},    {"expm1", expm1, NULL},
+    {"log1p", log1p, NULL}, {"erf", erf, NULL},           {"erfc", erfc, NULL},    {"tgamma", tgamma, NULL},
+    {"round", round, NULL}, {"trunc", trunc, NULL},       {"rint", rint, NULL},    {"hypot", NULL, hypot},
+    {"fmod", NULL, fmod},   {"copysign", NULL, copysign}, {"ldexp", NULL, scaled}, {"scalbn", NULL, scaled},
 };
 
 expression *integer_constant(unit *source, const token *place, const type *of, wide bits)
@@ -260,20 +270,62 @@ static expression *fold_complex(unit *source, expression *node)
                       real_constant(source, place, part, cimag(value)));
 }
 
+/* A built-in of one integer, as in `enum { SHIFT = __builtin_ctz(SIZE) }`, or the length of a literal. */
+static expression *fold_integer_call(unit *source, expression *node, const char *name, const expression *given)
+{
+    if (same(name, "strlen")) {
+        while (given->kind == EXPRESSION_CAST || given->kind == EXPRESSION_DECAY) {
+            given = given->left;
+        }
+        size_t length = 0;
+        while (given->kind == EXPRESSION_STRING && given->units[length]) {
+            length++;
+        }
+        return given->kind == EXPRESSION_STRING ? integer_constant(source, node->place, node->type, length) : node;
+    }
+    if (!is_constant(given) || !is_integer(given->type) || size_of(given->type) > 8) {
+        return node;
+    }
+    const int unused = 64 - 8 * (int)size_of(given->type);
+    const uint64_t bits = (uint64_t)given->bits << unused >> unused;
+    wide result;
+    if (is_one_of(name, "abs labs llabs")) {
+        result = (signed_wide)given->bits < 0 ? -given->bits : given->bits;
+    } else if (is_one_of(name, "rq_gnu_bswap... htonl htons ntohl ntohs")) {
+        result = __builtin_bswap64(bits) >> unused;
+    } else if (is_one_of(name, "ffs... rq_gnu_ffs...")) {
+        result = (wide)__builtin_ffsll((long long)bits);
+    } else if (starts_with(name, "__builtin_popcount")) {
+        result = (wide)__builtin_popcountll(bits);
+    } else if (starts_with(name, "rq_gnu_parity")) {
+        result = (wide)__builtin_parityll(bits);
+    } else if (starts_with(name, "__builtin_clz") && bits) {
+        result = (wide)__builtin_clzll(bits << unused);
+    } else if (starts_with(name, "__builtin_ctz") && bits) {
+        result = (wide)__builtin_ctzll(bits);
+    } else {
+        return node;
+    }
+    return integer_constant(source, node->place, node->type, result);
+}
+
 static expression *fold_call(unit *source, expression *node)
 {
     const symbol *callee = callee_of(node);
     const size_t count = node->arguments->count;
     double given[2] = {0, 0};
+    if (callee && callee->scope == BUILT_IN_SCOPE && is_integer(node->type) && count == 1) {
+        return fold_integer_call(source, node, callee->name->text, fold_fully(source, node->arguments->items[0]));
+    }
     if (!callee || !callee->is_provided || !is_floating(node->type) || count > 2) {
         return node;
     }
     for (size_t k = 0; k < count; k++) {
         const expression *next = fold_fully(source, node->arguments->items[k]);
-        if (!is_constant(next) || !is_floating(next->type)) {
+        if (!is_constant(next)) {
             return node;
         }
-        given[k] = (double)next->real;
+        given[k] = is_floating(next->type) ? (double)next->real : (double)(signed_wide)next->bits;
     }
     const char *name = callee->name->text;
     name = format(source->run, "%.*s", (int)strlen(name) - (node->type->kind == TYPE_FLOAT), name);
@@ -351,9 +403,28 @@ static expression *fold_place(unit *source, expression *place)
     return place;
 }
 
+/* The character in `"text"[1]`, or NULL for any other place. */
+static expression *character_at(unit *source, const expression *place)
+{
+    const expression *sum = place->left;
+    if (place->kind != EXPRESSION_INDIRECT || sum->kind != EXPRESSION_BINARY || sum->operation != OPERATION_ADD ||
+        sum->left->kind != EXPRESSION_DECAY || !is_constant(sum->right)) {
+        return NULL;
+    }
+    const expression *string = sum->left->left;
+    if (string->kind != EXPRESSION_STRING || sum->right->bits >= string->type->length) {
+        return NULL;
+    }
+    return integer_constant(source, place->place, basic_type(place->type->kind), string->units[sum->right->bits]);
+}
+
 static expression *fold_read(unit *source, expression *place)
 {
     place = fold_place(source, place);
+    expression *character = character_at(source, place);
+    if (character) {
+        return character;
+    }
     const initializer *known = initializer_of(source, place);
     if (!known || !known->value) {
         return place;

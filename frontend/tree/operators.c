@@ -255,7 +255,8 @@ expression *conditional(unit *source, const token *place, expression *condition,
                                       convert(source, right, of));
     made->condition = condition_of(source, condition);
     adopt(source, made, made->condition);
-    return fold(source, made);
+    made = fold(source, made);
+    return made->type->qualifiers ? converted(source, place, of, made) : made;
 }
 
 expression *comma(unit *source, expression *left, expression *right)

@@ -16,11 +16,29 @@ void require_complete(unit *source, const token *place, const type *of)
     reject(source, place, "this needs a type whose size is known");
 }
 
+/* What to write in place of a type that devices lack, by a word of its description. */
+static const char *instead_of(const char *missing)
+{
+    static const char *const advice[][2] = {
+        {"_Atomic", "use a plain integer, float or double, with rq_atomic_add and its kin"},
+        {"vector", "use an array in a struct, or the library's switch for portable code"},
+        {"arguments", "a variadic function cannot read them, so pass an array and its length"},
+        {"complex", "use float _Complex, double _Complex or a struct"},
+        {"16-bit", "keep the bits in a uint16_t, and compute in float"},
+    };
+    for (size_t k = 0; k < sizeof advice / sizeof *advice; k++) {
+        if (strstr(missing, advice[k][0])) {
+            return advice[k][1];
+        }
+    }
+    return "use double, and write constants with no suffix";
+}
+
 void require_device_type(unit *source, const token *place, const type *of)
 {
-    if (missing_on_devices(of)) {
-        refuse(source, place, "devices have no %s: use double, a struct, or rq_atomic_add and its kin",
-               missing_on_devices(of));
+    const char *missing = missing_on_devices(of);
+    if (missing) {
+        refuse(source, place, "devices have no %s: %s", missing, instead_of(missing));
     }
 }
 

@@ -72,6 +72,7 @@ typedef struct record {
     word *name;         /* Its tag, or NULL. */
     word *typedef_name; /* The first that it got beside its definition, or NULL. */
     const token *place; /* Of its definition, or else of its first mention. */
+    type *own_type;     /* The one that its tag stands for. */
     span body;          /* Its braces and what they hold. */
     LIST(member) members;
     LIST(symbol *) constants; /* Of an enum. */

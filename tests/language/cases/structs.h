@@ -253,3 +253,20 @@ CASE(a_result_does_not_overlap_the_arguments)
     b = doubled(doubled(b)), p = crossed(&p), q = (pair){q.y, q.x};
     return ALL(b.items[0], b.items[69], p.x, p.y, q.x, q.y);
 }
+
+#pragma pack(push, 1)
+struct straddling {
+    int first : 29, second : 30;
+    unsigned char narrow : 7;
+    unsigned third : 31;
+    long wide : 63;
+};
+#pragma pack(pop)
+
+CASE(a_packed_bit_field_may_cover_more_bytes_than_its_type_has)
+{
+    struct straddling s[2] = {{-3, (int)seed, 100, 1U << 30, -seed}, {1, -2, 3, 4, 5}};
+    s[seed & 1].second -= 77;
+    s[0].third++;
+    return ALL(sizeof s, s[0].first, s[0].second, s[0].narrow, s[0].third, s[0].wide, s[1].second, s[1].wide);
+}
