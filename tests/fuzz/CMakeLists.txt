@@ -32,9 +32,16 @@ function(add_fuzzer name)
 endfunction()
 
 set(support core/support/files.c core/support/json_quote.c core/support/utf8.c)
-add_fuzzer(reader RUNS 5000 WRAP relative_path
-  SOURCES ${support} frontend/*.c tools/runq-cc/files.c tools/runq-cc/fortran.c
-          tools/runq-cc/header.c tools/runq-cc/source.c)
+add_fuzzer(reader RUNS 2000 WRAP realpath
+  SOURCES ${support} frontend/*.c frontend/*/*.c tools/runq-cc/details.c tools/runq-cc/files.c tools/runq-cc/fortran*.c
+          tools/runq-cc/header.c tools/runq-cc/layout.c tools/runq-cc/shared_types.c)
+# The archive gives only the text of the library, since the fuzzer has every other symbol itself.
+target_link_libraries(fuzz_reader PRIVATE runq_frontend)
+target_include_directories(fuzz_reader PRIVATE ../frontend "${PROJECT_SOURCE_DIR}/core/module/format")
+# Every run reads the built-ins first, where tracing comparisons would take most of its time.
+target_compile_options(fuzz_reader PRIVATE -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls)
+target_compile_definitions(fuzz_reader PRIVATE pthread_create=run_without_thread pthread_join=join_no_thread)
+
 add_fuzzer(module RUNS 20000
   SOURCES core/module/format/*.c tools/runq/extract.c tools/runq/inspect.c tools/runq/json.c tools/runq/kernel.c
           tools/runq/scan.c tools/runq/text.c tests/support/json_check.c ${support})

@@ -1,126 +1,138 @@
-/* Fuzzes runq-cc's reader of kernel files, and the writers that follow it. The input is preprocessed text. */
+/*
+ * Fuzzes the front end, and runq-cc's writers that follow it. The input is a kernel file after preprocessing, or a
+ * module's source if it starts as those do.
+ */
 #include "build.h"
 #include "fuzz.h"
+#include "signatures.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char stubs[] = "# 1 \"stubs/kernel.h\" 1\n#define rq_combine rq_combine\n#define offsetof offsetof\n"
-                            "typedef long int64_t; typedef int64_t rq_index; typedef struct rq_block rq_block;\n"
-                            "RQ_REDUCER(rq_sum_f64, double); double sqrt(); void rq_grid_barrier();\n"
-                            "# 2 \"<stdin>\" 2\n# 1 \"k.rq.c\" 1\n";
+static const char opening[] =
+    "# 1 \"<built-in>\"\n#define __STDC_VERSION__ 201112L\n# 1 \"<stdin>\"\n# 1 \"k.rq.c\" 1\n";
 
-/* The files that an input names do not exist, so every one is taken to lie beside the header. */
-const char *__wrap_relative_path(context *run, const char *folder, const char *path)
+/* A run makes thousands of allocations, and frees them all in one place. */
+const char *__asan_default_options(void)
 {
-    (void)run, (void)folder;
-    return path;
+    return "malloc_context_size=0:quarantine_size_mb=8:allocator_release_to_os_interval_ms=-1";
 }
 
-static bool read_text(unit *source, context *run, const text *whole)
+/* The files that an input names do not exist, so every folder is taken for the same one. */
+char *__wrap_realpath(const char *path, char *resolved)
 {
-    *source =
-        (unit){.run = run, .preprocessed = whole->bytes, .preprocessed_size = whole->size, .stub_folder = "stubs/"};
-    return read_unit(source);
+    (void)path;
+    return resolved ? memcpy(resolved, "/folder", sizeof "/folder") : strdup("/folder");
 }
 
-static bool is_a_token(const unit *source, const token *at)
+/* No compiler has run. */
+long predefined_number(build *state, const char *name)
 {
-    return at > source->tokens.items && at < source->tokens.items + source->tokens.count - 1;
+    (void)state, (void)name;
+    return 0;
 }
 
-static void check_declarations(const unit *source)
+/* The build puts these two in the place of pthread's. A thread is slow to start, and short inputs need no deep stack.
+ */
+int run_without_thread(pthread_t *thread, const pthread_attr_t *wishes, void *(*work)(void *), void *data)
 {
-    const token *end = source->tokens.items;
-    for (size_t k = 0; k < source->declarations.count; k++) {
-        const declaration *next = source->declarations.items[k];
-        REQUIRE(next->tokens.first >= end && next->tokens.end > next->tokens.first);
-        REQUIRE(is_a_token(source, next->tokens.first) && is_a_token(source, next->tokens.end - 1));
-        REQUIRE(!next->is_embedded || !next->refusal);
-        end = next->tokens.end;
-    }
+    (void)wishes;
+    *thread = pthread_self();
+    work(data);
+    return 0;
 }
 
-static void check_name(const unit *source, const char *name, const token *place)
+int join_no_thread(pthread_t thread, void **result)
 {
-    REQUIRE(is_a_token(source, place) && strstr(source->preprocessed, name));
+    (void)thread, (void)result;
+    return 0;
+}
+
+static void check_name(const unit *source, const symbol *named)
+{
+    const char *name = named->name->text;
+    REQUIRE(named->place >= source->tokens.items && named->place < source->tokens.items + source->tokens.count);
     REQUIRE(name[0] && strlen(name) <= MAX_NAME_BYTES && !strpbrk(name, " \t\n\"'(){}[],;#/*"));
 }
 
-/* Checks the kernels, and spells out all that was understood of them. */
-static const char *signatures_of(const unit *source)
+static void check_kernels(const unit *source)
 {
-    text out = new_text(source->run);
     for (size_t k = 0; k < source->kernels.count; k++) {
         const kernel *read = &source->kernels.items[k];
-        check_name(source, read->function->name->text, read->function->place);
+        check_name(source, read->function);
         REQUIRE(read->rank >= 0 && read->rank <= RQ_MAX_RANK);
-        put(&out, "%s %d %d\n", read->function->name->text, read->rank, read->uses_grid_barrier);
         for (size_t a = 0; a < read->arguments.count; a++) {
             const argument *next = &read->arguments.items[a];
-            const char *declared = spell(source, next->type, next->name, FOR_HOST);
-            check_name(source, next->name, next->place);
-            REQUIRE(strstr(declared, next->name) && (next->kind != RQ_PARAMETER_LOCAL || read->rank == 0));
-            put(&out, "%d %s\n", next->kind, declared);
+            check_name(source, next->parameter);
+            REQUIRE(next->kind != RQ_PARAMETER_LOCAL || read->rank == 0);
+            REQUIRE((next->reads != EXTENT_OWN && next->writes != EXTENT_OWN) || read->rank == 1);
+            REQUIRE(!next->has_atomics || (next->reads && next->writes));
         }
     }
-    return out.bytes;
 }
 
-/* The same file in another layout: all its directives, and then each token on a line of its own. */
-static text laid_out_again(const unit *source)
+static void check_reads_back(const unit *source, const char *printed)
 {
-    text out = new_text(source->run);
-    const string_list lines = split(source->run, source->preprocessed, "\n");
-    for (size_t k = 0; k < lines.count; k++) {
-        if (lines.items[k][0] == '#') {
-            put(&out, "%s\n", lines.items[k]);
-        }
+    unit again = {.run = source->run, .text = printed, .size = strlen(printed)};
+    if (!read_unit(&again)) {
+        fuzz_fail(format(source->run, "a module's source reads back: %s", source->run->message), __FILE__, __LINE__);
     }
-    for (const token *at = source->tokens.items + 1; at->kind != TOKEN_END; at++) {
-        if (at[-1].kind == TOKEN_END || at->file != at[-1].file) {
-            put(&out, "# 1 %s\n", quoted(source->run, at->file->path));
-        }
-        put(&out, "\t%s\r\n", at->word->text);
-    }
-    return out;
+    REQUIRE(same(describe_signatures(source), describe_signatures(&again)));
 }
 
-/* The sizes would come from the C compiler, and stay 0. */
-static void write_outputs(build *state)
+static void write_launchers(build *state)
 {
-    const unit *source = &state->source;
+    context *run = state->run;
     state->options = (options){.input = "k.rq.c", .name = "k", .prefix = "", .header = "/k.rq.h"};
     state->symbol = "rq_module_k";
-    state->kernels = allocate(state->run, source->kernels.count * sizeof *state->kernels);
-    for (size_t k = 0; k < source->kernels.count; k++) {
-        state->kernels[k].name = source->kernels.items[k].function->name->text;
+    lay_out_kernels(state);
+    const char *header = launcher_header(state).bytes;
+    for (size_t k = 0; k < state->source.kernels.count; k++) {
+        REQUIRE(strstr(header, format(run, " %s_launch(", state->kernels[k].name)));
     }
-    const char *embedded = embedded_source(state), *header = launcher_header(state).bytes;
-    for (size_t k = 0; k < source->kernels.count; k++) {
-        REQUIRE(strstr(embedded, format(state->run, "_KERNEL(%s, ", state->kernels[k].name)));
-        REQUIRE(strstr(header, format(state->run, " %s_launch(", state->kernels[k].name)));
-    }
-    const text fortran = fortran_module(state);
-    REQUIRE(strspn(fortran.bytes, NAME_CHARACTERS " \n!\"&()*,-.:=") == fortran.size);
+    text fortran = fortran_types_module(state);
+    put(&fortran, "%s", fortran_module(state).bytes);
+    REQUIRE(strspn(fortran.bytes, NAME_CHARACTERS " \n!\"&()*,-.:=>") == fortran.size);
 }
 
-static void compile(void *data)
+static void compile_input(void *data)
 {
     build *state = data;
+    unit *source = &state->source;
     text whole = new_text(state->run);
-    put(&whole, "%s", stubs);
-    put_bytes(&whole, state->source.preprocessed, state->source.preprocessed_size);
-    if (!read_text(&state->source, state->run, &whole)) {
+    if (source->size < 3 || (memcmp(source->text, "#if", 3) != 0 && memcmp(source->text, "\n#l", 3) != 0)) {
+        source->stub_folder = "stubs/";
+        put(&whole, "%s", opening);
+    }
+    put_bytes(&whole, source->text, source->size);
+    source->text = duplicate(state->run, whole.bytes, whole.size + 1); /* With no room to spare. */
+    source->size = whole.size;
+    if (!read_unit(source)) {
         fail_again(state->run);
     }
-    check_declarations(&state->source);
+    if (source->kernels.count == 0) {
+        return;
+    }
 
-    unit again;
-    const text other = laid_out_again(&state->source);
-    REQUIRE(read_text(&again, state->run, &other) && again.tokens.count == state->source.tokens.count);
-    REQUIRE(same(signatures_of(&state->source), signatures_of(&again)));
-    write_outputs(state);
+    check_kernels(source);
+    print_unit(source, FOR_HOST);
+    check_reads_back(source, print_unit(source, FOR_DEVICE));
+    if (source->stub_folder) {
+        write_launchers(state);
+    }
+}
+
+/* A file's name may hold anything, so some ": error: " must come after a line's number, and before a reason. */
+static bool has_place_and_reason(const char *message)
+{
+    static const char mark[] = ": error: ";
+    for (const char *at = message; (at = strstr(at, mark)); at++) {
+        if (at > message && at[-1] >= '0' && at[-1] <= '9' && !strchr("\n", at[strlen(mark)])) {
+            return true;
+        }
+    }
+    return starts_with(message, TOOL_NAME ": error: C cannot include '"); /* There the file is the place. */
 }
 
 size_t LLVMFuzzerMutate(uint8_t *input, size_t size, size_t room);
@@ -159,11 +171,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *input, size_t size, size_t room, unsigne
 int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 {
     context run = {0};
-    build state = {.run = &run, .source = {.preprocessed = (const char *)input, .preprocessed_size = size}};
-    if (!attempt(&run, compile, &state)) {
-        const char *reason = strstr(run.message, ": error: ");
-        REQUIRE(reason && reason[strlen(": error: ")]);
-    }
+    build state = {.run = &run, .source = {.run = &run, .text = (const char *)input, .size = size}};
+    REQUIRE(attempt(&run, compile_input, &state) || has_place_and_reason(run.message));
     context_release(&run);
     return 0;
 }

@@ -1,0 +1,30 @@
+typedef struct pair { int x, y; } pair;
+typedef struct nest { char tag; pair corners[2]; double weight; char name[4]; } nest;
+static uint64_t of_ints(const int *items, size_t count)
+{
+    uint64_t hash = count;
+    while (count--) {
+        hash = ((hash)^(*items++));
+    }
+    return hash;
+}
+static uint64_t of_nest(nest n)
+{
+    return (uint64_t[]){n.tag, of_ints((const int *)(n.corners), sizeof(n.corners) / sizeof(int)), (uint64_t)(n.weight), n.name[0], n.name[1], n.name[2], n.name[3]}[0];
+}
+static const int table[] = {10, 20, 30, 40};
+static const nest fixed_nest = {.corners[1] = {3, 4}, .name = "fix"};
+static const int *const addresses[] = {table, &table[1], table + 3, 2 + table, &table[4] - 1, &fixed_nest.corners[1].y,
+                                       (const int *)((const char *)table + sizeof(int)), &*table};
+static const char *const words[] = {"zero", "one" + 1, &"two"[2], fixed_nest.name};
+static const void *const anything = &fixed_nest;
+static const int *const *const indirect = &addresses[2];
+static const pair never_given_pair;
+static pair origin = {3, 4}, *origin_pointer = &origin;
+static const pair *const literal_pair = &(const pair){.y = 9};
+static uint64_t f(int64_t seed)
+{
+    const nest *n = anything;
+    return (uint64_t[]){*addresses[seed & 7], *words[seed & 3], of_nest(*n), **indirect, addresses[0] == table}[0];
+}
+RQ_KERNEL void k(rq_index i, uint64_t *x) { x[i] = f(i); }
