@@ -2,7 +2,7 @@
 add_library(runq_frontend STATIC
   context.c failures.c unit.c
   tokens/lexer.c tokens/pragmas.c tokens/words.c
-  tree/constants.c tree/operators.c tree/places.c tree/records.c tree/tree.c tree/types.c
+  tree/constants.c tree/evaluation.c tree/operators.c tree/places.c tree/records.c tree/tree.c tree/types.c
   parse/atomics.c parse/attributes.c parse/built_ins.c parse/declarations.c parse/declarators.c parse/expressions.c
   parse/file.c parse/formats.c parse/initializers.c parse/literals.c parse/mechanisms.c parse/parser.c parse/primaries.c
   parse/printing.c parse/specifiers.c parse/statements.c parse/tags.c parse/thread_loops.c

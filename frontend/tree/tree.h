@@ -402,7 +402,7 @@ void require_device_type(unit *source, const token *place, const type *of);
 /* Fails unless a type has a size. */
 void require_complete(unit *source, const token *place, const type *of);
 
-/* ---- constants.c ---- */
+/* ---- constants.c and evaluation.c ---- */
 
 expression *integer_constant(unit *source, const token *place, const type *of, wide bits);
 expression *real_constant(unit *source, const token *place, const type *of, long double value);
