@@ -124,10 +124,8 @@ static expression *lower_place(lowerer *state, expression *place)
             return pointed_to_as(state, lowered_address(state, made), place->type);
         }
         return place;
-    case EXPRESSION_MINE:
-        made = copy_expression(state->source, place);
-        made->left = place->left ? lower_value(state, place->left) : NULL;
-        break;
+    case EXPRESSION_MINE: /* Its thread is a variable or a constant, so there is nothing in it to lower. */
+        return place;
     case EXPRESSION_STRING:
         return string_as_variable(state, place);
     case EXPRESSION_LITERAL:

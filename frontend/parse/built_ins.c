@@ -19,7 +19,7 @@ typedef struct built_in_call {
 
 static void require_count(const built_in_call *made, size_t count)
 {
-    if (made->count != count) {
+    if (made->count != count || !made->given) {
         reject(made->source, made->place, "'%s' takes %zu arguments", made->place->word->text, count);
     }
 }

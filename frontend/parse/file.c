@@ -52,7 +52,7 @@ static token *end_of_declaration(token *first)
     size_t open = 0;
     bool is_body = false, has_value = false;
     for (token *at = first; at->kind != TOKEN_END; at++) {
-        const char mark = at->kind == TOKEN_PUNCTUATOR ? at->word->text[0] : ' ';
+        const int mark = at->kind == TOKEN_PUNCTUATOR ? at->word->text[0] : ' ';
         if (strchr("([{", mark) && open++ == 0) {
             is_body = mark == '{' && !has_value && at > first && is(at - 1, ")") && !is(at - 2, ")");
         } else if (strchr(")]}", mark) && open > 0) {

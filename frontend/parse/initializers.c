@@ -138,7 +138,7 @@ static void store(parser *reader, initializer *into, const step *first, const st
     if (is_union(first->whole) && into->parts.count != first->last + 1) {
         into->parts = (__typeof__(into->parts)){0};
     }
-    while (into->parts.count <= first->last) {
+    while (!into->parts.items || into->parts.count <= first->last) {
         APPEND(reader->run, into->parts, NULL);
     }
     for (size_t k = first->first; k <= first->last; k++) {

@@ -42,43 +42,42 @@ typedef struct initializer {
 /* Something that was declared. */
 struct symbol {
     symbol_kind kind;
+    unsigned scope;
     word *name;
     const type *type;
     const token *place;       /* Of its definition, or else of its first declaration. */
     const token *first_place; /* From which on its name can be seen. */
     size_t declaration;       /* Outside functions: which of the unit's declarations defines it. */
-    symbol *stands_for;       /* For an `extern` inside a function: the symbol outside. */
-    unsigned scope;
     symbol *shadowed;
+    symbol *stands_for;            /* For an `extern` inside a function: the symbol outside. */
     const struct failure *failure; /* Why no kernel may use it. */
-    bool is_declared_inside;       /* A function declares it again, with `extern`. */
+    const token *reached_at;       /* The first use by which a kernel comes to it ... */
+    symbol *reached_from;          /* ... and the function or variable that has that use. */
+    const char *printed_name;      /* If that is not its own. */
     bool is_provided;              /* Each backend's header defines it. */
-
+    bool is_declared_inside;       /* A function declares it again, with `extern`. */
     bool is_reached;
-    const token *reached_at; /* The first use by which a kernel comes to it ... */
-    symbol *reached_from;    /* ... and the function or variable that has that use. */
-
-    wide value;                  /* Of an enum's constant. */
-    function *function;          /* Of a function. */
-    struct mechanism *mechanism; /* Of a typedef that has hooks. */
 
     /* Of a variable: */
-    initializer *initial;
-    const type *storage; /* Its type with room for the values of its flexible array, if that has any. */
-    uint32_t alignment;  /* As an attribute asks for, or 0. */
-    bool is_static;      /* It lasts as long as the program. */
-    bool is_defined;     /* It is such, and some declaration of it is not `extern`. */
+    bool is_static;  /* It lasts as long as the program. */
+    bool is_defined; /* It is such, and some declaration of it is not `extern`. */
+    bool is_linked;  /* It is such, and holds an address that a device sets at run time. */
     bool is_parameter;
-    size_t position;          /* Of a parameter. */
-    bool is_local_memory;     /* It is a parameter marked RQ_LOCAL. */
-    bool is_private;          /* RQ_PRIVATE declared it. */
-    bool is_temporary;        /* The parser made it, and no statement declares it until it is lowered. */
-    bool may_change;          /* It is assigned, or its address is taken. */
-    statement *thread_loop;   /* The one inside which, or by which, it is declared. */
-    struct object *object;    /* What the analysis of effects knows of it. */
-    unsigned order;           /* Of a static one: when its initializer ended, or 0. */
-    bool is_linked;           /* It holds an address that a device sets at run time. */
-    const char *printed_name; /* If that is not its own. */
+    bool is_local_memory; /* It is a parameter marked RQ_LOCAL. */
+    bool is_private;      /* RQ_PRIVATE declared it. */
+    bool is_temporary;    /* The parser made it, and no statement declares it until it is lowered. */
+    bool may_change;      /* It is assigned, or its address is taken. */
+    uint32_t alignment;   /* As an attribute asks for, or 0. */
+    unsigned order;       /* When its initializer ended, or 0. */
+    size_t position;      /* Of a parameter. */
+    initializer *initial;
+    const type *storage;    /* Its type with room for the values of its flexible array, if that has any. */
+    statement *thread_loop; /* The one inside which, or by which, it is declared. */
+    struct object *object;  /* What the analysis of effects knows of it. */
+
+    function *function;          /* Of a function. */
+    struct mechanism *mechanism; /* Of a typedef that has hooks. */
+    wide value;                  /* Of an enum's constant. */
 };
 
 /* What sets a built-in function apart. library/built_ins.h gives each its role. */
