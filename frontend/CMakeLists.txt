@@ -1,13 +1,13 @@
-# The front end: unit.h says what each folder does. It does no input or output, so it can be fuzzed and a plugin can link it.
+# The front end: unit.h says what each folder does. It does no input or output, so a fuzzer or a plugin can link it.
 add_library(runq_frontend STATIC
   context.c failures.c unit.c
   tokens/lexer.c tokens/pragmas.c tokens/words.c
   tree/constants.c tree/evaluation.c tree/operators.c tree/places.c tree/records.c tree/tree.c tree/types.c
   parse/atomics.c parse/attributes.c parse/built_ins.c parse/declarations.c parse/declarators.c parse/expressions.c
-  parse/file.c parse/formats.c parse/initializers.c parse/literals.c parse/mechanisms.c parse/parser.c parse/primaries.c
-  parse/printing.c parse/specifiers.c parse/statements.c parse/tags.c parse/thread_loops.c
-  check/accesses.c check/barriers.c check/blocks.c check/calls.c check/effects.c check/kernels.c check/pointers.c check/reach.c
-  check/signatures.c
+  parse/file.c parse/formats.c parse/initializers.c parse/jumps.c parse/literals.c parse/mechanisms.c parse/parser.c
+  parse/primaries.c parse/printing.c parse/specifiers.c parse/statements.c parse/tags.c parse/thread_loops.c
+  check/accesses.c check/barriers.c check/blocks.c check/calls.c check/effects.c check/flow.c check/kernels.c
+  check/pointers.c check/reach.c check/signatures.c
   lower/complex.c lower/expressions.c lower/links.c lower/order.c lower/places.c lower/statements.c lower/variables.c
   print/data.c print/expressions.c print/names.c print/page.c print/records.c print/statements.c print/unit.c)
 target_include_directories(runq_frontend PUBLIC . tokens tree check print PRIVATE parse lower)

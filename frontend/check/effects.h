@@ -6,7 +6,8 @@
  * which each caller reads with its own arguments in the parameters' place.
  *
  *     pointers.c   objects, and sets of places in them
- *     effects.c    the walk over a body
+ *     effects.c    the walk over expressions
+ *     flow.c       the walk over statements
  *     accesses.c   what one access or one call adds to a summary
  *     blocks.c     the rules of block kernels
  *     barriers.c   the barriers that a block kernel lacks
@@ -71,11 +72,10 @@ typedef enum object_kind {
 struct object {
     object_kind kind;
     unsigned number;
-    symbol *variable;         /* Or the parameter. */
-    size_t parameter;         /* Its index. */
-    place_set whole;          /* Its own start. */
-    place_set contents;       /* Where the pointers that this function stores in it may point. */
-    bool has_static_contents; /* Those of a static variable's initializer are among them. */
+    symbol *variable;   /* Or the parameter. */
+    size_t parameter;   /* Its index. */
+    place_set whole;    /* Its own start. */
+    place_set contents; /* Where the pointers that this function stores in it may point. */
     memory_access *accesses[ZONES][ACCESS_KINDS];
 };
 
@@ -98,9 +98,16 @@ typedef struct summary {
     hazards at_labels, at_exits;
 } summary;
 
+/* Where the pointers in static data may point, all taken together. */
+typedef struct static_pointers {
+    place_set targets;
+    bool has_integer_address;
+} static_pointers;
+
 /* A walk over one function. */
 typedef struct analysis {
     unit *source;
+    static_pointers statics;
     const function *function;
     summary *summary;
     zone zone;
@@ -131,6 +138,9 @@ place_set blurred(unit *source, place_set exact);
 /* The places as far from these as `by` is from its object's start. */
 place_set shifted(unit *source, place_set from, place by);
 
+/* Comes before any other object of a variable is made. */
+static_pointers find_static_pointers(unit *source);
+
 /* Where the pointers in these places may point. */
 place_set load(analysis *state, place_set from);
 
@@ -140,7 +150,15 @@ place_set load_deeply(analysis *state, place_set from);
 /* The parameter or thread loop's variable that a value equals, through copies and casts of at least `size` bytes. */
 const symbol *original_variable(const expression *value, uint64_t size);
 
-/* ---- effects.c ---- */
+/* ---- effects.c and flow.c ---- */
+
+/* Notes an expression's accesses, and gives where its value's pointers may point. It may be NULL. */
+place_set evaluate(analysis *state, const expression *value);
+
+/* Notes what a variable's initializer does. */
+void initialize(analysis *state, symbol *variable);
+
+void walk_statement(analysis *state, statement *walked);
 
 /* Walks a function's body once. */
 void walk_body(analysis *state);

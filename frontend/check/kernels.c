@@ -54,9 +54,9 @@ static void note_mechanisms(analysis *state, const kernel *of)
 }
 
 /* Walks functions until nothing new is learnt of any. */
-static void analyse(unit *source, symbol_list group, const kernel *root)
+static void analyse(unit *source, static_pointers statics, symbol_list group, const kernel *root)
 {
-    analysis state = {.source = source, .has_learnt = true};
+    analysis state = {.source = source, .statics = statics, .has_learnt = true};
     for (unsigned walks = 0; state.has_learnt; walks++) {
         state.has_learnt = false;
         for (size_t k = 0; k < group.count; k++) {
@@ -165,15 +165,16 @@ static void check_kernel(unit *source, const kernel *checked)
 void find_effects(unit *source)
 {
     const call_groups groups = group_by_calls(source);
+    const static_pointers statics = find_static_pointers(source);
     for (size_t k = 0; k < source->functions.count; k++) {
         start_summary(source, source->functions.items[k]);
     }
     for (size_t k = 0; k < groups.count; k++) {
-        analyse(source, groups.items[k], NULL);
+        analyse(source, statics, groups.items[k], NULL);
     }
     for (size_t k = 0; k < source->kernels.count; k++) {
         kernel *next = &source->kernels.items[k];
-        analyse(source, (symbol_list){&next->function, 1, 0}, next);
+        analyse(source, statics, (symbol_list){&next->function, 1, 0}, next);
         describe_effects(next);
         if (source->stub_folder) {
             check_kernel(source, next);
@@ -188,7 +189,7 @@ void find_effects(unit *source)
     for (size_t k = groups.count; k-- > 0;) {
         const summary *next = groups.items[k].items[0]->function->summary;
         if (next->barrier_at && next->starts_after_reads) {
-            analyse(source, groups.items[k], NULL);
+            analyse(source, statics, groups.items[k], NULL);
         }
     }
     source->current = NULL;

@@ -39,7 +39,7 @@ static bool covers_place(const place *known, const place *other)
 static bool covers(place_set known, place_set other)
 {
     size_t at = 0;
-    for (size_t k = 0; k < other.count; k++) {
+    for (size_t k = 0; known.items != other.items && k < other.count; k++) {
         while (at < known.count && known.items[at].object->number < other.items[k].object->number) {
             at++;
         }
@@ -114,40 +114,53 @@ place_set shifted(unit *source, place_set from, place by)
 typedef struct address_finder {
     visitor walk;
     unit *source;
-    object *holder;
+    LIST(place) found;
+    bool has_integer_address;
 } address_finder;
 
-/* A constant that holds no pointer is of no interest, and tables of them can be long. */
 static void note_static_address(visitor *walk, expression *visited)
 {
-    const address_finder *finder = (address_finder *)walk;
+    address_finder *finder = (address_finder *)walk;
     symbol *named = visited->kind == EXPRESSION_NAME && visited->symbol->is_static ? visited->symbol : NULL;
-    if (named && (!is_const(named->type) || holds_pointer(named->type))) {
-        const place_set target = blurred(finder->source, object_of(finder->source, named)->whole);
-        finder->holder->contents = united(finder->source, finder->holder->contents, target);
+    finder->has_integer_address |=
+        visited->kind == EXPRESSION_CONSTANT && visited->type->kind == TYPE_POINTER && visited->bits;
+    if (named && !named->object) { /* New objects come in the order of their numbers. */
+        APPEND(finder->source->run, finder->found, (place){.object = object_of(finder->source, named)});
     }
+}
+
+static_pointers find_static_pointers(unit *source)
+{
+    address_finder finder = {.walk = {note_static_address, NULL}, .source = source};
+    for (size_t k = 0; k < source->statics.count; k++) {
+        visit_initializer(&finder.walk, source->statics.items[k]->initial);
+    }
+    for (size_t k = 0; k < source->inner_statics.count; k++) {
+        visit_initializer(&finder.walk, source->inner_statics.items[k]->initial);
+    }
+    return (static_pointers){{finder.found.items, finder.found.count}, finder.has_integer_address};
 }
 
 place_set load(analysis *state, place_set from)
 {
     unit *source = state->source;
     place_set found = {0};
+    bool has_static = false;
     for (size_t k = 0; k < from.count; k++) {
-        object *holder = from.items[k].object;
-        if (holder->kind != OBJECT_VARIABLE) {
+        const object *holder = from.items[k].object;
+        if (holder->kind == OBJECT_VARIABLE) {
+            has_static |= holder->variable->is_static;
+            found = united(source, found, holder->contents);
+        } else {
             const object *beyond =
                 holder->kind == OBJECT_UNKNOWN ? holder : state->summary->outer.items[2 * holder->parameter + 1];
             found = united(source, united(source, found, beyond->whole), state->summary->stored);
-            continue;
         }
-        if (holder->variable->is_static && !holder->has_static_contents) {
-            address_finder finder = {{note_static_address, NULL}, source, holder};
-            holder->has_static_contents = true;
-            visit_initializer(&finder.walk, holder->variable->initial);
-        }
-        found = united(source, found, holder->contents);
     }
-    return found;
+    if (has_static && state->statics.has_integer_address) {
+        found = united(source, found, unknown_object(state->summary)->whole);
+    }
+    return has_static ? united(source, found, state->statics.targets) : found;
 }
 
 place_set load_deeply(analysis *state, place_set from)

@@ -280,6 +280,8 @@ static expression *call_by_role(const built_in_call *made)
     case ROLE_ABORT:
     case ROLE_ASSERT:
         return call_stop(made);
+    case ROLE_CHECK_STACK: /* In a module's source. Lowering puts the checks in again. */
+        return cast(source, made->place, basic_type(TYPE_VOID), small_constant(source, made->place, 0));
     default:
         return call_plainly(made);
     }

@@ -29,6 +29,20 @@ static void declare_foreign_types(parser *reader)
     }
 }
 
+/* In a module's source, a kernel's function may have had to take another name. The table has the true one. */
+static void read_table_entry(parser *reader)
+{
+    token *const opening = expect(reader, "(");
+    const token *name = expect_name(reader);
+    expect(reader, ",");
+    symbol *listed = look_up(expect_name(reader));
+    if (listed && listed->function) {
+        listed->name = name->word;
+    }
+    reader->at = opening;
+    skip_brackets(reader);
+}
+
 static void read_outer_declaration(void *data)
 {
     parser *reader = data;
@@ -36,9 +50,11 @@ static void read_outer_declaration(void *data)
     if (accept(reader, ";") || read_mechanism(reader)) {
         return;
     }
-    const bool is_table_entry =
-        !reader->source->stub_folder && is_one_of(first->word->text, "RQ_LOOP_KERNEL RQ_BLOCK_KERNEL");
-    if (is_table_entry || is(first, "__asm__")) {
+    if (!reader->source->stub_folder && (accept(reader, "RQ_LOOP_KERNEL") || accept(reader, "RQ_BLOCK_KERNEL"))) {
+        read_table_entry(reader);
+        return;
+    }
+    if (is(first, "__asm__")) {
         advance(reader);
         skip_brackets(reader);
         return;
@@ -130,23 +146,6 @@ static void follow_pragmas(parser *reader, const function *read)
             refuse(source, at, "%s", objection);
         }
         source->is_unfused |= at->pragmas->is_unfused;
-    }
-}
-
-static void check_gotos(parser *reader)
-{
-    for (size_t k = 0; k < reader->body.gotos.count; k++) {
-        const statement *jump = reader->body.gotos.items[k], *target = jump->label->definition;
-        if (!target) {
-            reject(reader->source, jump->place, "the label '%s' is not defined", jump->label->name->text);
-        }
-        if (target->thread_loop != jump->thread_loop) {
-            const statement *loop = jump->thread_loop ? jump->thread_loop : target->thread_loop;
-            refuse(
-                reader->source, jump->place,
-                "this 'goto' %s %s, which would mean one thing on a CPU and another on a GPU: use 'continue' or 'if'",
-                jump->thread_loop ? "leaves" : "enters", thread_loop_names[loop->form]);
-        }
     }
 }
 

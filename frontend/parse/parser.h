@@ -210,7 +210,19 @@ expression *discard(expression *unused);
 /* Gives a function's calls of printf the form that every device prints alike. */
 void finish_prints(parser *reader);
 
-/* ---- statements.c, thread_loops.c and atomics.c ---- */
+/* ---- statements.c, jumps.c, thread_loops.c and atomics.c ---- */
+
+/* A statement that starts with the next token, which it moves past. */
+statement *start_statement(parser *reader, statement_kind kind);
+
+label *new_label(parser *reader, word *name);
+statement *read_label(parser *reader);
+statement *read_goto(parser *reader);
+statement *read_exit(parser *reader); /* `break` or `continue` */
+statement *read_return(parser *reader);
+
+/* At a function's end, fails for a `goto` with no label, or that crosses a thread loop's border. */
+void check_gotos(parser *reader);
 
 /* Reads braces, in a scope of their own. */
 statement *read_block(parser *reader);

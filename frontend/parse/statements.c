@@ -3,7 +3,7 @@
 
 static void read_statement(parser *reader, statement_list *into);
 
-static statement *start_statement(parser *reader, statement_kind kind)
+statement *start_statement(parser *reader, statement_kind kind)
 {
     statement *made = new_statement(reader->source, kind, advance(reader), NULL);
     made->thread_loop = reader->body.thread_loop;
@@ -181,70 +181,7 @@ static statement *read_for(parser *reader)
     return made;
 }
 
-/* ---- Jumps ---- */
-
-static label *new_label(parser *reader, word *name)
-{
-    return duplicate(reader->run, &(label){.name = name, .owner = reader->body.function->function}, sizeof(label));
-}
-
-static label *label_named(parser *reader, const token *name)
-{
-    if (!name->word->label || name->word->label->owner != reader->body.function->function) {
-        name->word->label = new_label(reader, name->word);
-    }
-    return name->word->label;
-}
-
-static statement *read_label(parser *reader)
-{
-    statement *made = start_statement(reader, STATEMENT_LABEL);
-    made->label = label_named(reader, made->place);
-    if (made->label->definition) {
-        reject(reader->source, made->place, "the label '%s' is defined twice", made->place->word->text);
-    }
-    made->label->definition = made;
-    reader->body.function->function->has_jumps = reader->body.function->function->has_labels = true;
-    return made;
-}
-
-static statement *read_goto(parser *reader)
-{
-    statement *made = start_statement(reader, STATEMENT_GOTO);
-    if (is(reader->at, "*")) {
-        refuse(reader->source, made->place, "devices have no computed 'goto': use a switch");
-    }
-    made->label = label_named(reader, expect_name(reader));
-    APPEND(reader->run, reader->body.gotos, made);
-    expect(reader, ";");
-    return made;
-}
-
-static statement *read_exit(parser *reader)
-{
-    const bool is_break = is(reader->at, "break");
-    statement *made = start_statement(reader, is_break ? STATEMENT_BREAK : STATEMENT_CONTINUE);
-    made->other = is_break ? reader->body.targets.to_break : reader->body.targets.to_continue;
-    if (!made->other) {
-        reject(reader->source, made->place, "'%s' must be in the body of a loop", made->place->word->text);
-    }
-    if (is_break && made->other->kind == STATEMENT_THREADS) {
-        refuse_in_thread_loop(reader, made->place);
-    }
-    expect(reader, ";");
-    return made;
-}
-
-static statement *read_return(parser *reader)
-{
-    statement *made = start_statement(reader, STATEMENT_RETURN);
-    refuse_in_thread_loop(reader, made->place);
-    if (!is(reader->at, ";")) {
-        made->value = convert(reader->source, read_expression(reader), reader->body.function->type->target);
-    }
-    expect(reader, ";");
-    return made;
-}
+/* ---- Any statement ---- */
 
 /* Assembly is refused at the end of the function, unless it is in a branch that was dropped. */
 static statement *read_assembly(parser *reader)
@@ -262,8 +199,6 @@ static statement *read_assembly(parser *reader)
     }
     return new_block(reader->source, place, (statement_list){0});
 }
-
-/* ---- Any statement ---- */
 
 static const struct {
     const char *word;

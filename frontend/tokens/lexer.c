@@ -198,6 +198,9 @@ static void add_token(lexer *state, token_kind kind, word *spelling)
     if (source->tokens.count == source->portable_end) {
         define_optional_keywords(source);
     }
+    if (!source->stub_folder && same(spelling->text, "RQ_DATA")) { /* It only says where a device keeps a variable. */
+        return;
+    }
     if (spelling->synonym) {
         spelling = spelling->synonym;
     }

@@ -170,8 +170,8 @@ static expression *fold_address(unit *source, expression *node)
     if ((node->kind == EXPRESSION_ADDRESS || node->kind == EXPRESSION_DECAY) && find_address(node->left, &address)) {
         return integer_constant(source, node->place, node->type, address);
     }
-    if (node->kind != EXPRESSION_BINARY || !node->right || node->left->type->kind != TYPE_POINTER || !is_constant(node->left) ||
-        !is_constant(node->right) || node->operation >= OPERATION_LESS) {
+    if (node->kind != EXPRESSION_BINARY || !node->right || node->left->type->kind != TYPE_POINTER ||
+        !is_constant(node->left) || !is_constant(node->right) || node->operation >= OPERATION_LESS) {
         return fold(source, node);
     }
     const wide step = size_of(node->left->type->target), left = node->left->bits, right = node->right->bits;

@@ -18,6 +18,9 @@ static expression *converted(unit *source, const token *place, const type *to, e
 /* The bit-field whose value an expression has, or NULL. */
 static const member *bit_field_of(const expression *asked)
 {
+    while (asked->kind == EXPRESSION_COMMA) {
+        asked = asked->right;
+    }
     if (asked->kind == EXPRESSION_ASSIGN) {
         asked = asked->left;
     }
@@ -120,7 +123,7 @@ static const type *common_pointer(unit *source, const expression *left, const ex
         return plain(source, left->type);
     }
     const type *one = left->type->target, *other = right->type->target;
-    const type *target = is_complete(one) ? one : other;
+    const type *target = is_complete(one) && !(has_run_time_size(one) && is_complete(other)) ? one : other;
     if (!are_compatible(one, other)) {
         target = basic_type(TYPE_VOID);
     }
@@ -264,7 +267,7 @@ expression *comma(unit *source, expression *left, expression *right)
     if (!left) {
         return right;
     }
-    right = value_of(source, right);
+    right = bit_field_of(right) ? right : value_of(source, right); /* Whoever uses the comma's value promotes it. */
     return new_expression(source, EXPRESSION_COMMA, right->place, plain(source, right->type), value_of(source, left),
                           right);
 }

@@ -5,8 +5,12 @@
 /* This device's compiler has a C library. One without would declare these names, and define RQ_FREESTANDING. */
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+/* <stdlib.h> would take names that a kernel file may use. */
+int abs(int);
+long labs(long);
+long long llabs(long long);
 
 #include "launch.h"
 
