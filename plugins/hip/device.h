@@ -77,12 +77,12 @@ static __inline__ void rq_end_thread()
     __asm__ volatile("s_cbranch_execz 1\n\ts_endpgm" : : : "memory");
 }
 
-/* The stack grows up, and this function's frame begins where its caller's ends. */
+/* The stack grows up, and this function's frame begins where its caller's ends. With a cast in place of the
+ * mask, clang warns that the address of a variable is returned. */
 static __attribute__((noinline)) unsigned rq_stack_depth()
 {
     char mark;
-    const unsigned depth = (unsigned)(unsigned long)(__attribute__((address_space(5))) char *)&mark;
-    return depth;
+    return (unsigned long)(__attribute__((address_space(5))) char *)&mark & ~0u;
 }
 #endif
 
