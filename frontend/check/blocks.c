@@ -36,8 +36,7 @@ static const char *objection_to_change(const analysis *state, const memory_acces
     if (variable->is_static && !is_const(variable->type)) {
         return format(run,
                       "'%s' is static or at file scope, and a kernel may change it here. Each device has its own copy, "
-                      "which must "
-                      "stay as it starts: pass memory to the kernel instead",
+                      "which must stay as it starts: pass memory to the kernel instead",
                       name);
     }
     if (variable->is_static || variable->is_temporary) {
@@ -158,9 +157,8 @@ void check_mine(analysis *state, const expression *mine)
     }
     if (loop->form == EACH_INDEX) {
         refuse(source, mine->place,
-               "RQ_MINE takes a thread, and RQ_EACH_INDEX gives an index: in RQ_EACH_THREAD(block, t), loop from begin "
-               "+ t "
-               "in steps of block.size");
+               "RQ_MINE takes a thread, and RQ_EACH_INDEX gives an index: in RQ_EACH_THREAD(block, t), loop from "
+               "begin + t in steps of block.size");
     }
     if (loop->form == ONCE ? !is_null_constant(thread) : original_variable(thread, sizeof(short)) != loop->variable) {
         refuse(source, mine->place,

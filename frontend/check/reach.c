@@ -177,8 +177,7 @@ static void reach_static(reacher *state, symbol *used, const token *at)
     if (!used->initial && !used->failure && !is_const(used->type)) {
         refuse(source, at,
                "'%s' is static or at file scope, and has no initializer. A device has its own copy, which neither "
-               "kernels nor "
-               "the program can change: give it a value, or pass it to the kernel",
+               "kernels nor the program can change: give it a value, or pass it to the kernel",
                used->name->text);
     }
     if (source->current->function && holds_pointer(used->type)) {

@@ -77,8 +77,7 @@ static rq_kernel_info describe_kernel(build *state, const kernel *described)
             refuse_argument(state, next,
                             format(state->run,
                                    "with '%s', the arguments of kernel '%s' take %" PRIu32
-                                   " bytes, and the most is %d (4 KB): pass a "
-                                   "pointer to device memory",
+                                   " bytes, and the most is %d (4 KB): pass a pointer to device memory",
                                    next->name, info.name, info.argument_size, RQ_MAX_ARGUMENT_BYTES));
         }
         if (info.value_size > MODULE_MAX_VALUE_BYTES) {

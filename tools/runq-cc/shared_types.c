@@ -83,8 +83,7 @@ void list_shared_types(build *state)
                 refuse_now(source, next->parameter->place,
                            format(state->run,
                                   "parameter '%s' of kernel '%s' has a struct type that its launcher cannot see: "
-                                  "define the struct in a "
-                                  "header with no kernels",
+                                  "define the struct in a header with no kernels",
                                   next->name, listed->function->name->text));
             }
             share(state, next->type);
