@@ -153,7 +153,7 @@ static void address_sanitizer_names_the_line_of_an_overrun(void **state)
     link_program(C_COMPILER, "-fsanitize=address", "main.c", "k.o");
     const outcome result = run("./program");
     assert_contains(result.err, "k.rq.c:5");
-    assert_contains(result.err, "'row'");
+    assert_contains(result.err, "'row"); /* clang adds to the name when it inlines */
 }
 
 static void the_dependency_file_is_spelled_for_make(void **state)

@@ -14,6 +14,11 @@ typedef struct refusal {
 
 #define SIGNATURE(parameters) "RQ_KERNEL void k(rq_index i, " parameters ") {}"
 #define LOOP(body) "RQ_KERNEL void k(rq_index i, double *x) { " body " }"
+#ifdef __clang__
+#define WITH_GCC_OR_CLANG(gcc, clang) clang
+#else
+#define WITH_GCC_OR_CLANG(gcc, clang) gcc
+#endif
 
 /* The code is on line 2. */
 static void check_refusal(const char *code, const char *reason)
@@ -37,9 +42,10 @@ static void plain_mistakes_get_the_compilers_own_message(void **state)
         {LOOP("x[i] = y;"), "undeclared"},
         {LOOP("x[i].y = 1;"), "struct"},
         {LOOP("rq_no_such_function(x);"), "'rq_no_such_function' is not defined"},
-        {"#if RQ_ON_DEVICE\n#endif", "missing binary operator"},
+        {"#if RQ_ON_DEVICE\n#endif", WITH_GCC_OR_CLANG("missing binary operator", "'rq_on_device' is not defined")},
         {"RQ_KERNEL void k(rq_index i) {\n\n", "never closed"},
-        {"RQ_KERNEL void k(rq_index i) { RQ_KERNEL void next(rq_index i) {}", "never closed"},
+        {"RQ_KERNEL void k(rq_index i) { RQ_KERNEL void next(rq_index i) {}",
+         WITH_GCC_OR_CLANG("never closed", "to match this '{'")},
         {"RQ_KERNEL void k(rq_index i", "before the end of the file"},
     };
     for (size_t k = 0; k < sizeof refusals / sizeof *refusals; k++) {
