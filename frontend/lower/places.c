@@ -69,7 +69,9 @@ static expression *lower_indirection(lowerer *state, const expression *place)
     const type *of = place->type;
     expression *pointer = lower_value(state, place->left);
     if (of->kind == TYPE_ARRAY || !is_complete(of) || !(is_misaligned(of) || of->may_alias)) {
-        return new_expression(source, EXPRESSION_INDIRECT, place->place, of, pointer, NULL);
+        expression *made = new_expression(source, EXPRESSION_INDIRECT, place->place, of, pointer, NULL);
+        made->is_atomic_read = place->is_atomic_read;
+        return made;
     }
     const type *loose =
         qualified(source->run, loose_struct(state, place->place, of), of->qualifiers & QUALIFIER_VOLATILE);

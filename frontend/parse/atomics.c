@@ -86,7 +86,9 @@ static expression *read_afresh(unit *source, expression *address)
 {
     const type *fresh =
         derive(source->run, TYPE_POINTER, qualified(source->run, address->type->target, QUALIFIER_VOLATILE));
-    return indirect(source, address->place, cast(source, address->place, fresh, address));
+    expression *read = indirect(source, address->place, cast(source, address->place, fresh, address));
+    read->is_atomic_read = true;
+    return read;
 }
 
 static expression *updated(unit *source, const atomic_update *update, expression *old)

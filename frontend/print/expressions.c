@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* Whether a cast of a pointer adds only qualifiers, which neither C nor C++ needs written. */
+/* Whether a cast of a pointer adds only const or restrict, which neither C nor C++ needs written. */
 static bool is_needless(printer *out, const expression *conversion)
 {
     context *run = out->source->run;
@@ -11,8 +11,8 @@ static bool is_needless(printer *out, const expression *conversion)
     if (from->kind != TYPE_POINTER || to->kind != TYPE_POINTER) {
         return false;
     }
-    const type *target =
-        from->target->kind == TYPE_ARRAY ? from->target : qualified(run, from->target, to->target->qualifiers);
+    const unsigned added = to->target->qualifiers & ~(unsigned)QUALIFIER_VOLATILE;
+    const type *target = from->target->kind == TYPE_ARRAY ? from->target : qualified(run, from->target, added);
     return from->target == to->target || same(spell_cast(out, derive(run, TYPE_POINTER, target)), spell_cast(out, to));
 }
 
@@ -102,7 +102,11 @@ static void print_member(printer *out, const expression *printed)
 
 static void print_indirection(printer *out, const expression *printed)
 {
-    if (is_subscript(printed)) {
+    if (printed->is_atomic_read && out->reader == FOR_HOST) {
+        put(&out->page, "rq_atomic_read(");
+        print_expression(out, printed->left, PRECEDENCE_ASSIGN);
+        put(&out->page, ")");
+    } else if (is_subscript(printed)) {
         print_infix(out, printed->left, PRECEDENCE_POSTFIX, "[", PRECEDENCE_ASSIGN);
         put(&out->page, "]");
     } else {

@@ -129,6 +129,25 @@ static void gdb_stops_on_a_kernels_line_and_prints_its_variables(void **state)
     assert_contains(result.out, "$1 = {count = 1, new = 4.5}\n$2 = 5.5\n");
 }
 
+static void a_cast_to_volatile_reaches_the_devices(void **state)
+{
+    (void)state;
+    write_file("k.rq.c", INCLUDE_KERNEL_H
+               "typedef struct gate { long open; } gate;\n"
+               "RQ_KERNEL void wait(rq_index i, int *flag, void *door, float *level, const double *sum)\n"
+               "{ while (!*(volatile int *)flag || !((volatile gate *)door)->open) {}\n"
+               "  ((volatile float *)level)[i] = 1;\n"
+               "  double seen;\n"
+               "  do {\n#pragma omp atomic read\n seen = *sum; } while (seen < 1); }\n");
+    assert_succeeds(quick_runq_cc("-c", "k.rq.c", "-o", "k.o"));
+    assert_succeeds(run(program_path("runq"), "inspect", "--extract", ".", "k.o"));
+    const char *source = run("cat", "k.source.c").out;
+    assert_contains(source, "*(volatile int *)flag");
+    assert_contains(source, "(volatile struct rq_tag_gate *)door");
+    assert_contains(source, "((volatile float *)level)[i]");
+    assert_contains(source, "*(const volatile double *)sum");
+}
+
 static void the_sanitizers_see_into_kernels(void **state)
 {
     (void)state;
@@ -208,6 +227,7 @@ int main(void)
         test_with_sum(cc_may_be_clang_behind_another_program),
         test_in_new_folder(address_sanitizer_names_the_line_of_an_overrun),
         test_with_sum(gdb_stops_on_a_kernels_line_and_prints_its_variables),
+        test_with_sum(a_cast_to_volatile_reaches_the_devices),
         test_with_sum(the_sanitizers_see_into_kernels),
         test_with_sum(the_dependency_file_is_spelled_for_make),
         test_with_sum(a_wrong_command_line_is_explained_and_loses_nothing),

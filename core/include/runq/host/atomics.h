@@ -14,6 +14,9 @@
 #define rq_atomic_exchange(place, ...) (RQ_FOR_TYPE(rq_atomic_exchange, *(place)))(place, __VA_ARGS__)
 #define rq_atomic_compare_exchange(place, ...) (RQ_FOR_TYPE(rq_atomic_compare_exchange, *(place)))(place, __VA_ARGS__)
 
+/* For the code that runq-cc prints for `#pragma omp atomic`. Kernels cannot name it. */
+#define rq_atomic_read(place) (RQ_FOR_TYPE(rq_atomic_read, *(place)))(place)
+
 /* Applies `operation` until no other thread comes between. It does not write a value that is there already. */
 #define RQ_ATOMIC_UPDATE(name, type, operation)                                                                     \
     RQ_FUNCTION type name(type *rq_place, type rq_term)                                                             \
@@ -50,6 +53,12 @@
         type rq_old;                                                                                      \
         __atomic_exchange(rq_place, &rq_new, &rq_old, __ATOMIC_RELAXED);                                  \
         return rq_old;                                                                                    \
+    }                                                                                                     \
+    RQ_FUNCTION type rq_atomic_read_##word(const volatile type *rq_place)                                 \
+    {                                                                                                     \
+        type rq_now;                                                                                      \
+        __atomic_load(rq_place, &rq_now, __ATOMIC_RELAXED);                                               \
+        return rq_now;                                                                                    \
     }                                                                                                     \
     RQ_FUNCTION type rq_atomic_compare_exchange_##word(type *rq_place, type rq_old, type rq_new)          \
     {                                                                                                     \
