@@ -105,11 +105,9 @@ static const symbol *only_variable(place_set pointers)
     return found && !found->is_temporary && !found->is_static ? found : NULL;
 }
 
-static void check_distance(unit *source, const symbol *own, const expression *other)
+static void check_distance(unit *source, const symbol *own, expression *operand)
 {
-    while (other->kind == EXPRESSION_CAST) {
-        other = other->left;
-    }
+    const expression *other = without_casts(operand);
     if (own && other->kind == EXPRESSION_NAME && other->symbol->is_parameter && !other->symbol->may_change) {
         refuse(source, other->place,
                "'%s' and what '%s' points to are different objects, so there is no distance between them",

@@ -9,14 +9,6 @@ typedef struct atomic_update {
     bool gives_old_value; /* To a capture. */
 } atomic_update;
 
-static expression *without_casts(expression *value)
-{
-    while (value->kind == EXPRESSION_CAST) {
-        value = value->left;
-    }
-    return value;
-}
-
 static bool are_written_alike(const expression *left, const expression *right)
 {
     if (!left || !right || left->kind != right->kind || left->operation != right->operation ||

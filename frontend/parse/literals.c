@@ -215,10 +215,8 @@ expression *constant_string(unit *source, const token *place, const char *bytes)
 
 const char *bytes_of(unit *source, const expression *string)
 {
-    while (string->kind == EXPRESSION_CAST || string->kind == EXPRESSION_DECAY) {
-        string = string->left;
-    }
-    if (string->kind != EXPRESSION_STRING || string->type->target->kind != TYPE_CHAR) {
+    string = string_under(string);
+    if (!string || string->type->target->kind != TYPE_CHAR) {
         return NULL;
     }
     char *bytes = allocate(source->run, string->type->length);

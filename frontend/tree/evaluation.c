@@ -65,14 +65,12 @@ static expression *fold_complex(unit *source, expression *node)
 static expression *fold_integer_call(unit *source, expression *node, const char *name, const expression *given)
 {
     if (same(name, "strlen")) {
-        while (given->kind == EXPRESSION_CAST || given->kind == EXPRESSION_DECAY) {
-            given = given->left;
-        }
+        const expression *string = string_under(given);
         size_t length = 0;
-        while (given->kind == EXPRESSION_STRING && given->units[length]) {
+        while (string && string->units[length]) {
             length++;
         }
-        return given->kind == EXPRESSION_STRING ? integer_constant(source, node->place, node->type, length) : node;
+        return string ? integer_constant(source, node->place, node->type, length) : node;
     }
     if (!is_constant(given) || !is_integer(given->type) || size_of(given->type) > 8) {
         return node;

@@ -134,6 +134,22 @@ symbol *variable_under(const expression *place)
     return is_named && place->symbol->kind == SYMBOL_VARIABLE ? place->symbol : NULL;
 }
 
+expression *without_casts(expression *value)
+{
+    while (value->kind == EXPRESSION_CAST) {
+        value = value->left;
+    }
+    return value;
+}
+
+const expression *string_under(const expression *pointer)
+{
+    while (pointer->kind == EXPRESSION_CAST || pointer->kind == EXPRESSION_DECAY) {
+        pointer = pointer->left;
+    }
+    return pointer->kind == EXPRESSION_STRING ? pointer : NULL;
+}
+
 const type *part_type(const type *whole, size_t index)
 {
     if (whole->kind == TYPE_ARRAY) {

@@ -340,6 +340,12 @@ bool is_lvalue(const expression *asked);
 /* The variable that an expression is, or is a member of. Otherwise NULL. */
 symbol *variable_under(const expression *place);
 
+/* What is left of a value when its outer conversions are taken off. */
+expression *without_casts(expression *value);
+
+/* The string literal that an expression is, or points to through any casts. Otherwise NULL. */
+const expression *string_under(const expression *pointer);
+
 /* Whether a type has the items or members that an initializer's part of that index needs, and the part's type. */
 const type *part_type(const type *whole, size_t index);
 
