@@ -12,6 +12,9 @@ typedef union allocation {
     max_align_t alignment;
 } allocation;
 
+/* What a piece takes besides its own bytes: that, and about as much in the C library. */
+#define PIECE_OVERHEAD (2 * sizeof(allocation))
+
 bool attempt(context *run, void (*step)(void *data), void *data)
 {
     jmp_buf *const outer = run->escape;
@@ -43,7 +46,7 @@ void fail_again(context *run)
 
 void *allocate(context *run, size_t size)
 {
-    if (run->limited_place && __builtin_sub_overflow(run->allowance, size, &run->allowance)) {
+    if (run->limited_place && __builtin_sub_overflow(run->allowance, size + PIECE_OVERHEAD, &run->allowance)) {
         fail(run, run->limited_place, "the file is too large or too intricate to compile: split or simplify it");
     }
     allocation *piece = calloc(1, sizeof *piece + size);

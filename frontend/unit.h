@@ -21,6 +21,7 @@
 #define MAX_NESTING 256                     /* Of brackets, statements and types. */
 #define MAX_CHAIN 16384                     /* Of operators in one expression, of `else if`, and of calls. */
 #define MAX_MEMBERS 16384                   /* Of a struct, and of a function's parameters. */
+#define MAX_TARGETS 2048                    /* Of one pointer, among the variables and parameters. */
 #define MAX_NAME_BYTES 1024
 #define MAX_READING_BYTES ((size_t)1 << 30) /* Of memory, besides the tokens. */
 

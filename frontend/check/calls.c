@@ -17,36 +17,6 @@ typedef struct grouper {
     call_groups groups;
 } grouper;
 
-bool may_be_called_by(const symbol *candidate, const expression *call)
-{
-    const signature *takes = candidate->type->signature;
-    const type *result = candidate->type->target, *expected = call->type;
-    const size_t count = call->arguments->count;
-    if (count < takes->parameters.count || (count > takes->parameters.count && !takes->is_variadic) ||
-        (expected->kind != TYPE_VOID && (result->kind == TYPE_VOID || size_of(result) != size_of(expected)))) {
-        return false;
-    }
-    for (size_t k = 0; k < takes->parameters.count; k++) {
-        if (holds_pointer(takes->parameters.items[k]->type) != holds_pointer(call->arguments->items[k]->type)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void add_indirect_callees(unit *source, function *caller)
-{
-    for (size_t k = 0; caller->indirect_calls.count > 0 && k < source->addressed.count; k++) {
-        symbol *candidate = source->addressed.items[k];
-        for (size_t c = 0; !candidate->is_provided && c < caller->indirect_calls.count; c++) {
-            if (may_be_called_by(candidate, caller->indirect_calls.items[c])) {
-                APPEND(source->run, caller->callees, candidate);
-                break;
-            }
-        }
-    }
-}
-
 static void close_group(grouper *state, const symbol *first)
 {
     symbol_list group = {0};
@@ -74,7 +44,9 @@ static void visit_callees(grouper *state, symbol *visited, unsigned depth)
     }
     caller->visit = caller->lowest_visit = ++state->source->walks;
     APPEND(state->source->run, state->open, visited);
-    add_indirect_callees(state->source, caller);
+    for (size_t k = 0; k < caller->indirect_calls.count; k++) {
+        APPEND(state->source->run, caller->callees, dispatcher_of(state->source, caller->indirect_calls.items[k]));
+    }
     for (size_t k = 0; k < caller->callees.count; k++) {
         const function *called = caller->callees.items[k]->function;
         if (!called->visit) {
@@ -97,10 +69,10 @@ static void place_stack_checks(call_groups groups)
             function *caller = groups.items[k].items[m]->function;
             const uint64_t used =
                 caller->unchecked_bytes ? caller->unchecked_bytes + caller->frame_bytes + FRAME_OVERHEAD : 0;
-            caller->checks_stack = caller->is_recursive || used > MAX_UNCHECKED_BYTES;
+            caller->checks_stack = !caller->is_dispatcher && (caller->is_recursive || used > MAX_UNCHECKED_BYTES);
             for (size_t c = 0; c < caller->callees.count; c++) {
                 function *called = caller->callees.items[c]->function;
-                const uint64_t above = caller->checks_stack ? 1 : used;
+                const uint64_t above = caller->checks_stack ? 1 : used + caller->is_recursive;
                 called->unchecked_bytes = above > called->unchecked_bytes ? above : called->unchecked_bytes;
             }
         }

@@ -19,8 +19,8 @@ typedef LIST(symbol_list) call_groups;
 /* Groups the unit's functions, with the called before their callers, and marks those that recurse. */
 call_groups group_by_calls(unit *source);
 
-/* Whether a call through a pointer could be a call of this function. */
-bool may_be_called_by(const symbol *candidate, const expression *call);
+/* What stands for the function that a call through a pointer comes to. See dispatchers.c. */
+symbol *dispatcher_of(unit *source, const expression *call);
 
 /* The functions that a kernel can come to, with itself. */
 symbol_list functions_under(unit *source, const kernel *root);

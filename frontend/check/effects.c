@@ -163,7 +163,7 @@ static place_set evaluate_call(analysis *state, const expression *call)
 {
     unit *source = state->source;
     const symbol *named = callee_of(call);
-    place_set few[8] = {{0}}, result = {0};
+    place_set few[8] = {{0}};
     place_set *pointers =
         call->arguments->count > 8 ? allocate(source->run, call->arguments->count * sizeof *pointers) : few;
     evaluate(state, named ? NULL : call->left);
@@ -173,25 +173,10 @@ static place_set evaluate_call(analysis *state, const expression *call)
     if (named && same(named->name->text, "__builtin_assume_aligned")) {
         return pointers[0];
     }
-    if (named) {
-        return note_role(state, named->function->role, call, pointers)
-                   ? result
-                   : note_call(state, named, call->place, pointers, call->arguments->items);
+    if (named && note_role(state, named->function->role, call, pointers)) {
+        return (place_set){0};
     }
-    const hazards before = state->pending;
-    hazards after = before;
-    for (size_t k = 0; k < source->addressed.count; k++) {
-        state->pending = before;
-        if (may_be_called_by(source->addressed.items[k], call)) {
-            result =
-                united(source, result,
-                       note_call(state, source->addressed.items[k], call->place, pointers, call->arguments->items));
-            join_hazards(state, after);
-            after = state->pending;
-        }
-    }
-    state->pending = after;
-    return result;
+    return note_call(state, named ? named : dispatcher_of(source, call), call->place, pointers, call->arguments->items);
 }
 
 /* Evaluates what may be skipped, so that a barrier in it clears nothing. */

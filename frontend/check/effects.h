@@ -29,7 +29,10 @@ typedef struct place {
     int64_t low, high;
 } place;
 
-/* Places in different objects, in the order of those objects' numbers. A set never changes. */
+/*
+ * Places in objects of different numbers, in the order of those. A set never changes. All that matters of a static
+ * variable is whether it is const, so those have two numbers in all, and one in a set stands for the rest of its kind.
+ */
 typedef struct place_set {
     const place *items;
     size_t count;
@@ -138,7 +141,6 @@ place_set blurred(unit *source, place_set exact);
 /* The places as far from these as `by` is from its object's start. */
 place_set shifted(unit *source, place_set from, place by);
 
-/* Comes before any other object of a variable is made. */
 static_pointers find_static_pointers(unit *source);
 
 /* Where the pointers in these places may point. */

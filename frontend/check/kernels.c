@@ -166,10 +166,10 @@ void find_effects(unit *source)
 {
     const call_groups groups = group_by_calls(source);
     const static_pointers statics = find_static_pointers(source);
-    for (size_t k = 0; k < source->functions.count; k++) {
-        start_summary(source, source->functions.items[k]);
-    }
     for (size_t k = 0; k < groups.count; k++) {
+        for (size_t m = 0; m < groups.items[k].count; m++) {
+            start_summary(source, groups.items[k].items[m]);
+        }
         analyse(source, statics, groups.items[k], NULL);
     }
     for (size_t k = 0; k < source->kernels.count; k++) {

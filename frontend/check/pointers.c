@@ -1,15 +1,18 @@
 /* Objects, and sets of places in them. */
 #include "effects.h"
 
+#include <limits.h>
+
 /* How many copies and casts of a variable are followed. */
 #define MAX_COPIES 16
 
 object *new_object(unit *source, object_kind kind, symbol *variable)
 {
     object *made = allocate(source->run, sizeof *made);
-    const place start = {.object = made, .is_exact = kind <= OBJECT_POINTEE};
+    const bool is_static = kind == OBJECT_VARIABLE && variable->is_static;
+    const place start = {.object = made, .is_exact = kind <= OBJECT_POINTEE && !is_static};
     made->kind = kind;
-    made->number = ++source->walks;
+    made->number = is_static ? UINT_MAX - is_const(variable->type) : ++source->walks;
     made->variable = variable;
     made->whole = (place_set){duplicate(source->run, &start, sizeof start), 1};
     return made;
@@ -43,7 +46,7 @@ static bool covers(place_set known, place_set other)
         while (at < known.count && known.items[at].object->number < other.items[k].object->number) {
             at++;
         }
-        if (at == known.count || known.items[at].object != other.items[k].object ||
+        if (at == known.count || known.items[at].object->number != other.items[k].object->number ||
             !covers_place(&known.items[at], &other.items[k])) {
             return false;
         }
@@ -64,12 +67,17 @@ place_set united(unit *source, place_set left, place_set right)
     for (size_t l = 0, r = 0; l < left.count || r < right.count; count++) {
         if (r == right.count || (l < left.count && left.items[l].object->number < right.items[r].object->number)) {
             both[count] = left.items[l++];
-        } else if (l == left.count || left.items[l].object != right.items[r].object) {
+        } else if (l == left.count || left.items[l].object->number != right.items[r].object->number) {
             both[count] = right.items[r++];
         } else {
             both[count] = left.items[l++];
             both[count].is_exact &= covers_place(&both[count], &right.items[r++]);
         }
+    }
+    if (count > MAX_TARGETS) {
+        refuse(source, source->current->place,
+               "a pointer in '%s' may lead to more than %d variables and parameters: put them in an array",
+               source->current->name->text, MAX_TARGETS);
     }
     return (place_set){both, count};
 }
@@ -114,7 +122,7 @@ place_set shifted(unit *source, place_set from, place by)
 typedef struct address_finder {
     visitor walk;
     unit *source;
-    LIST(place) found;
+    place_set found;
     bool has_integer_address;
 } address_finder;
 
@@ -124,8 +132,8 @@ static void note_static_address(visitor *walk, expression *visited)
     symbol *named = visited->kind == EXPRESSION_NAME && visited->symbol->is_static ? visited->symbol : NULL;
     finder->has_integer_address |=
         visited->kind == EXPRESSION_CONSTANT && visited->type->kind == TYPE_POINTER && visited->bits;
-    if (named && !named->object) { /* New objects come in the order of their numbers. */
-        APPEND(finder->source->run, finder->found, (place){.object = object_of(finder->source, named)});
+    if (named) {
+        finder->found = united(finder->source, finder->found, object_of(finder->source, named)->whole);
     }
 }
 
@@ -138,7 +146,7 @@ static_pointers find_static_pointers(unit *source)
     for (size_t k = 0; k < source->inner_statics.count; k++) {
         visit_initializer(&finder.walk, source->inner_statics.items[k]->initial);
     }
-    return (static_pointers){{finder.found.items, finder.found.count}, finder.has_integer_address};
+    return (static_pointers){finder.found, finder.has_integer_address};
 }
 
 place_set load(analysis *state, place_set from)

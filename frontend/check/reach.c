@@ -92,8 +92,8 @@ static void take_address(reacher *state, expression *name)
         refuse(source, name->place, "the built-in '%s' has no address: call it from a function of your own",
                used->name->text);
     }
-    if (!used->function->has_address_taken) {
-        used->function->has_address_taken = true;
+    if (!used->function->addressed_at) {
+        used->function->addressed_at = name->place;
         APPEND(source->run, source->addressed, used);
     }
 }
@@ -231,6 +231,9 @@ static void judge_expression(visitor *walk, expression *judged)
     reacher *state = (reacher *)walk;
     unit *source = state->source;
     check_type(source, judged->place, judged->type);
+    if (is_volatile_struct(judged->type) && source->current->function) {
+        reach_function(state, word_for(source, "rq_copy_volatile")->built_in, judged->place);
+    }
     if (judged->kind == EXPRESSION_NAME && judged->symbol->function) {
         reach_function(state, judged->symbol, judged->place);
     } else if (judged->kind == EXPRESSION_NAME && judged->symbol->is_static) {

@@ -25,6 +25,26 @@ static inline int rq_bits_differ(double left, double right)
     return left_bits != right_bits;
 }
 
+#define RQ_COPY_AS(type)                                   \
+    typedef volatile type __attribute__((may_alias)) word; \
+    for (size_t k = 0; k < size / sizeof(word); k++) {     \
+        ((word *)to)[k] = ((const word *)from)[k];         \
+    }
+
+/* Copies a volatile struct in words of its alignment, so that no member is torn. */
+static inline void rq_copy_volatile(volatile void *to, const volatile void *from, size_t size, int alignment)
+{
+    if (alignment >= 8) {
+        RQ_COPY_AS(uint64_t)
+    } else if (alignment == 4) {
+        RQ_COPY_AS(uint32_t)
+    } else if (alignment == 2) {
+        RQ_COPY_AS(uint16_t)
+    } else {
+        RQ_COPY_AS(uint8_t)
+    }
+}
+
 static inline int rq_gnu_isinf_sign(double x)
 {
     return __builtin_isinf(x) ? (x > 0) - (x < 0) : 0;

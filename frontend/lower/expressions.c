@@ -146,6 +146,9 @@ static expression *lower_assignment(lowerer *state, const expression *value)
     const bool takes_result =
         !value->operation && value->left->kind == EXPRESSION_NAME && value->right->kind == EXPRESSION_CALL;
     expression *right = lower_value(state, value->right);
+    if (is_volatile_struct(value->left->type)) {
+        return assign_volatile_struct(state, value, right);
+    }
     if (acts(value->left) || (acts(right) && !takes_result)) {
         right = settle(state, right);
     }

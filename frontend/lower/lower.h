@@ -68,6 +68,9 @@ expression *lower_value(lowerer *state, expression *value);
 /* Lowers an object that is read or written whole. */
 expression *lower_object(lowerer *state, expression *place);
 
+/* Lowers an assignment to such an object that is a volatile struct, given its lowered right side. */
+expression *assign_volatile_struct(lowerer *state, const expression *value, expression *right);
+
 /* Lowers `&place`, or the address of an array's first item. */
 expression *lower_address(lowerer *state, expression *address);
 

@@ -30,11 +30,6 @@ static expression *lowered_address(lowerer *state, expression *place)
     return lowered(state, EXPRESSION_ADDRESS, pointer_to(state, place->type), place);
 }
 
-static bool is_volatile_struct(const type *of)
-{
-    return (of->kind == TYPE_RECORD || of->kind == TYPE_COMPLEX) && (of->qualifiers & QUALIFIER_VOLATILE);
-}
-
 /* ---- Places that may be misaligned, or may alias others ---- */
 
 static bool is_misaligned(const type *of)
@@ -146,6 +141,41 @@ static expression *lower_place(lowerer *state, expression *place)
     return made;
 }
 
+/* ---- Volatile structs, which C++ cannot copy ---- */
+
+static void copy_volatile(lowerer *state, expression *to, expression *from)
+{
+    unit *source = state->source;
+    const token *at = from->place;
+    const uint32_t one = alignment_of(to->type), other = alignment_of(from->type);
+    expression *alignment = small_constant(source, at, (int)(one < other ? one : other));
+    emit(state, lower_value(state, call_built_in(source, at, "rq_copy_volatile", lowered_address(state, to),
+                                                 lowered_address(state, from), size_expression(source, at, to->type),
+                                                 alignment, NULL)));
+}
+
+static expression *read_volatile_struct(lowerer *state, expression *place)
+{
+    const type *of = without(state->source->run, place->type, ALL_QUALIFIERS);
+    expression *copy = declare_in(state, state->current, new_variable(state->source, "rq_value", place->place, of));
+    copy_volatile(state, copy, place);
+    return copy;
+}
+
+expression *assign_volatile_struct(lowerer *state, const expression *value, expression *right)
+{
+    unit *source = state->source;
+    right = settle(state, right);
+    expression *place = settle_place(state, lower_place(state, value->left)), *old = NULL;
+    if (value->operation) {
+        old = read_volatile_struct(state, place);
+        right = convert(source, binary(source, value->place, value->operation, old, right), old->type);
+    }
+    expression *copy = copy_to_variable(state, lower_value(state, right));
+    copy_volatile(state, place, copy);
+    return value->gives_old_value ? old : copy;
+}
+
 expression *lower_object(lowerer *state, expression *place)
 {
     place = lower_place(state, place);
@@ -153,10 +183,7 @@ expression *lower_object(lowerer *state, expression *place)
     if (place->kind == EXPRESSION_INDIRECT && (!is_complete(of) || of->kind == TYPE_ARRAY)) {
         return lowered(state, EXPRESSION_CAST, basic_type(TYPE_VOID), place->left); /* There is nothing to read. */
     }
-    if (is_volatile_struct(of) && is_lvalue(place)) { /* C++ cannot copy one. */
-        return pointed_to_as(state, lowered_address(state, place), without(state->source->run, of, QUALIFIER_VOLATILE));
-    }
-    return place;
+    return is_volatile_struct(of) && is_lvalue(place) ? read_volatile_struct(state, place) : place;
 }
 
 expression *settle_place(lowerer *state, expression *place)

@@ -21,7 +21,7 @@ static void print_signature(printer *out, symbol *printed, bool with_names)
     if (known->is_kernel) {
         put(&out->page, "RQ_KERNEL ");
     } else {
-        const bool is_always_inline = known->is_always_inline && !known->is_recursive && !known->has_address_taken;
+        const bool is_always_inline = known->is_always_inline && !known->is_recursive && !known->addressed_at;
         put(&out->page, "static %s%s%s", known->is_inline || is_always_inline ? "inline " : "",
             is_always_inline ? "__attribute__((always_inline)) " : "",
             known->is_never_inline && !is_always_inline ? "__attribute__((noinline)) " : "");

@@ -116,9 +116,11 @@ struct function {
     bool has_labels;             /* ... or a label, or a case that is not directly in its switch. */
     struct mechanism *mechanism; /* The reducer that it feeds. */
 
-    LIST(symbol *) callees; /* With those whose address it takes, and those that it may call through a pointer. */
+    LIST(symbol *) callees; /* With those whose address it takes, and the dispatchers of its other calls. */
     LIST(const expression *) indirect_calls;
-    bool has_address_taken, is_recursive;
+    const token *addressed_at; /* Where its address is first taken, or NULL. */
+    bool is_recursive;
+    bool is_dispatcher;         /* It stands for the calls through pointers of one shape, and is never printed. */
     bool names_static_pointers; /* It uses a static variable that holds some. */
     uint64_t frame_bytes,
         unchecked_bytes;                /* Of its variables, and of the frames above it since the stack was checked. */

@@ -148,6 +148,11 @@ bool is_const(const type *of)
     return item_type(of)->qualifiers & QUALIFIER_CONST;
 }
 
+bool is_volatile_struct(const type *of)
+{
+    return (of->kind == TYPE_RECORD || of->kind == TYPE_COMPLEX) && (of->qualifiers & QUALIFIER_VOLATILE);
+}
+
 bool is_complete(const type *of)
 {
     if (of->kind == TYPE_ARRAY) {

@@ -155,6 +155,7 @@ bool is_union(const type *of);
 bool is_enum(const type *of);
 bool is_const(const type *of); /* Or its items are. */
 bool is_complete(const type *of);
+bool is_volatile_struct(const type *of); /* Or union, or complex number. */
 
 /* Whether it is the built-in struct of that name. */
 bool is_built_in_record(const type *of, const char *name);

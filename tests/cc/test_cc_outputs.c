@@ -137,6 +137,7 @@ static void a_cast_to_volatile_reaches_the_devices(void **state)
                "RQ_KERNEL void wait(rq_index i, int *flag, void *door, float *level, const double *sum)\n"
                "{ while (!*(volatile int *)flag || !((volatile gate *)door)->open) {}\n"
                "  ((volatile float *)level)[i] = 1;\n"
+               "  for (gate now = {0}; !now.open;) now = *(volatile gate *)door;\n"
                "  double seen;\n"
                "  do {\n#pragma omp atomic read\n seen = *sum; } while (seen < 1); }\n");
     assert_succeeds(quick_runq_cc("-c", "k.rq.c", "-o", "k.o"));
@@ -146,6 +147,7 @@ static void a_cast_to_volatile_reaches_the_devices(void **state)
     assert_contains(source, "(volatile struct rq_tag_gate *)door");
     assert_contains(source, "((volatile float *)level)[i]");
     assert_contains(source, "*(const volatile double *)sum");
+    assert_contains(source, "rq_c_copy_volatile((volatile void *)&rq_value");
 }
 
 static void the_sanitizers_see_into_kernels(void **state)

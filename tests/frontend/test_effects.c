@@ -5,6 +5,7 @@
 #include "reading.h"
 #include "support.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -233,6 +234,44 @@ static void check_table(void **state)
     assert_int_equal(right, checked->count);
 }
 
+/* A pattern written out for each number below `count`. */
+static const char *numbered(const char *pattern, int count)
+{
+    char *whole = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&whole, &size);
+    for (int k = 0; k < count; k++) {
+        for (const char *next = pattern; *next; next++) {
+            *next == '#' ? fprintf(out, "%d", k) : fputc(*next, out);
+        }
+    }
+    fclose(out);
+    const char *kept = text("%s", whole);
+    free(whole);
+    return kept;
+}
+
+/* At a cost of the square of these counts, each would be refused for its memory. */
+static void many_targets_cost_no_more_than_their_sum(void **state)
+{
+    (void)state;
+    const char *through_a_table = text("%s static void (*const all[])(double *) = {%s set};" LOOP("%s"),
+                                       numbered("static void f#(double *p) { (void)p; }", 8000), numbered("f#,", 8000),
+                                       numbered("all[n + #](x + i);", 8000));
+    assert_true(has_effects(&(row){through_a_table, "x:w"}));
+    const char *among_tables = text("%s" LOOP("const double *p = y; %s"), numbered("static const double a#[2];", 16000),
+                                    numbered("if (n == #) p = a#; x[i] += *p;", 16000));
+    assert_true(has_effects(&(row){among_tables, "x:rw y:R"}));
+}
+
+static void a_pointer_to_too_many_variables_is_refused(void **state)
+{
+    (void)state;
+    char *found = effects_in_file(text("%s" LOOP("double *p; %s"), shared, numbered("double v#; p = &v#;", 2049)));
+    assert_contains(found, "a pointer in 'k' may lead to more than 2048 variables");
+    free(found);
+}
+
 // clang-format off
 #define TABLE(rows) {#rows, check_table, NULL, NULL, &(table){rows, sizeof rows / sizeof *rows}}
 // clang-format on
@@ -240,8 +279,17 @@ static void check_table(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TABLE(own_items), TABLE(other_items), TABLE(hidden_places),    TABLE(carried_pointers), TABLE(elsewhere),
-        TABLE(atomics),   TABLE(calls),       TABLE(prints_and_stops), TABLE(mechanisms),
+        TABLE(own_items),
+        TABLE(other_items),
+        TABLE(hidden_places),
+        TABLE(carried_pointers),
+        TABLE(elsewhere),
+        TABLE(atomics),
+        TABLE(calls),
+        TABLE(prints_and_stops),
+        TABLE(mechanisms),
+        cmocka_unit_test(many_targets_cost_no_more_than_their_sum),
+        cmocka_unit_test(a_pointer_to_too_many_variables_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,7 +26,9 @@ static string_list names_under(unit *source, const kernel *root)
     const symbol_list functions = functions_under(source, root);
     string_list names = {0};
     for (size_t k = 0; k < functions.count; k++) {
-        APPEND(source->run, names, k == 0 ? root->function->name->text : host_name(source, functions.items[k]));
+        if (!functions.items[k]->function->is_dispatcher) {
+            APPEND(source->run, names, k == 0 ? root->function->name->text : host_name(source, functions.items[k]));
+        }
     }
     for (size_t k = 0; k < root->arguments.count; k++) {
         mechanism *used = root->arguments.items[k].mechanism;
