@@ -1,7 +1,7 @@
 # What the GPU plugins share. It is compiled once, and each of them links it with its own side of vendor.h.
 add_library(runq_gpu OBJECT EXCLUDE_FROM_ALL
-  capture.c compile.c copy.c device.c error.c event.c memory.c module.c reduce_memory.c runtime.c stack.c stop.c
-  stream.c subtraction.c algorithms/table.c)
+  capture.c compile.c copy.c device.c elf_file.c error.c event.c memory.c module.c reduce_memory.c runtime.c stack.c
+  stop.c stream.c subtraction.c algorithms/table.c)
 target_include_directories(runq_gpu PUBLIC . algorithms "${PROJECT_SOURCE_DIR}/algorithms/include")
 target_link_libraries(runq_gpu PUBLIC runq_vendor_library)
 runq_strict(runq_gpu)
@@ -21,7 +21,7 @@ function(runq_gpu_plugin name vendor_include_dir)
     DEPENDS "${script}" "${device_header}" ${headers}
     COMMENT "Embedding the device headers of ${name}" VERBATIM)
 
-  runq_own_plugin(${name} compile.c event.c memory.c module.c range.c runtime.c stream.c
+  runq_own_plugin(${name} compile.c event.c memory.c module.c range.c resources.c runtime.c stream.c
                   "${CMAKE_CURRENT_BINARY_DIR}/headers.c")
   target_link_libraries(runq_${name} PRIVATE runq_gpu)
   target_include_directories(runq_${name} SYSTEM PRIVATE "${vendor_include_dir}")

@@ -3,6 +3,17 @@
 
 const rq_core_services *gpu_core;
 
+static rq_status read_resources(const rq_image *image, const rq_kernel_info *kernel, rq_resources *out, rq_error *error)
+{
+    char *symbol = NULL;
+    if (asprintf(&symbol, "runq_%s", kernel->name) < 0) {
+        return gpu_fail(GPU_NO_HOST_MEMORY, error, "look for the kernel %s", kernel->name);
+    }
+    const rq_status status = vendor_read_resources(image, symbol, out, error);
+    free(symbol);
+    return status;
+}
+
 static const IRunnerRuntime runtime = {
     .abi_version = RQ_PLUGIN_ABI_VERSION,
     .size = sizeof(IRunnerRuntime),
@@ -39,6 +50,7 @@ static const IRunnerRuntime runtime = {
     .other_names = vendor_other_names,
     .load_ahead = gpu_load_algorithms_ahead,
     .features = RQ_FEATURE_STOP,
+    .read_resources = read_resources,
 };
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)

@@ -44,7 +44,15 @@ target_compile_definitions(fuzz_reader PRIVATE pthread_create=run_without_thread
 
 add_fuzzer(module RUNS 20000
   SOURCES core/module/format/*.c tools/runq/extract.c tools/runq/inspect.c tools/runq/json.c tools/runq/kernel.c
-          tools/runq/scan.c tools/runq/text.c tests/support/json_check.c ${support})
+          tools/runq/resources.c tools/runq/scan.c tools/runq/text.c tests/support/json_check.c ${support})
+
+add_fuzzer(image RUNS 100000
+  SOURCES plugins/gpu/elf_file.c plugins/cuda/resources.c plugins/hip/message_pack.c plugins/hip/resources.c)
+target_include_directories(fuzz_image PRIVATE "${PROJECT_SOURCE_DIR}/plugins/common")
+foreach(backend cuda hip)
+  set_source_files_properties("${PROJECT_SOURCE_DIR}/plugins/${backend}/resources.c" PROPERTIES
+    COMPILE_DEFINITIONS vendor_read_resources=read_${backend}_resources)
+endforeach()
 
 set(core_basics core/support/files.c core/support/lock.c core/support/log.c core/support/text.c
                 core/module/format/sha256.c)

@@ -6,7 +6,33 @@
 #include "module_features.h"
 #include "scan.h"
 
+#include <runq/backend.h>
+
 #include <string.h>
+
+/* In place of librunq: every backend is one whose figures are an image's first bytes. image.c fuzzes the real ones. */
+static rq_status read_resources(const rq_image *image, const rq_kernel_info *kernel, rq_resources *out, rq_error *error)
+{
+    if (kernel->index >= image->size) {
+        return rq_fail(error, RQ_ERROR_INVALID_ARGUMENT, "no figures for %s", kernel->name);
+    }
+    const unsigned char byte = ((const unsigned char *)image->data)[kernel->index];
+    out->figures[byte % 8] = rq_figure_of(byte / 16, byte & 8);
+    return RQ_OK;
+}
+
+rq_status rq_backend_find(const char *name, const rq_backend **out)
+{
+    static const IRunnerRuntime runtime = {.read_resources = read_resources};
+    static const rq_backend backend = {.runtime = &runtime};
+    *out = &backend;
+    return name[0] ? RQ_OK : RQ_ERROR_UNAVAILABLE;
+}
+
+const char *rq_last_error(void)
+{
+    return "no such backend";
+}
 
 static void check_inside(const void *part, size_t part_size, const unsigned char *bytes, size_t size)
 {

@@ -1,6 +1,6 @@
 /* `runq info` and `runq inspect`, run as a user would run them. */
+#include "query.h"
 #include "scan.h"
-#include "support.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -10,16 +10,6 @@
 
 #define MODULE_1 "tests/abi/release-0.1/stored.module"
 #define MODULE_2 "tests/fuzz/seeds/module/sections.module"
-
-/* Asks jq about a command's output, which fails the test unless it is JSON. */
-static const char *query(outcome result, const char *filter)
-{
-    const char *path = text("%s/out.json", scratch_folder());
-    write_file(path, result.out);
-    const outcome answer = run("jq", "--join-output", "--compact-output", filter, path);
-    assert_succeeds(answer);
-    return answer.out;
-}
 
 /* The bytes of a file in the making. */
 typedef struct sample {

@@ -10,7 +10,7 @@ target_include_directories(runq_printing PUBLIC .)
 target_link_libraries(runq_printing PRIVATE runq_support)
 runq_strict(runq_printing)
 
-add_executable(runq_tool main.c info.c inspect.c extract.c kernel.c)
+add_executable(runq_tool main.c info.c inspect.c extract.c kernel.c resources.c)
 set_target_properties(runq_tool PROPERTIES OUTPUT_NAME runq)
 target_link_libraries(runq_tool PRIVATE runq_printing runq_scan runq_support runq::runq)
 add_dependencies(runq_tool runq_plugins)

@@ -2,6 +2,7 @@
 #include "extract.h"
 #include "json.h"
 #include "kernel.h"
+#include "resources.h"
 #include "scan.h"
 #include "text.h"
 
@@ -91,6 +92,7 @@ static void print_module(inspection *run, const module_contents *module)
     fputs("  source: ", stdout);
     print_size_and_file(strlen(module->source), source);
     puts(", compiled at run time for any other device");
+    resources_print(module);
 }
 
 static void write_contents(inspection *run, const module_contents *module)
@@ -113,6 +115,7 @@ static void write_contents(inspection *run, const module_contents *module)
         json_string(out, "target", image->target);
         json_integer(out, "size", (int64_t)image->size);
         json_string(out, "file", image_file(run, module, image));
+        resources_write_json(out, module, image);
         json_close(out, '}');
     }
     json_close(out, ']');
