@@ -216,6 +216,11 @@ vendor_result vendor_occupancy(vendor_kernel *kernel, int32_t threads, int32_t s
 /* Launches on launch->grid. `parameters` has the address of each of the entry point's arguments. */
 vendor_result vendor_launch(vendor_stream *stream, vendor_kernel *kernel, const rq_launch *launch, void **parameters);
 
+/* ---- Figures (resources.c) ---- */
+
+/* The entry read_resources, for the kernel of that symbol. */
+rq_status vendor_read_resources(const rq_image *image, const char *symbol, rq_resources *out, rq_error *error);
+
 /* ---- Profiler ranges (range.c) ---- */
 
 /* They need no device, and cost next to nothing with no profiler attached. */

@@ -326,6 +326,45 @@ typedef struct rq_text {
     char text[1024];
 } rq_text;
 
+/* ---- What a kernel takes of a device ---- */
+
+/* A plugin gives spills in the unit that its vendor's tools use: as bytes, or as registers. */
+typedef enum rq_resource {
+    RQ_RESOURCE_REGISTERS,         /* Of each thread. */
+    RQ_RESOURCE_SCALAR_REGISTERS,  /* Of each wave. */
+    RQ_RESOURCE_SHARED_BYTES,      /* Of each block, before what a launch asks for. */
+    RQ_RESOURCE_STACK_BYTES,       /* Of each thread: its arrays, calls and spills together. */
+    RQ_RESOURCE_SPILL_STORE_BYTES, /* What the instructions that spill move, each counted once ... */
+    RQ_RESOURCE_SPILL_LOAD_BYTES,  /* ... and those that load it back. */
+    RQ_RESOURCE_REGISTER_SPILLS,   /* The registers that such instructions store ... */
+    RQ_RESOURCE_SCALAR_SPILLS      /* ... and the scalar ones. */
+} rq_resource;
+
+/* How much an image tells of a resource. */
+typedef enum rq_figure_kind {
+    RQ_FIGURE_ABSENT, /* The target has no such thing, or measures it otherwise. */
+    RQ_FIGURE_EXACT,
+    RQ_FIGURE_AT_LEAST /* At least 0 means unknown. */
+} rq_figure_kind;
+
+/* The amount of one resource. */
+typedef struct rq_figure {
+    int64_t value;
+    rq_figure_kind kind;
+} rq_figure;
+
+/* A figure that is exact, or else a lower bound. */
+static inline rq_figure rq_figure_of(int64_t value, bool is_exact)
+{
+    const rq_figure figure = {value, is_exact ? RQ_FIGURE_EXACT : RQ_FIGURE_AT_LEAST};
+    return figure;
+}
+
+/* One kernel's figures by rq_resource, with room for later ones. */
+typedef struct rq_resources {
+    rq_figure figures[16];
+} rq_resources;
+
 /* ---- The backend ---- */
 
 /* The bits of IRunnerRuntime.flags. */
@@ -449,6 +488,13 @@ typedef struct IRunnerRuntime {
      * refuses a kernel that needs any other.
      */
     const char *features;
+
+    /*
+     * Optional: `runq inspect` shows no figures. Fills a zeroed `out` from the bytes of one of this backend's images,
+     * which may be damaged, and opens no driver or compiler. RQ_ERROR_UNSUPPORTED if such an image has no figures.
+     */
+    rq_status (*read_resources)(const rq_image *image, const rq_kernel_info *kernel, rq_resources *out,
+                                rq_error *error);
 } IRunnerRuntime;
 
 /*
