@@ -54,6 +54,7 @@ static void run_passes(void *data)
     read_signatures(source);
     reach_from_kernels(source);
     find_effects(source);
+    list_entry_points(source);
     lower_unit(source);
 }
 

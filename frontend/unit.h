@@ -22,6 +22,7 @@
 #define MAX_CHAIN 16384                     /* Of operators in one expression, of `else if`, and of calls. */
 #define MAX_MEMBERS 16384                   /* Of a struct, and of a function's parameters. */
 #define MAX_TARGETS 2048                    /* Of one pointer, among the variables and parameters. */
+#define MAX_VARIANTS 64                     /* Of a kernel, that are built ahead. */
 #define MAX_NAME_BYTES 1024
 #define MAX_READING_BYTES ((size_t)1 << 30) /* Of memory, besides the tokens. */
 
@@ -51,20 +52,37 @@ typedef struct argument {
     const symbol *parameter;
     const char *name;
     rq_parameter_kind kind;
-    const type *type; /* The value's, a reducer's value's, or one local item's. */
+    const type *type; /* The value's, a reducer's value's, one local item's, or rq_array. */
     mechanism *mechanism;
     extent reads, writes; /* Through a pointer. An atomic does both. */
     bool has_atomics;
+    expression *fixed_value; /* In a variant, or NULL. */
 } argument;
+
+static inline bool is_array_sum(const argument *asked)
+{
+    return asked->mechanism && asked->mechanism->sums;
+}
 
 /* A function that is marked RQ_KERNEL. */
 typedef struct kernel {
     symbol *function;
     int32_t rank; /* 0 for a block kernel. */
     LIST(argument) arguments;
-    bool uses_grid_barrier, prints, stops, recurses;
+    unsigned features;
+    bool uses_grid_barrier, prints, recurses;
     bool reads_elsewhere, writes_elsewhere; /* Through a pointer that is not a parameter. */
 } kernel;
+
+/* A line of a module's table: a kernel, or a variant of one. */
+typedef struct entry_point {
+    const kernel *kernel;
+    const char *name;
+    LIST(argument) arguments; /* The kernel's, and then its RQ_LOCAL variables. */
+    bool packs;               /* As RQ_KERNEL_PACKS. */
+    size_t first_variant, variant_count;
+    const char *open_variant; /* Once it is printed for devices, if it has special parameters: see docs/modules.md. */
+} entry_point;
 
 typedef LIST(symbol *) symbol_list;
 
@@ -93,10 +111,12 @@ struct unit {
     struct parser *parser;
 
     LIST(kernel) kernels;
-    symbol_list functions;     /* That the kernels reach, and that have a body to print. */
-    symbol_list statics;       /* The variables outside functions that they reach. */
-    symbol_list inner_statics; /* And the static ones inside. */
-    symbol_list addressed;     /* The functions whose addresses they take. */
+    LIST(entry_point) entry_points; /* One for each of those, in order, and then their variants. */
+    size_t table_offset;            /* Where those begin in the text that was printed for devices. */
+    symbol_list functions;          /* That the kernels reach, and that have a body to print. */
+    symbol_list statics;            /* The variables outside functions that they reach. */
+    symbol_list inner_statics;      /* And the static ones inside. */
+    symbol_list addressed;          /* The functions whose addresses they take. */
     LIST(mechanism *) mechanisms;
     bool is_unfused;   /* A pragma asks for --fp=strict. */
     bool always_waits; /* A value that is read outside the thread loops needs RQ_EACH_THREAD_NOWAIT's barrier. */

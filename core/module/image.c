@@ -160,6 +160,12 @@ static rq_status load_from_source(const struct loading *loading, rq_error *error
     return status;
 }
 
+rq_status image_compile(const struct device *device, const struct settings *settings, const module_contents *contents,
+                        rq_image *compiled, rq_device_module **out, rq_error *error)
+{
+    return load_from_source(&(const struct loading){device, settings, contents, compiled, out}, error);
+}
+
 rq_status image_load(const struct device *device, const struct settings *settings, const module_contents *contents,
                      rq_image *compiled, rq_device_module **out, rq_error *error)
 {

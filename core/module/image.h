@@ -17,4 +17,8 @@ static inline bool image_is_host_code(const rq_image *image)
 rq_status image_load(const struct device *device, const struct settings *settings, const module_contents *contents,
                      rq_image *compiled, rq_device_module **out, rq_error *error);
 
+/* The same from its source, whatever images it has. The plugin has a compiler. */
+rq_status image_compile(const struct device *device, const struct settings *settings, const module_contents *contents,
+                        rq_image *compiled, rq_device_module **out, rq_error *error);
+
 #endif

@@ -18,7 +18,8 @@ struct loaded_kernel {
     const module_kernel_details *details;
     const char *module; /* Its name. */
     rq_device_kernel *handle;
-    void *identity; /* Of its reducers' values. */
+    void *identity;                              /* Of its reducers' values. */
+    _Atomic(struct compiled_variant *) variants; /* The newest first. Additions need its module's lock. */
 };
 
 /* A module on one device. */
@@ -45,6 +46,13 @@ rq_status module_load_kernel(const struct device *device, const struct settings 
                              const struct loaded_kernel **out, rq_error *error);
 
 /*
+ * The best code for a loaded kernel with special parameters, given its packed arguments: a variant that was built ahead
+ * or is compiled now, or else its own. It never fails, since its own code will do.
+ */
+rq_device_kernel *module_choose_variant(const struct device *device, const struct settings *settings,
+                                        const rq_kernel *kernel, const unsigned char *arguments);
+
+/*
  * Loads all the process's modules, for a device on which a later load would wait for running kernels. Without
  * `may_compile` it takes only those with an image that fits. A failure is left for the module's first launch.
  */
@@ -57,14 +65,14 @@ bool module_is_loaded(const struct device *device, const rq_kernel *kernel);
 bool modules_are_in_use(const struct device *device);
 
 /* The record of a valid kernel's module on the device, or NULL if there is none yet. It takes no lock. */
-static inline const struct loaded_module *module_on_device(const struct device *device, const rq_kernel *kernel)
+static inline struct loaded_module *module_on_device(const struct device *device, const rq_kernel *kernel)
 {
     const struct rq_module_state *state =
         kernel && kernel->module ? __atomic_load_n(&kernel->module->state, __ATOMIC_ACQUIRE) : NULL;
     if (!state || kernel->index >= state->contents.kernel_count) {
         return NULL;
     }
-    const struct loaded_module *loaded = state->loaded;
+    struct loaded_module *loaded = state->loaded;
     while (loaded && loaded->device != device) {
         loaded = loaded->next;
     }

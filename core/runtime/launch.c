@@ -1,8 +1,8 @@
-/* Launches: checking one, laying out its arguments, and planning its grid. Every launch takes this path. */
+/* Launches: checking one, choosing its code, and planning its grid. Every launch takes this path. */
+#include "arguments.h"
 #include "load_ahead.h"
 #include "module/module.h"
 #include "queue.h"
-#include "span.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -26,6 +26,19 @@ static rq_status check_threads(int32_t threads, int32_t least, int32_t most, rq_
     return RQ_OK;
 }
 
+/* A loop kernel with RQ_THREADS may leave the size to that. */
+static rq_status heed_declared_threads(const struct loaded_kernel *kernel, int32_t *threads, rq_error *error)
+{
+    const int32_t declared = kernel->details->threads;
+    if (declared > 0 && *threads != declared && (*threads != 0 || kernel->info->rank == 0)) {
+        return invalid_argument(error,
+                                "it is declared with RQ_THREADS(%d), and cannot run with %d threads for each block",
+                                declared, *threads);
+    }
+    *threads = declared > 0 ? declared : *threads;
+    return RQ_OK;
+}
+
 static void begin_launch(const struct loaded_kernel *kernel, rq_launch *launch)
 {
     /* Member by member: compilers clear a struct of this size with an instruction that is slow to start. */
@@ -41,7 +54,8 @@ static void begin_launch(const struct loaded_kernel *kernel, rq_launch *launch)
     launch->grid_memory = (rq_grid_memory_info){0};
 }
 
-static rq_status shape_loop(const struct device *device, const rq_range *range, rq_launch *launch, rq_error *error)
+static rq_status shape_loop(const struct device *device, const struct loaded_kernel *kernel, const rq_range *range,
+                            rq_launch *launch, rq_error *error)
 {
     const int32_t rank = launch->info->rank;
     if (rank == 0) {
@@ -54,6 +68,7 @@ static rq_status shape_loop(const struct device *device, const rq_range *range, 
     RQ_TRY(check_reserved(range->reserved, "rq_range", error));
     RQ_TRY(check_threads(range->threads_per_block, 0, device->info.max_threads_per_block, error));
     launch->threads_per_block = range->threads_per_block;
+    RQ_TRY(heed_declared_threads(kernel, &launch->threads_per_block, error));
     for (int32_t d = 0; d < rank; d++) {
         if (range->end[d] <= range->begin[d]) {
             return RQ_OK;
@@ -93,8 +108,9 @@ static rq_status shape_cooperative(const struct device *device, const rq_occupan
 }
 
 /* `local_bytes` is what the RQ_LOCAL arguments need. */
-static rq_status shape_blocks(const struct device *device, const rq_launch_args *args, uint64_t local_bytes,
-                              rq_launch *launch, rq_occupancy *limits, rq_error *error)
+static rq_status shape_blocks(const struct device *device, const struct loaded_kernel *kernel,
+                              const rq_launch_args *args, uint64_t local_bytes, rq_launch *launch, rq_occupancy *limits,
+                              rq_error *error)
 {
     RQ_TRY(check_reserved(args->reserved, "rq_launch_args", error));
     if (args->blocks_per_grid < 0 || args->shared_memory_size < 0) {
@@ -105,6 +121,7 @@ static rq_status shape_blocks(const struct device *device, const rq_launch_args 
         local_bytes > (uint64_t)args->shared_memory_size ? local_bytes : (uint64_t)args->shared_memory_size;
     launch->count = args->blocks_per_grid;
     launch->threads_per_block = args->threads_per_block;
+    RQ_TRY(heed_declared_threads(kernel, &launch->threads_per_block, error));
     launch->shared_memory_size = shared < INT32_MAX ? (int32_t)shared : INT32_MAX;
     RQ_TRY(device_occupancy(device, launch->kernel, args->threads_per_block > 0 ? args->threads_per_block : 1,
                             launch->shared_memory_size, limits, error));
@@ -123,70 +140,10 @@ static rq_status check_block_kernel(const rq_kernel_info *info, rq_error *error)
                            : invalid_argument(error, "it is a loop kernel of rank %d, which takes a range", info->rank);
 }
 
-static rq_status pack_result(rq_runner *runner, const rq_parameter_info *parameter, void *result,
-                             struct launch_command *command, rq_error *error)
-{
-    struct place place;
-    RQ_TRY(span_check(&runner->pool, "the result", result, parameter->item_size, &place, error));
-    const bool queued = span_takes_queued_results(&runner->pool, result, place);
-    if (queued && ((uintptr_t)result & (parameter->item_alignment - 1)) != 0) {
-        return invalid_argument(error, "the result, at %p, is not aligned to %u bytes", result,
-                                parameter->item_alignment);
-    }
-    command->packed->host_results[parameter->offset / sizeof result] = queued ? NULL : result;
-    command->launch.host_waits |= !queued;
-    memcpy(command->packed->bytes + parameter->offset, &result, sizeof result);
-    return RQ_OK;
-}
-
-/* Gives the argument the next place in the block's shared memory, of which `*used` bytes are taken. */
-static rq_status pack_local(const rq_parameter_info *parameter, rq_index count, unsigned char *to, uint64_t *used,
-                            rq_error *error)
-{
-    const uint64_t offset = (*used + parameter->item_alignment - 1) & ~((uint64_t)parameter->item_alignment - 1);
-    int64_t end = 0;
-    if (count < 0 || __builtin_mul_overflow(count, parameter->item_size, &end) ||
-        __builtin_add_overflow(end, offset, &end)) {
-        return invalid_argument(error, "%" PRId64 " items of shared memory is %s", count,
-                                count < 0 ? "a negative count" : "more than any device has");
-    }
-    memcpy(to, &offset, sizeof offset);
-    *used = (uint64_t)end;
-    return RQ_OK;
-}
-
-static inline rq_status pack_arguments(rq_runner *runner, const void *const *arguments, struct launch_command *command,
-                                       uint64_t *local_bytes, rq_error *error)
-{
-    const rq_kernel_info *info = command->launch.info;
-    for (uint32_t k = 0; k < info->parameter_count; k++) {
-        const rq_parameter_info *parameter = &info->parameters[k];
-        unsigned char *to = command->packed->bytes + parameter->offset;
-        rq_status status = RQ_OK;
-        if (!arguments || !arguments[k]) {
-            status = invalid_argument(error, "the address of the argument is NULL");
-        } else if (parameter->kind == RQ_PARAMETER_REDUCER) {
-            void *result;
-            memcpy(&result, arguments[k], sizeof result);
-            status = pack_result(runner, parameter, result, command, error);
-        } else if (parameter->kind == RQ_PARAMETER_LOCAL) {
-            status = pack_local(parameter, *(const rq_index *)arguments[k], to, local_bytes, error);
-        } else if (parameter->size == sizeof(uint64_t)) { /* The usual size, with no call. */
-            memcpy(to, arguments[k], sizeof(uint64_t));
-        } else {
-            memcpy(to, arguments[k], parameter->size);
-        }
-        if (status != RQ_OK) {
-            error_prefix(error, "parameter %s", parameter->name);
-            return status;
-        }
-    }
-    return RQ_OK;
-}
-
 /* Takes a range or, if that is NULL, a grid. */
-static rq_status prepare_launch(rq_runner *runner, const rq_range *range, const rq_launch_args *args,
-                                const void *const *arguments, struct launch_command *command, rq_error *error)
+static rq_status prepare_launch(rq_runner *runner, const struct loaded_kernel *kernel, const rq_range *range,
+                                const rq_launch_args *args, const void *const *arguments,
+                                struct launch_command *command, rq_error *error)
 {
     rq_launch *launch = &command->launch;
     uint64_t local_bytes = 0;
@@ -194,14 +151,14 @@ static rq_status prepare_launch(rq_runner *runner, const rq_range *range, const 
         return invalid_argument(error, "its range or grid is NULL");
     }
     if (range) {
-        RQ_TRY(shape_loop(runner->device, range, launch, error));
+        RQ_TRY(shape_loop(runner->device, kernel, range, launch, error));
     } else {
         RQ_TRY(check_block_kernel(launch->info, error));
     }
     RQ_TRY(pack_arguments(runner, arguments, command, &local_bytes, error));
     if (!range) {
         rq_occupancy limits;
-        RQ_TRY(shape_blocks(runner->device, args, local_bytes, launch, &limits, error));
+        RQ_TRY(shape_blocks(runner->device, kernel, args, local_bytes, launch, &limits, error));
     }
     if ((launch->info->flags & RQ_KERNEL_USES_GRID_BARRIER) && !launch->cooperative) {
         return invalid_argument(
@@ -234,6 +191,41 @@ static rq_status in_kernel(const struct loaded_kernel *kernel, rq_status status,
     return status;
 }
 
+static bool has_hooks_of_its_own(const rq_kernel_info *info)
+{
+    bool found = false;
+    for (uint32_t k = 0; k < info->parameter_count; k++) {
+        found |=
+            info->parameters[k].kind == RQ_PARAMETER_HOOKS && !(info->parameters[k].flags & RQ_PARAMETER_IS_ARRAY_SUM);
+    }
+    return found;
+}
+
+/*
+ * Gives a planned launch the best code for its arguments, unless that cannot run it. The grid is planned anew, but
+ * hooks keep the workers that rq_plan_loop or rq_plan_blocks may have promised them.
+ */
+static void specialize(rq_runner *runner, const rq_kernel *handle, rq_launch *launch)
+{
+    const struct device *device = runner->device;
+    rq_launch variant = *launch;
+    variant.kernel = module_choose_variant(device, &runner->settings, handle, launch->arguments);
+    if (variant.kernel == launch->kernel) {
+        return;
+    }
+    if (!has_hooks_of_its_own(launch->info)) {
+        variant.grid = device->runtime->plan_launch(&variant);
+    }
+    const int32_t threads = launch->info->rank > 0 ? variant.grid.threads_per_block : launch->threads_per_block;
+    rq_occupancy limits;
+    rq_error ignored;
+    if (device_occupancy(device, variant.kernel, threads, launch->shared_memory_size, &limits, &ignored) == RQ_OK &&
+        limits.blocks_per_multiprocessor > 0 &&
+        (!launch->cooperative || launch->count <= limits.max_cooperative_blocks)) {
+        *launch = variant;
+    }
+}
+
 static rq_status run_kernel(rq_queue *queue, const rq_kernel *handle, const rq_range *range, const rq_launch_args *args,
                             const void *const *arguments, rq_error *error)
 {
@@ -251,13 +243,16 @@ static rq_status run_kernel(rq_queue *queue, const rq_kernel *handle, const rq_r
     command.kernel.identity = kernel->identity;
     command.kernel.packed = &packed;
     begin_launch(kernel, launch);
-    RQ_TRY(in_kernel(kernel, prepare_launch(runner, range, args, arguments, &command.kernel, error), error));
+    RQ_TRY(in_kernel(kernel, prepare_launch(runner, kernel, range, args, arguments, &command.kernel, error), error));
 
     command.kind = COMMAND_NOTHING;
     if (launch->count > 0 || info->value_size > 0 || (info->flags & RQ_KERNEL_HAS_HOOKS)) {
         command.kind = COMMAND_LAUNCH;
         launch->grid = runner->device->runtime->plan_launch(launch);
         launch->arguments = packed.bytes;
+        if (kernel->details->open_variant) {
+            specialize(runner, handle, launch);
+        }
     }
     return queue_run(queue, &command, error);
 }
@@ -287,10 +282,12 @@ static rq_status plan_kernel(rq_runner *runner, const rq_kernel *handle, const r
     rq_occupancy limits;
     begin_launch(kernel, &launch);
     if (range) {
-        RQ_TRY(in_kernel(kernel, shape_loop(device, range, &launch, error), error));
+        RQ_TRY(in_kernel(kernel, shape_loop(device, kernel, range, &launch, error), error));
     } else {
         RQ_TRY(in_kernel(kernel, check_block_kernel(kernel->info, error), error));
-        RQ_TRY(in_kernel(kernel, shape_blocks(device, args, 0, &launch, &limits, error), error));
+        RQ_TRY(in_kernel(kernel,
+                         shape_blocks(device, kernel, args, fixed_local_bytes(kernel->info), &launch, &limits, error),
+                         error));
     }
     const rq_grid grid = device->runtime->plan_launch(&launch);
     if (range) {
@@ -298,7 +295,7 @@ static rq_status plan_kernel(rq_runner *runner, const rq_kernel *handle, const r
     }
     *out = (rq_kernel_plan){.workers = grid.workers,
                             .blocks = range || launch.count == 0 ? grid.blocks : (int32_t)launch.count,
-                            .threads_per_block = grid.threads_per_block,
+                            .threads_per_block = range ? grid.threads_per_block : launch.threads_per_block,
                             .blocks_per_multiprocessor = limits.blocks_per_multiprocessor,
                             .max_cooperative_blocks = limits.max_cooperative_blocks,
                             .max_threads_per_block = limits.max_threads_per_block,

@@ -203,7 +203,7 @@ static const IRunnerRuntime runtime = {
     .find_kernel = find_kernel,
     .plan_launch = rq_host_plan_launch,
     .create_stream = create_stream,
-    .features = RQ_FEATURE_STOP, /* rq_host_call_guarded sees to it. */
+    .features = RQ_ALL_FEATURES, /* Host code has them, and rq_host_call_guarded sees to stops. */
 };
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)

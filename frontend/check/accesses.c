@@ -85,6 +85,12 @@ void expose_contents(analysis *state, place_set where, const token *at)
 
 /* ---- Calls of built-ins ---- */
 
+void note_features(analysis *state, unsigned needed)
+{
+    state->has_learnt |= (needed & ~state->summary->features) != 0;
+    state->summary->features |= needed;
+}
+
 /* The bytes that a built-in touches through a parameter, or 0 if they are not known. */
 static uint64_t bytes_touched(const symbol *called, const type *pointee, expression **written)
 {
@@ -185,10 +191,9 @@ place_set note_call(analysis *state, const symbol *called, const token *at, cons
     if (callee->barrier_at) {
         note_barrier(state, at);
     }
-    state->has_learnt |= callee->uses_grid_barrier > caller->uses_grid_barrier || callee->stops > caller->stops ||
-                         callee->recurses > caller->recurses;
+    state->has_learnt |= callee->uses_grid_barrier > caller->uses_grid_barrier || callee->recurses > caller->recurses;
     caller->uses_grid_barrier |= callee->uses_grid_barrier;
-    caller->stops |= callee->stops;
+    note_features(state, callee->features);
     caller->recurses |= callee->recurses;
 
     for (size_t k = 0; k < callee->outer.count; k++) {

@@ -22,12 +22,13 @@ static bool may_share_memory(const symbol *one, const symbol *other)
     return size_of(left) == size_of(right) && is_floating(left) == is_floating(right);
 }
 
-/* A reducer's state is each thread's own. */
+/* A reducer's state is each thread's own, and nothing reads an array sum. */
 static bool is_reducer(const object *asked)
 {
     const type *of = asked->kind == OBJECT_POINTEE ? asked->variable->type : NULL;
-    return of && of->kind == TYPE_POINTER && of->target->kind == TYPE_RECORD && of->target->record->mechanism &&
-           of->target->record->mechanism->reduces;
+    const mechanism *fed =
+        of && of->kind == TYPE_POINTER && of->target->kind == TYPE_RECORD ? of->target->record->mechanism : NULL;
+    return fed && (fed->reduces || fed->sums);
 }
 
 static bool may_overlap(place_set pending, const object *touched)

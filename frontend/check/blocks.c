@@ -228,8 +228,8 @@ void check_block_kernel(unit *source, const kernel *checked)
     const summary *whole = checked->function->function->summary;
     for (size_t k = 0; k < whole->outer.count; k++) {
         const object *next = whole->outer.items[k];
-        const argument *given =
-            next->kind == OBJECT_POINTEE && next->parameter > 0 ? &checked->arguments.items[next->parameter - 1] : NULL;
+        const bool is_argument = next->kind == OBJECT_POINTEE && next->parameter - 1 < checked->arguments.count;
+        const argument *given = is_argument ? &checked->arguments.items[next->parameter - 1] : NULL;
         check_object(source, next, given && given->kind == RQ_PARAMETER_HOOKS ? given : NULL);
     }
 }

@@ -28,6 +28,9 @@ symbol_list functions_under(unit *source, const kernel *root);
 /* Works out each function's effects and each kernel's, and holds block kernels to their rules. */
 void find_effects(unit *source);
 
+/* Afterwards: lists the entry points of the kernels and of their variants. */
+void list_entry_points(unit *source);
+
 /* Afterwards: whether a call of a function may do more than give a value. */
 bool has_side_effects(const symbol *called);
 

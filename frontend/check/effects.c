@@ -150,13 +150,22 @@ static bool note_role(analysis *state, role played, const expression *call, cons
             touch(state, pointers[k], 0, ACCESS_READ, call->place);
         }
         return true;
-    case ROLE_STOP:
-        state->has_learnt |= !state->summary->stops;
-        state->summary->stops = true;
-        return true;
     default:
         return played != ROLE_PLAIN;
     }
+}
+
+/* A fold gives pointers only if it is a broadcast, which hands one thread's to all the others. */
+static place_set note_broadcast(analysis *state, const expression *call, place_set sent)
+{
+    if (!holds_pointer(call->type)) {
+        return (place_set){0};
+    }
+    const zone outer = state->zone;
+    state->zone = outer == ZONE_OUTSIDE ? ZONE_INSIDE : outer;
+    store(state, unknown_object(state->summary)->whole, sent, call->place);
+    state->zone = outer;
+    return blurred(state->source, sent);
 }
 
 static place_set evaluate_call(analysis *state, const expression *call)
@@ -173,8 +182,11 @@ static place_set evaluate_call(analysis *state, const expression *call)
     if (named && same(named->name->text, "__builtin_assume_aligned")) {
         return pointers[0];
     }
+    if (named && named->is_provided) {
+        note_features(state, named->function->features);
+    }
     if (named && note_role(state, named->function->role, call, pointers)) {
-        return (place_set){0};
+        return named->function->role == ROLE_FOLD ? note_broadcast(state, call, pointers[1]) : (place_set){0};
     }
     return note_call(state, named ? named : dispatcher_of(source, call), call->place, pointers, call->arguments->items);
 }

@@ -94,7 +94,8 @@ typedef struct summary {
     place_set stored;        /* In the outer objects, all together. */
     place_set exposed;       /* Those whose addresses may have become integers. */
     const token *barrier_at; /* Its first thread loop or barrier, or call of a function with one. */
-    bool uses_grid_barrier, stops, recurses;
+    unsigned features;
+    bool uses_grid_barrier, recurses;
 
     place_set early_writes;  /* By thread loops that may come before its first barrier. */
     bool starts_after_reads; /* A caller may have read some of those, with no barrier since. */
@@ -175,6 +176,9 @@ void store(analysis *state, place_set where, place_set pointers, const token *at
 
 /* Notes that the pointers in these places may be read or written as other types. */
 void expose_contents(analysis *state, place_set where, const token *at);
+
+/* Notes that the function needs features. */
+void note_features(analysis *state, unsigned needed);
 
 /* Notes a call with arguments that point so, and returns where its result may. `written` is NULL for runq's own calls.
  */

@@ -121,13 +121,17 @@ static void describe_effects(kernel *of)
             next->reads = extent_of(of, pointee, ACCESS_READ);
             next->writes = extent_of(of, pointee, ACCESS_WRITE);
             next->has_atomics = has_access(pointee, ACCESS_ATOMIC);
+        } else if (is_array_sum(next)) {
+            next->reads = next->writes = EXTENT_ANY;
+            next->has_atomics = true;
+            of->features |= FEATURE_ARRAY_SUMS;
         } else if (next->kind == RQ_PARAMETER_VALUE) {
             note_other_memory(of, pointee);
         }
     }
     of->prints = has_access(unknown_object(whole), ACCESS_PRINT);
     of->uses_grid_barrier = whole->uses_grid_barrier;
-    of->stops = whole->stops;
+    of->features |= whole->features;
     of->recurses = whole->recurses;
 }
 
@@ -184,6 +188,7 @@ void find_effects(unit *source)
         function *next = source->functions.items[k]->function;
         next->has_barrier = next->summary->barrier_at;
         next->has_grid_barrier = next->summary->uses_grid_barrier;
+        next->features = next->summary->features;
     }
     /* Callers first, each tells its callees whether they start after reads. */
     for (size_t k = groups.count; k-- > 0;) {
@@ -212,5 +217,5 @@ bool has_side_effects(const symbol *called)
         acts |=
             has_access(next, ACCESS_WRITE) || has_access(next, ACCESS_VOLATILE_READ) || has_access(next, ACCESS_PRINT);
     }
-    return acts || known->barrier_at || known->stops || known->recurses;
+    return acts || known->barrier_at || (known->features & (FEATURE_STOP | FEATURE_FENCE)) || known->recurses;
 }

@@ -64,6 +64,7 @@ static void reach_function(reacher *state, symbol *used, const token *at)
                used->name->text, advice_on(used));
     }
     reach(state, used, at);
+    used->function->called_at = used->function->called_at ? used->function->called_at : at;
     if (source->current->function && !used->is_provided) {
         APPEND(source->run, source->current->function->callees, used);
     }
@@ -267,7 +268,12 @@ static void judge_function(reacher *state, symbol *judged)
     const signature *takes = judged->type->signature;
     check_type(source, judged->place, judged->type->target);
     for (size_t k = 0; k < takes->parameters.count; k++) {
-        check_type(source, takes->parameters.items[k]->place, takes->parameters.items[k]->type);
+        const symbol *parameter = takes->parameters.items[k];
+        check_type(source, parameter->place, parameter->type);
+        if (parameter->is_special && !judged->function->is_kernel) {
+            refuse(source, parameter->place, "RQ_SPECIALIZE marks a parameter of a kernel, and '%s' is no kernel",
+                   judged->name->text);
+        }
     }
     read_body(source, judged);
     visit_statement(&state->walk, judged->function->body);

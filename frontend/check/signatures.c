@@ -41,6 +41,8 @@ static void check_passed_type(unit *source, const kernel *read, const argument *
         reason = "is an rq_block, which can only come first";
     } else if (named && named->reduces) {
         reason = "is a reducer, so it must be a pointer, and a plain one";
+    } else if (named && named->sums) {
+        reason = "is an array sum, so it must be a pointer, and a plain one";
     } else if (missing_on_devices(heart)) {
         reason = format(source->run, "needs %s, which devices lack", missing_on_devices(heart));
     }
@@ -72,6 +74,7 @@ static argument read_argument(unit *source, const kernel *read, const symbol *de
         found.mechanism = mechanism_of(pointee);
         found.kind = found.mechanism->reduces ? RQ_PARAMETER_REDUCER : RQ_PARAMETER_HOOKS;
         found.type = found.mechanism->reduces ? found.mechanism->reduces : pointee;
+        found.type = found.mechanism->sums ? word_for(source, "rq_array")->built_in->type : found.type;
     }
     found.type = without(source->run, found.type, QUALIFIER_CONST | QUALIFIER_VOLATILE);
     if (found.kind != RQ_PARAMETER_LOCAL) {
@@ -98,6 +101,12 @@ static size_t read_leading_parameters(unit *source, kernel *read, const signatur
     if (rank > RQ_MAX_RANK) {
         refuse_kernel(source, read, parameters[RQ_MAX_RANK]->place,
                       "starts with more than 4 rq_index parameters: a size right after the indices is an int64_t");
+    }
+    for (size_t k = 0; k < rank; k++) {
+        if (parameters[k]->is_special) {
+            refuse_kernel(source, read, parameters[k]->place,
+                          "cannot specialize an index: a size right after the indices is an int64_t");
+        }
     }
     read->rank = (int32_t)rank;
     return rank;

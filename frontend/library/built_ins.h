@@ -4,12 +4,14 @@
  *
  * A function reads what its `const` pointers point to, reads and writes what its others do, and touches nothing else.
  * A pointer that it returns is its first argument. One with a ROLE is more than that: parse/built_ins.c says how it is
- * called, and there its parameters may only count the arguments. Any name may follow `__builtin_`.
+ * called, and there its parameters may only count the arguments. Any name may follow `__builtin_`. One that
+ * NEEDS a feature is not in the dialect of every plugin.
  *
  * Each backend's header defines what a printed module names of this, which is the source dialect of docs/modules.md.
  */
 #define RQ_FREESTANDING
 #define ROLE(name) __attribute__((rq_role(name)))
+#define NEEDS(feature) __attribute__((rq_feature(feature)))
 #define bool _Bool
 
 /* ---- Types ---- */
@@ -104,7 +106,7 @@ ROLE(print_to) int fflush(void *);
 
 ROLE(abort) void abort(void), exit(int), _Exit(int), _exit(int), quick_exit(int), __builtin_trap(void);
 ROLE(assert) void __assert_fail(const char *, const char *, unsigned, const char *);
-ROLE(stop) void rq_stop(const char *);
+ROLE(stop) NEEDS(stop) void rq_stop(const char *);
 ROLE(stack) void RQ_CHECK_STACK(const char *);
 
 /* ---- The compilers' own ---- */
@@ -148,7 +150,8 @@ typedef struct rq_block {
     RQ_REDUCER(rq_min_##suffix, type);               \
     RQ_REDUCER(rq_max_##suffix, type);               \
     RQ_REDUCER(rq_minloc_##suffix, rq_loc_##suffix); \
-    RQ_REDUCER(rq_maxloc_##suffix, rq_loc_##suffix)
+    RQ_REDUCER(rq_maxloc_##suffix, rq_loc_##suffix); \
+    RQ_ARRAY_SUM(rq_array_sum_##suffix, type)
 
 REDUCERS(i32, int32_t);
 REDUCERS(u32, uint32_t);
@@ -159,9 +162,14 @@ REDUCERS(f64, double);
 RQ_REDUCER(rq_exact_sum, rq_exact);
 
 ROLE(place) _Bool rq_on_device(void);
-ROLE(feed) void rq_combine(void *, double), rq_combine_at(void *, double, rq_index);
+ROLE(feed)
+void rq_combine(void *, double), rq_combine_at(void *, double, rq_index), rq_add_at(void *, double, rq_index);
 ROLE(atomic) double rq_atomic_add(void *, double), rq_atomic_min(void *, double), rq_atomic_max(void *, double);
 ROLE(atomic) double rq_atomic_exchange(void *, double), rq_atomic_compare_exchange(void *, double, double);
+ROLE(atomic) NEEDS(bit_atomics) int rq_atomic_and(void *, int), rq_atomic_or(void *, int), rq_atomic_xor(void *, int);
+ROLE(fence) NEEDS(fence) void rq_fence(void);
+ROLE(fold) NEEDS(collectives) _Bool rq_block_any(rq_block, double), rq_block_all(rq_block, double);
+ROLE(fold) NEEDS(collectives) double rq_block_scan(rq_block, double), rq_block_broadcast(rq_block, double, rq_index);
 ROLE(fold) double rq_block_sum(rq_block, double), rq_block_min(rq_block, double), rq_block_max(rq_block, double);
 ROLE(barrier) void rq_block_barrier(rq_block);
 ROLE(grid) void rq_grid_barrier(rq_block);

@@ -7,11 +7,11 @@ static const char *const role_names[] = {
     [ROLE_PLAIN] = "plain",       [ROLE_TEST] = "test",         [ROLE_CLASSIFY] = "classify",
     [ROLE_INFINITY] = "infinity", [ROLE_NAN] = "nan",           [ROLE_COMPLEX] = "complex",
     [ROLE_OVERFLOW] = "overflow", [ROLE_IS_CONSTANT] = "known", [ROLE_HINT] = "hint",
-    [ROLE_ON_DEVICE] = "place",   [ROLE_ATOMIC] = "atomic",     [ROLE_FEED] = "feed",
-    [ROLE_COMBINE] = "combine",   [ROLE_FOLD] = "fold",         [ROLE_BARRIER] = "barrier",
-    [ROLE_GRID_BARRIER] = "grid", [ROLE_PRINT] = "print",       [ROLE_PRINT_TO] = "print_to",
-    [ROLE_STOP] = "stop",         [ROLE_ABORT] = "abort",       [ROLE_ASSERT] = "assert",
-    [ROLE_CHECK_STACK] = "stack",
+    [ROLE_ON_DEVICE] = "place",   [ROLE_ATOMIC] = "atomic",     [ROLE_FENCE] = "fence",
+    [ROLE_FEED] = "feed",         [ROLE_COMBINE] = "combine",   [ROLE_FOLD] = "fold",
+    [ROLE_BARRIER] = "barrier",   [ROLE_GRID_BARRIER] = "grid", [ROLE_PRINT] = "print",
+    [ROLE_PRINT_TO] = "print_to", [ROLE_STOP] = "stop",         [ROLE_ABORT] = "abort",
+    [ROLE_ASSERT] = "assert",     [ROLE_CHECK_STACK] = "stack",
 };
 
 /* A name without the underscores that may surround it. */
@@ -62,6 +62,10 @@ static void follow_attribute(parser *reader, attributes *into, const token *plac
         for (role next = 0; same(name, "rq_role") && reader->scope == BUILT_IN_SCOPE && next <= ROLE_CHECK_STACK;
              next++) {
             into->role = is(at, role_names[next]) ? next : into->role;
+        }
+        for (unsigned bit = 0; same(name, "rq_feature") && reader->scope == BUILT_IN_SCOPE && feature_names[bit];
+             bit++) {
+            into->features |= (unsigned)is(at, feature_names[bit]) << bit;
         }
     }
 }

@@ -7,6 +7,9 @@
 /* The longest message of rq_stop. */
 #define MAX_STOP_BYTES 255
 
+/* The largest value of rq_block_broadcast, for which a GPU sets shared memory aside. */
+#define MAX_BROADCAST_BYTES 1024
+
 /* A call of a built-in, as it was written. */
 typedef struct built_in_call {
     parser *reader;
@@ -180,16 +183,62 @@ static expression *call_atomic(const built_in_call *made)
     unit *source = made->source;
     require_count(made, made->callee->type->signature->parameters.count);
     const type *of = require_number(made, indirect(source, made->place, made->given[0])->type);
+    if (is_floating(of) && is_integer(made->callee->type->target)) {
+        refuse(source, made->place, "'%s' works on 32- and 64-bit integers", made->place->word->text);
+    }
     for (size_t k = 0; k < made->count; k++) {
         made->given[k] = convert(source, made->given[k], k == 0 ? derive(source->run, TYPE_POINTER, of) : of);
     }
     return call_as_given(made, made->callee, of);
 }
 
+/* What a collective gives for a private variable of that type. */
+static const type *fold_result(const built_in_call *made, const type *of)
+{
+    const char *name = made->place->word->text;
+    if (made->callee->type->target->kind == TYPE_BOOL) {
+        if (!is_scalar(of) || of->kind == TYPE_COMPLEX) {
+            refuse(made->source, made->place, "'%s' works on real numbers and pointers", name);
+        }
+        return made->callee->type->target;
+    }
+    if (made->count == 2) {
+        return require_number(made, of);
+    }
+    if (of->kind == TYPE_ARRAY || size_of(of) > MAX_BROADCAST_BYTES) {
+        refuse(made->source, made->place,
+               "'%s' takes no array, and no struct of over %d bytes: share it through RQ_LOCAL memory", name,
+               MAX_BROADCAST_BYTES);
+    }
+    return of;
+}
+
 static expression *call_fold(const built_in_call *made)
 {
-    made->given[0] = convert(made->source, made->given[0], made->callee->type->signature->parameters.items[0]->type);
-    return call_as_given(made, made->callee, require_number(made, made->given[1]->type));
+    const signature *takes = made->callee->type->signature;
+    require_count(made, takes->parameters.count);
+    if (made->given[1]->type->qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE) && made->callee->function->features) {
+        refuse(made->source, made->place, "'%s' takes a variable that is neither const nor volatile",
+               made->place->word->text);
+    }
+    for (size_t k = 0; k < made->count; k += 2) {
+        made->given[k] = convert(made->source, made->given[k], takes->parameters.items[k]->type);
+    }
+    return call_as_given(made, made->callee, fold_result(made, made->given[1]->type));
+}
+
+static expression *call_array_sum(const built_in_call *made, const mechanism *sum)
+{
+    unit *source = made->source;
+    if (made->count != 3) {
+        refuse(source, made->place, "'%s' cannot feed '%s': call rq_combine_at(sum, value, index)",
+               made->place->word->text, sum->name->name->text);
+    }
+    const type *types[] = {derive(source->run, TYPE_POINTER, sum->name->type), sum->sums, basic_type(TYPE_LONG)};
+    for (size_t k = 0; k < 3; k++) {
+        made->given[k] = convert(source, made->given[k], types[k]);
+    }
+    return call_as_given(made, word_for(source, "rq_add_at")->built_in, basic_type(TYPE_VOID));
 }
 
 static expression *call_feed(const built_in_call *made)
@@ -199,6 +248,9 @@ static expression *call_feed(const built_in_call *made)
     require_count(made, count);
     const type *fed = indirect(source, made->place, made->given[0])->type;
     const mechanism *reducer = fed->kind == TYPE_RECORD ? fed->record->mechanism : NULL;
+    if (reducer && reducer->sums) {
+        return call_array_sum(made, reducer);
+    }
     if (!reducer || !reducer->reduces) {
         reject(source, made->place, "'%s' takes a pointer to a reducer first", made->place->word->text);
     }
@@ -308,6 +360,9 @@ expression *read_call(parser *reader, const token *place, expression *callee)
         APPEND(reader->run, arguments, value_of(source, read_assignment(reader)));
         expect(reader, ",");
         APPEND(reader->run, arguments, read_private_name(reader));
+        if (accept(reader, ",")) {
+            APPEND(reader->run, arguments, value_of(source, read_assignment(reader)));
+        }
     } else if (!is(reader->at, ")")) {
         do {
             APPEND(reader->run, arguments, value_of(source, read_assignment(reader)));

@@ -104,6 +104,8 @@ static symbol *declare_function(parser *reader, const specifiers *start, const d
         APPEND(reader->run, reader->source->kernels, (kernel){.function = named});
     }
     known->is_kernel |= start->is_kernel;
+    mark_kernel(reader, start, named, declared->type);
+    known->features |= declared->attributes.features;
     known->is_inline |= start->is_inline;
     known->is_always_inline |= declared->attributes.is_always_inline;
     known->is_never_inline |= declared->attributes.is_never_inline;
@@ -192,9 +194,6 @@ static void declare_local(parser *reader, const specifiers *start, const declara
 {
     unit *source = reader->source;
     const token *name = declared->name;
-    if (start->is_local_memory) {
-        refuse(source, name, "RQ_LOCAL marks a parameter of a block kernel: make '%s' one", name->word->text);
-    }
     if (has_run_time_size(declared->type)) {
         refuse(source, name,
                "'%s' is a variable-length array, and devices cannot give it storage: use a constant length, or point "
@@ -203,6 +202,10 @@ static void declare_local(parser *reader, const specifiers *start, const declara
     }
     if (declared->attributes.objection) {
         raise_failure(source, declared->attributes.objection);
+    }
+    if (start->is_local_memory) {
+        declare_local_memory(reader, declared, into);
+        return;
     }
     symbol *variable = declare(reader, SYMBOL_VARIABLE, declared->name, declared->type);
     variable->is_static = variable->is_defined = start->is_static;
@@ -245,6 +248,7 @@ static bool read_one_declarator(parser *reader, const specifiers *start, stateme
         refuse(reader->source, declared.name, "RQ_KERNEL marks a function, and '%s' is none",
                declared.name->word->text);
     }
+    check_marks(reader, start, &declared);
     if (start->is_typedef) {
         declare_typedef(reader, &declared);
     } else if (declared.type->kind == TYPE_FUNCTION) {

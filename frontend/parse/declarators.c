@@ -106,6 +106,7 @@ symbol *read_parameter(parser *reader, const specifiers *start)
                                   : duplicate(reader->run, &(symbol){.type = of, .place = place}, sizeof(symbol));
     declared->is_parameter = true;
     declared->is_local_memory = start->is_local_memory;
+    mark_parameter(reader, start, declared);
     return declared;
 }
 

@@ -92,7 +92,7 @@ static void pass_over(parser *reader, token *first)
         fail_again(reader->run);
     }
     for (token *at = first; at < end; at++) {
-        if (is_one_of(at->word->text, "RQ_KERNEL RQ_REDUCER RQ_HOOKS")) {
+        if (is_one_of(at->word->text, "RQ_KERNEL RQ_THREADS RQ_LOCAL RQ_SPECIALIZE RQ_REDUCER RQ_HOOKS")) {
             fail_again(reader->run);
         }
         if (is_identifier(at) && !at->word->failure) {

@@ -39,7 +39,8 @@ static void declare_combine(parser *reader, mechanism *reducer)
     bind(reader, reducer->combine);
 }
 
-static void read_reducer(parser *reader, mechanism *reducer)
+/* Reads the name of a type that only a backend can look into, and the type of the values that it is fed. */
+static const type *read_opaque_type(parser *reader, mechanism *reducer)
 {
     token *name = expect_name(reader);
     symbol *tag = look_up_tag(name);
@@ -49,7 +50,13 @@ static void read_reducer(parser *reader, mechanism *reducer)
     tag->type->record->mechanism = reducer;
     reducer->name = declare(reader, SYMBOL_TYPEDEF, name, tag->type);
     expect(reader, ",");
-    reducer->reduces = without(reader->run, read_type_name(reader), ALL_QUALIFIERS);
+    return without(reader->run, read_type_name(reader), ALL_QUALIFIERS);
+}
+
+static void read_reducer(parser *reader, mechanism *reducer)
+{
+    const token *name = reader->at;
+    reducer->reduces = read_opaque_type(reader, reducer);
     require_complete(reader->source, name, reducer->reduces);
     if (reducer->reduces->kind == TYPE_ARRAY) {
         reject(reader->source, name, "a reducer's value cannot be an array: put it in a struct");
@@ -81,12 +88,19 @@ static void read_hooks(parser *reader, mechanism *hooks)
 
 bool read_mechanism(parser *reader)
 {
-    const bool is_reducer = accept(reader, "RQ_REDUCER");
-    if (!is_reducer && !accept(reader, "RQ_HOOKS")) {
+    const token *first = reader->at;
+    const bool sums = is(first, "RQ_ARRAY_SUM") && reader->scope == BUILT_IN_SCOPE;
+    if (!sums && !is(first, "RQ_REDUCER") && !is(first, "RQ_HOOKS")) {
         return false;
     }
+    mechanism *read = allocate(reader->run, sizeof *read);
+    advance(reader);
     expect(reader, "(");
-    (is_reducer ? read_reducer : read_hooks)(reader, allocate(reader->run, sizeof(mechanism)));
+    if (sums) {
+        read->sums = read_opaque_type(reader, read);
+    } else {
+        (is(first, "RQ_REDUCER") ? read_reducer : read_hooks)(reader, read);
+    }
     expect(reader, ")");
     expect(reader, ";");
     return true;

@@ -105,6 +105,7 @@ typedef struct attributes {
     const token *mode;
     uint64_t vector_size;
     role role;
+    unsigned features;
     const failure *objection;
 } attributes;
 
@@ -122,6 +123,9 @@ typedef struct specifiers {
     unsigned qualifiers;
     attributes attributes;
     bool is_typedef, is_extern, is_static, is_inline, is_kernel, is_local_memory;
+    const token *shaped_at, *special_at; /* RQ_THREADS and RQ_SPECIALIZE, or NULL. */
+    block_shape shape;
+    expression_list listed_values;
 } specifiers;
 
 /* A name, or none, with its type. */
@@ -161,8 +165,25 @@ bool read_assertion(parser *reader);
 /* Reads a variable's initializer, which may give an array its length. */
 void read_initializer(parser *reader, symbol *variable);
 
-/* Reads RQ_REDUCER or RQ_HOOKS, if one is next. */
+/* Reads RQ_REDUCER, RQ_HOOKS or the built-ins' RQ_ARRAY_SUM, if one is next. */
 bool read_mechanism(parser *reader);
+
+/* ---- marks.c ---- */
+
+/* Reads the parentheses of RQ_THREADS or RQ_SPECIALIZE, if that is the word which has just been read. */
+void read_mark(parser *reader, const token *mark, specifiers *into);
+
+/* Fails for a mark that does not go with what is declared, which is no parameter. */
+void check_marks(parser *reader, const specifiers *start, const declarator *declared);
+
+/* Gives a kernel what one of its declarations says of it. */
+void mark_kernel(parser *reader, const specifiers *start, symbol *marked, const type *declared);
+
+/* Gives a parameter what RQ_SPECIALIZE says of it. */
+void mark_parameter(parser *reader, const specifiers *start, symbol *marked);
+
+/* Declares a variable that is marked RQ_LOCAL. */
+void declare_local_memory(parser *reader, const declarator *declared, statement_list *into);
 
 /* ---- expressions.c, primaries.c and literals.c ---- */
 

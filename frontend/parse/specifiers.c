@@ -169,6 +169,7 @@ specifiers read_specifiers(parser *reader)
         const token *next = reader->at;
         if (next->word->keyword == KEYWORD_STORAGE || is(next, "__extension__")) {
             note_storage(&found, advance(reader));
+            read_mark(reader, next, &found);
         } else if (next->word->keyword == KEYWORD_QUALIFIER) {
             found.qualifiers |= qualifier_bit(advance(reader));
             is_atomic |= is(next, "_Atomic");

@@ -182,11 +182,12 @@ const char *spell_type(speller *how, const type *of, const char *name)
                   (int)strlen(name) - ends_with(name, " "), name);
 }
 
-/* Told that only `p` reaches some memory, a compiler may move accesses through `p` across a barrier. */
+/* Told that only `p` reaches some memory, a compiler may move accesses through `p` across a barrier or fence. */
 const type *declared_type(const printer *out, const type *of)
 {
     const bool meets_others =
-        !out->function || (out->reader == FOR_DEVICE ? out->function->has_barrier : out->function->has_grid_barrier);
+        !out->function || (out->function->features & FEATURE_FENCE) ||
+        (out->reader == FOR_DEVICE ? out->function->has_barrier : out->function->has_grid_barrier);
     return meets_others && of->kind == TYPE_POINTER && !is_const(of->target)
                ? without(out->source->run, of, QUALIFIER_RESTRICT)
                : of;

@@ -41,10 +41,18 @@ typedef struct printer {
     const function *function; /* The one that is being printed, or NULL. */
     unsigned depth;           /* Of blocks. */
 
-    LIST(record *) records;               /* Those that have been named. */
-    bool has_complex[TYPE_DOUBLE + 1];    /* By the kind of the parts. */
-    bool has_data_mark, has_stack_checks; /* RQ_DATA and RQ_CHECK_STACK */
+    LIST(record *) records;                           /* Those that have been named. */
+    bool has_complex[TYPE_DOUBLE + 1];                /* By the kind of the parts. */
+    bool has_data_mark, has_shapes, has_stack_checks; /* RQ_DATA, RQ_THREADS and RQ_CHECK_STACK */
 } printer;
+
+/* ---- unit.c and table.c ---- */
+
+/* Prints what comes before a function's body, under some name. */
+void print_signature(printer *out, const symbol *printed, const char *name, bool with_names);
+
+/* Prints the entry points, and gives those with special parameters their open variants. */
+void print_table(printer *out);
 
 /* ---- names.c ---- */
 

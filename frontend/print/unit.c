@@ -1,12 +1,21 @@
-/* Prints a whole unit: records, prototypes, static variables, mechanisms, bodies, and the table of docs/modules.md. */
+/* Prints a whole unit: records, prototypes, static variables, mechanisms, bodies, and the table. */
 #include "print.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* ---- Functions ---- */
 
-static void print_signature(printer *out, symbol *printed, bool with_names)
+/* The table says the same to a backend. This is for whoever reads the source again. */
+static void print_shape(printer *out, block_shape shape)
+{
+    if (shape.threads > 0) {
+        put(&out->page, shape.resident_blocks > 0 ? "RQ_THREADS(%d, %d) " : "RQ_THREADS(%d) ", shape.threads,
+            shape.resident_blocks);
+        out->has_shapes = true;
+    }
+}
+
+void print_signature(printer *out, const symbol *printed, const char *name, bool with_names)
 {
     context *run = out->source->run;
     const function *known = out->function = printed->function;
@@ -20,14 +29,14 @@ static void print_signature(printer *out, symbol *printed, bool with_names)
     }
     if (known->is_kernel) {
         put(&out->page, "RQ_KERNEL ");
+        print_shape(out, known->shape);
     } else {
         const bool is_always_inline = known->is_always_inline && !known->is_recursive && !known->addressed_at;
         put(&out->page, "static %s%s%s", known->is_inline || is_always_inline ? "inline " : "",
             is_always_inline ? "__attribute__((always_inline)) " : "",
             known->is_never_inline && !is_always_inline ? "__attribute__((noinline)) " : "");
     }
-    const char *head =
-        format(run, "%s(%s)", spell_symbol(out, printed), parameters.size > 0 ? parameters.bytes : "void");
+    const char *head = format(run, "%s(%s)", name, parameters.size > 0 ? parameters.bytes : "void");
     put(&out->page, "%s", spell_declaration(out, printed->type->target, head));
 }
 
@@ -71,7 +80,7 @@ static void print_statics(printer *out, symbol_list statics)
     }
 }
 
-/* ---- Mechanisms and the table ---- */
+/* ---- Mechanisms ---- */
 
 static void print_mechanism(printer *out, const mechanism *printed)
 {
@@ -88,42 +97,6 @@ static void print_mechanism(printer *out, const mechanism *printed)
     }
 }
 
-static void print_table_entry(printer *out, size_t index)
-{
-    static const char *const kinds[] = {[RQ_PARAMETER_VALUE] = "VALUE",
-                                        [RQ_PARAMETER_POINTER] = "VALUE",
-                                        [RQ_PARAMETER_REDUCER] = "REDUCER",
-                                        [RQ_PARAMETER_LOCAL] = "LOCAL",
-                                        [RQ_PARAMETER_HOOKS] = "HOOKS"};
-    context *run = out->source->run;
-    const kernel *listed = &out->source->kernels.items[index];
-    const char *name = listed->function->name->text;
-    text parameters = new_text(run);
-    out->function = listed->function->function;
-    start_own_line(out, "");
-    for (size_t k = 0; k < listed->arguments.count; k++) {
-        const argument *next = &listed->arguments.items[k];
-        const char *type_name =
-            next->mechanism ? spell_symbol(out, next->mechanism->name) : format(run, "rq_type_%zu_%zu", index, k);
-        if (!next->mechanism) {
-            put(&out->page, "\ntypedef %s;", spell_declaration(out, declared_type(out, next->type), type_name));
-        }
-        const char *suffix = next->name[strspn(next->name, NAME_CHARACTERS)] ? format(run, "%zu", k) : next->name;
-        put(&parameters, " \\\n    %s(%s, rq_argument_%s, %" PRIu64 ", %" PRIu32 ")", kinds[next->kind], type_name,
-            suffix, size_of(next->type), natural_alignment(next->type));
-    }
-    put(&out->page, "\n#define RQ_PARAMETERS_%zu(VALUE, LOCAL, REDUCER, HOOKS)%s", index, parameters.bytes);
-    put(&out->page, "\n#define RQ_STOPS_%s %d\n#define RQ_RECURSES_%s %d", name, listed->stops || listed->recurses,
-        name, listed->recurses);
-    start_line(out, listed->function->place);
-    if (listed->rank > 0) {
-        put(&out->page, "RQ_LOOP_KERNEL(%s, %s, %" PRId32 ", RQ_PARAMETERS_%zu)", name,
-            spell_symbol(out, listed->function), listed->rank, index);
-    } else {
-        put(&out->page, "RQ_BLOCK_KERNEL(%s, %s, RQ_PARAMETERS_%zu)", name, spell_symbol(out, listed->function), index);
-    }
-}
-
 /* ---- The whole ---- */
 
 typedef struct printing {
@@ -135,10 +108,10 @@ static void print_whole(void *data)
 {
     printing *job = data;
     printer *out = &job->out;
-    const unit *source = out->source;
+    unit *source = out->source;
     for (size_t k = 0; k < source->functions.count; k++) {
         start_own_line(out, "");
-        print_signature(out, source->functions.items[k], false);
+        print_signature(out, source->functions.items[k], spell_symbol(out, source->functions.items[k]), false);
         put(&out->page, ";");
     }
     declare_library_functions(out);
@@ -149,22 +122,23 @@ static void print_whole(void *data)
     for (size_t k = 0; k < source->functions.count; k++) {
         symbol *next = source->functions.items[k];
         start_line(out, next->place);
-        print_signature(out, next, true);
+        print_signature(out, next, spell_symbol(out, next), true);
         start_line(out, next->function->body->place);
         print_block(out, next->function->body);
     }
-    for (size_t k = 0; k < source->kernels.count; k++) {
-        print_table_entry(out, k);
-    }
-
+    const size_t before_table = out->page.size;
+    print_table(out);
     out->function = NULL;
 
-    /* A device's header may lack these two, and the code then does without. */
+    /* A device's header may lack these, and the code then does without. */
     const bool is_device = out->reader == FOR_DEVICE;
-    job->result = format(
-        source->run, "%s%s%s%s\n", out->has_data_mark ? "#ifndef RQ_DATA\n#define RQ_DATA\n#endif\n" : "",
+    const char *start = format(
+        source->run, "%s%s%s%s", out->has_data_mark ? "#ifndef RQ_DATA\n#define RQ_DATA\n#endif\n" : "",
+        out->has_shapes && is_device ? "#ifndef RQ_THREADS\n#define RQ_THREADS(...)\n#endif\n" : "",
         out->has_stack_checks && is_device ? "#ifndef RQ_CHECK_STACK\n#define RQ_CHECK_STACK(message)\n#endif\n" : "",
-        define_records(out), out->page.bytes);
+        define_records(out));
+    source->table_offset = is_device ? strlen(start) + before_table : source->table_offset;
+    job->result = format(source->run, "%s%s\n", start, out->page.bytes);
 }
 
 const char *print_unit(unit *source, audience reader)

@@ -25,7 +25,7 @@ typedef struct source_file {
 /* The part that a keyword plays. */
 typedef enum keyword {
     KEYWORD_NONE,
-    KEYWORD_STORAGE, /* Also function specifiers, RQ_KERNEL and RQ_LOCAL. */
+    KEYWORD_STORAGE, /* Also function specifiers, and runq's own such as RQ_KERNEL. */
     KEYWORD_QUALIFIER,
     KEYWORD_BASIC_TYPE,
     KEYWORD_OTHER_TYPE, /* Such as `struct` and `__typeof__`. */

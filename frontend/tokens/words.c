@@ -14,7 +14,8 @@ static const struct {
     keyword role;
     const char *words;
 } keywords[] = {
-    {KEYWORD_STORAGE, "typedef extern static auto register inline _Noreturn _Thread_local RQ_KERNEL RQ_LOCAL"},
+    {KEYWORD_STORAGE, "typedef extern static auto register inline _Noreturn _Thread_local RQ_KERNEL RQ_LOCAL "
+                      "RQ_THREADS RQ_SPECIALIZE"},
     {KEYWORD_QUALIFIER, "const volatile restrict _Atomic _Nullable _Nonnull _Null_unspecified"},
     {KEYWORD_BASIC_TYPE, "void _Bool char short int long signed unsigned float double __int128 _Complex"},
     {KEYWORD_OTHER_TYPE, "struct union enum __typeof__ __auto_type RQ_INTEGER_OF"},

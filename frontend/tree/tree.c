@@ -31,6 +31,9 @@ const char *const thread_loop_names[] = {[EACH_THREAD] = "RQ_EACH_THREAD",
                                          [EACH_INDEX] = "RQ_EACH_INDEX",
                                          [ONCE] = "RQ_ONCE"};
 
+const char *const feature_names[] = {RQ_FEATURE_STOP,  RQ_FEATURE_COLLECTIVES, RQ_FEATURE_BIT_ATOMICS,
+                                     RQ_FEATURE_FENCE, RQ_FEATURE_ARRAY_SUMS,  NULL};
+
 /* ---- Making ---- */
 
 void adopt(unit *source, expression *parent, const expression *child)
@@ -104,6 +107,10 @@ initializer *single_value(unit *source, expression *value)
 
 expression *name_of(unit *source, const token *place, symbol *used)
 {
+    if (used->reached_through) {
+        const type *pointer = derive(source->run, TYPE_POINTER, used->type);
+        return indirect(source, place, cast(source, place, pointer, name_of(source, place, used->reached_through)));
+    }
     expression *name = new_expression(source, EXPRESSION_NAME, place, used->type, NULL, NULL);
     name->symbol = used;
     return name;

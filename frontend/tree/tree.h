@@ -39,6 +39,8 @@ typedef struct initializer {
     bool is_linked;                    /* A device sets the value at run time. */
 } initializer;
 
+typedef LIST(expression *) expression_list;
+
 /* Something that was declared. */
 struct symbol {
     symbol_kind kind;
@@ -64,6 +66,7 @@ struct symbol {
     bool is_linked;  /* It is such, and holds an address that a device sets at run time. */
     bool is_parameter;
     bool is_local_memory; /* It is a parameter marked RQ_LOCAL. */
+    bool is_special;      /* It is a parameter marked RQ_SPECIALIZE. */
     bool is_private;      /* RQ_PRIVATE declared it. */
     bool is_temporary;    /* The parser made it, and no statement declares it until it is lowered. */
     bool may_change;      /* It is assigned, or its address is taken. */
@@ -71,9 +74,12 @@ struct symbol {
     unsigned order;       /* When its initializer ended, or 0. */
     size_t position;      /* Of a parameter. */
     initializer *initial;
-    const type *storage;    /* Its type with room for the values of its flexible array, if that has any. */
-    statement *thread_loop; /* The one inside which, or by which, it is declared. */
-    struct object *object;  /* What the analysis of effects knows of it. */
+    expression_list listed_values; /* By RQ_SPECIALIZE. */
+    symbol *reached_through; /* Of a variable marked RQ_LOCAL: the parameter that its kernel gains to point to it ... */
+    const symbol *local_variable; /* ... and of that parameter, the variable. */
+    const type *storage;          /* Its type with room for the values of its flexible array, if that has any. */
+    statement *thread_loop;       /* The one inside which, or by which, it is declared. */
+    struct object *object;        /* What the analysis of effects knows of it. */
 
     function *function;          /* Of a function. */
     struct mechanism *mechanism; /* Of a typedef that has hooks. */
@@ -93,6 +99,7 @@ typedef enum role {
     ROLE_HINT,
     ROLE_ON_DEVICE,
     ROLE_ATOMIC,
+    ROLE_FENCE,
     ROLE_FEED,
     ROLE_COMBINE,
     ROLE_FOLD,
@@ -106,10 +113,30 @@ typedef enum role {
     ROLE_CHECK_STACK
 } role;
 
+/* What a plugin must have for a kernel to run, as bits. */
+enum {
+    FEATURE_STOP = 1 << 0,
+    FEATURE_COLLECTIVES = 1 << 1,
+    FEATURE_BIT_ATOMICS = 1 << 2,
+    FEATURE_FENCE = 1 << 3,
+    FEATURE_ARRAY_SUMS = 1 << 4
+};
+
+/* Their names in that order, and then NULL. */
+extern const char *const feature_names[];
+
+/* What RQ_THREADS says. Each is 0 if it is not given. */
+typedef struct block_shape {
+    int32_t threads, resident_blocks;
+} block_shape;
+
 /* What is known of a function. */
 struct function {
     role role;
-    span tokens; /* Its body, which is parsed only if a kernel reaches it. Empty if it has none. */
+    unsigned features; /* That a call of it needs. */
+    block_shape shape;
+    const token *called_at; /* Where the code that kernels reach first names it, or NULL. */
+    span tokens;            /* Its body, which is parsed only if a kernel reaches it. Empty if it has none. */
     statement *body;
     bool is_kernel, is_inline, is_always_inline, is_never_inline, is_unfused;
     bool has_jumps;              /* It has a label or a switch ... */
@@ -130,10 +157,11 @@ struct function {
     struct summary *summary;            /* Its effects. */
 };
 
-/* A reducer, or a type with hooks. */
+/* A reducer, an array sum, or a type with hooks. */
 typedef struct mechanism {
     symbol *name;           /* Its typedef. */
-    const type *reduces;    /* The type of a reducer's value, or NULL for hooks. */
+    const type *reduces;    /* The type of a reducer's value. */
+    const type *sums;       /* That of an array sum's items. */
     symbol *first, *second; /* The identity and the merge, or the begin and end hooks. NULL if it is provided. */
     symbol *combine;        /* A reducer's NAME_combine. */
     bool needs_barrier;
@@ -217,8 +245,6 @@ typedef struct operator_syntax {
 
 /* Indexed by operation. */
 extern const operator_syntax operators[];
-
-typedef LIST(expression *) expression_list;
 
 /* An expression. Nodes may be shared, so only a constant's or a name's may stand for more than one evaluation. */
 struct expression {

@@ -130,7 +130,7 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
         .create_stream = schedule_create_stream,
         .create_event = event_create,
         .create_reduce_memory = reduce_memory_create,
-        .features = RQ_FEATURE_STOP,
+        .features = RQ_ALL_FEATURES,
     };
     check_core = core;
     return &runtime;

@@ -21,8 +21,10 @@ static __inline__ void rq_publish(unsigned long *word, unsigned long value)
 }
 #endif
 
-/* Blocks of at most RQ_GPU_THREADS, of which one is enough for a multiprocessor. Zero sets no bound. */
-#define RQ_LAVISH_IF(condition) __launch_bounds__((condition) ? 256 : 0, (condition) ? 1 : 0)
+/* A lavish kernel has blocks of at most RQ_GPU_THREADS, of which one is enough for a multiprocessor. Zero is no bound.
+ */
+#define RQ_BOUNDS(threads, blocks, is_lavish) \
+    __launch_bounds__((threads) ? (threads) : (is_lavish) ? 256 : 0, (threads) ? (blocks) : (is_lavish))
 
 /* From sm_100 on, NVRTC has a newer optimiser. */
 #if __CUDA_ARCH__ < 1000
@@ -35,6 +37,17 @@ static __inline__ unsigned rq_shuffle_down(unsigned word, unsigned distance, uns
 {
     return __shfl_down_sync(0xffffffffU >> (RQ_WAVE_SIZE - lanes), word, distance);
 }
+
+#define RQ_HAS_LANE_GROUPS
+
+static __inline__ unsigned rq_lane_mask(unsigned first, unsigned count)
+{
+    return 0xffffffffU >> (RQ_WAVE_SIZE - count) << first;
+}
+
+#define rq_shuffle(word, lane, first, count) __shfl_sync(rq_lane_mask(first, count), word, lane)
+#define rq_vote(truth, first, count) __any_sync(rq_lane_mask(first, count), truth)
+#define rq_meet(first, count) __syncwarp(rq_lane_mask(first, count))
 
 /* An addition with an explicit rounding is never fused, by the compiler or by the assembler. */
 static __inline__ double rq_opaque(double number)

@@ -24,7 +24,6 @@ struct rq_device_kernel {
     rq_device *device;
     vendor_kernel *handle;
     rq_gpu_limits limits;
-    int32_t max_shared_memory;
     int32_t stack_size;
     _Atomic int32_t allowed_shared_memory; /* The driver's default, until a launch needs more. */
     _Atomic uint64_t answers[REMEMBERED_ANSWERS];
@@ -58,8 +57,8 @@ rq_status gpu_load_module(rq_device *device, const rq_image *image, rq_device_mo
 static vendor_result allow_shared_memory(rq_device_kernel *kernel, int32_t bytes)
 {
     if (bytes > atomic_load_explicit(&kernel->allowed_shared_memory, memory_order_acquire)) {
-        VENDOR_TRY(vendor_allow_shared_memory(kernel->handle, kernel->max_shared_memory));
-        atomic_store_explicit(&kernel->allowed_shared_memory, kernel->max_shared_memory, memory_order_release);
+        VENDOR_TRY(vendor_allow_shared_memory(kernel->handle, kernel->limits.shared_memory));
+        atomic_store_explicit(&kernel->allowed_shared_memory, kernel->limits.shared_memory, memory_order_release);
     }
     return 0;
 }
@@ -88,8 +87,8 @@ static vendor_result look_up(rq_device_module *module, const char *symbol, rq_de
         .multiprocessors = device->multiprocessors,
         .max_threads_per_block = max_threads,
         .resident_threads = blocks * usual_threads,
+        .shared_memory = device->max_shared_memory - taken,
     };
-    kernel->max_shared_memory = device->max_shared_memory - taken;
     kernel->stack_size = found.stack_size;
     kernel->allowed_shared_memory = found.default_shared_memory;
     return 0;
@@ -158,7 +157,7 @@ static int32_t surely_resident_blocks(const rq_device_kernel *kernel, int32_t bl
         blocks = smaller(blocks, waves < vendor->max_cooperative_waves ? vendor->max_cooperative_waves / waves : 1);
     }
     const int32_t granule = vendor->shared_memory_granule;
-    const int32_t bytes = info->max_shared_memory - kernel->max_shared_memory + shared_memory_size;
+    const int32_t bytes = info->max_shared_memory - kernel->limits.shared_memory + shared_memory_size;
     if (granule > 0 && bytes > 0) {
         blocks = smaller(blocks, info->max_shared_memory / granule / ((bytes + granule - 1) / granule));
     }
@@ -170,7 +169,7 @@ rq_status gpu_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int
 {
     int blocks = 0;
     if (threads_per_block > 0 && threads_per_block <= kernel->limits.max_threads_per_block && shared_memory_size >= 0 &&
-        shared_memory_size <= kernel->max_shared_memory) {
+        shared_memory_size <= kernel->limits.shared_memory) {
         RQ_TRY(gpu_check(resident_blocks(kernel, threads_per_block, shared_memory_size, &blocks),
                          "ask for a kernel's occupancy", error));
     }
@@ -180,7 +179,7 @@ rq_status gpu_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int
     }
     *out = (rq_occupancy){
         .max_threads_per_block = kernel->limits.max_threads_per_block,
-        .max_shared_memory = kernel->max_shared_memory,
+        .max_shared_memory = kernel->limits.shared_memory,
         .blocks_per_multiprocessor = blocks,
         .max_cooperative_blocks = cooperative_blocks * kernel->limits.multiprocessors,
     };
@@ -215,10 +214,9 @@ static vendor_result issue_described(rq_stream *stream, const rq_launch *launch,
 }
 
 /* A stop would leave the ticket half counted, and the next launch takes it for zero. */
-static vendor_result issue_guarded(rq_stream *stream, const rq_launch *launch)
+static vendor_result issue_guarded(rq_stream *stream, const rq_launch *launch, const rq_gpu_launch *description)
 {
-    rq_gpu_guarded_launch guarded = {rq_gpu_describe_launch(launch),
-                                     {stream->device->stops.record, launch->info->name, 0}};
+    rq_gpu_guarded_launch guarded = {*description, {stream->device->stops.record, launch->info->name, 0}};
     guarded.launch.is_guarded = true;
     if (launch->info->flags & RQ_KERNEL_RECURSES) {
         VENDOR_TRY(gpu_stack_room(launch->kernel->stack_size, &guarded.guard.stack_room));
@@ -233,12 +231,11 @@ static vendor_result issue_guarded(rq_stream *stream, const rq_launch *launch)
     return 0;
 }
 
-static vendor_result issue_launch(rq_stream *stream, const rq_launch *launch)
+static vendor_result issue_launch(rq_stream *stream, const rq_launch *launch, rq_gpu_launch description)
 {
     if (launch->info->flags & RQ_KERNEL_NEEDS_GUARD) {
-        return ON_DEVICE(stream->device, issue_guarded(stream, launch));
+        return ON_DEVICE(stream->device, issue_guarded(stream, launch, &description));
     }
-    rq_gpu_launch description = rq_gpu_describe_launch(launch);
     return ON_DEVICE_QUICKLY(stream->device, issue_described(stream, launch, &description));
 }
 
@@ -268,6 +265,16 @@ static rq_status fail_launch(vendor_result result, const rq_launch *launch, rq_e
                     launch->grid.blocks, launch->grid.threads_per_block, launch->shared_memory_size);
 }
 
+/* Issues the launch with the shared memory that its packed blocks and the copies of its array sums take. */
+static __attribute__((noinline)) vendor_result issue_with_more_memory(rq_stream *stream, const rq_launch *launch)
+{
+    _Alignas(RQ_MAX_ALIGNMENT) unsigned char arguments[RQ_MAX_ARGUMENT_BYTES];
+    rq_launch whole = *launch;
+    whole.arguments = memcpy(arguments, launch->arguments, launch->info->argument_size);
+    whole.shared_memory_size = rq_gpu_share_memory(launch, &launch->kernel->limits, arguments);
+    return issue_launch(stream, &whole, rq_gpu_describe_launch(launch));
+}
+
 rq_status gpu_launch(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
     const rq_grid *grid = &launch->grid;
@@ -277,7 +284,9 @@ rq_status gpu_launch(rq_stream *stream, const rq_launch *launch, rq_error *error
                        "cannot launch %s with %d blocks of %d threads: a grid on this device has at most %llu threads",
                        launch->info->name, grid->blocks, grid->threads_per_block, (unsigned long long)most);
     }
-    const vendor_result result = issue_launch(stream, launch);
+    const vendor_result result = launch->info->flags & (RQ_KERNEL_PACKS | RQ_KERNEL_SUMS_ARRAYS)
+                                     ? issue_with_more_memory(stream, launch)
+                                     : issue_launch(stream, launch, rq_gpu_describe_launch(launch));
     if (result != 0) {
         return fail_launch(result, launch, error);
     }

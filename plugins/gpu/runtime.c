@@ -19,7 +19,7 @@ static const IRunnerRuntime runtime = {
     .size = sizeof(IRunnerRuntime),
     .name = vendor_name,
     .score = 100,
-    .flags = RQ_RUNTIME_FREE_WAITS | RQ_RUNTIME_LOAD_WAITS,
+    .flags = RQ_RUNTIME_FREE_WAITS | RQ_RUNTIME_LOAD_WAITS | RQ_RUNTIME_SPECIALIZES,
     .stream = &gpu_stream_table,
     .event = &gpu_event_table,
     .reduce_memory = &gpu_reduce_memory_table,
@@ -49,7 +49,7 @@ static const IRunnerRuntime runtime = {
     .algorithms = &gpu_algorithms,
     .other_names = vendor_other_names,
     .load_ahead = gpu_load_algorithms_ahead,
-    .features = RQ_FEATURE_STOP,
+    .features = RQ_ALL_FEATURES,
     .read_resources = read_resources,
 };
 

@@ -12,7 +12,7 @@
 /* ROCm 5's sqrtf is approximate, whatever the flags say. */
 #define RQ_ROOT_IN_DOUBLE
 
-/* PCIe has no atomic minimum or maximum, and drops those that are aimed at pinned or unified memory on the host. */
+/* PCIe has no atomic extremes or bit operations, and drops those that are aimed at memory on the host. */
 #define RQ_EXTREMES_IN_SOFTWARE
 
 /*
@@ -52,6 +52,31 @@ static __inline__ unsigned rq_shuffle_down(unsigned word, unsigned distance, uns
 {
     return __shfl_down(word, distance);
 }
+
+/* The test shim brings its own forms of these. */
+#define RQ_HAS_LANE_GROUPS
+#ifdef __AMDGCN__
+#define rq_shuffle(word, lane, first, count) __shfl(word, lane)
+#define rq_vote(truth, first, count) ((__ballot(truth) >> (first) & ~0UL >> (64 - (count))) != 0)
+
+/* The lanes run in step, so only the compiler has to be held back. */
+static __inline__ void rq_meet(unsigned, unsigned)
+{
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+
+/* Room is counted in waves on each of a compute unit's SIMDs: four that run 64 lanes, or two that run 32. */
+#ifdef __GFX9__
+#define RQ_SIMD_LANES 256
+#else
+#define RQ_SIMD_LANES 64
+#endif
+#define RQ_BOUNDS(threads, blocks, is_lavish)                                    \
+    __attribute__((amdgpu_flat_work_group_size(1, (threads) ? (threads) : 1024), \
+                   amdgpu_waves_per_eu(((threads) * (blocks) + RQ_SIMD_LANES - 1) / RQ_SIMD_LANES)))
+#endif
 
 static __inline__ double rq_opaque(double number)
 {

@@ -27,6 +27,8 @@ struct rq_stream {
     rq_host_float_mode caller_mode; /* Between the notifications of a launch. */
     unsigned char *shared_memory;   /* A block's worth for each thread. It only grows. */
     size_t shared_capacity;
+    unsigned char *copies; /* Likewise, for array sums. */
+    size_t copies_capacity;
 };
 
 /* runtime.c */

@@ -2,6 +2,7 @@
  * Running a launch's chunks. The chunks follow from the launch alone, so only the time depends on who runs them: a
  * short launch stays on the calling thread, and a long one is shared out in equal runs of chunks.
  */
+#include "array_sums.h"
 #include "barrier.h"
 #include "cgroup.h"
 #include "guard.h"
@@ -22,6 +23,7 @@ typedef struct launch_job {
     rq_host_traps traps;
     unsigned char *shared_memory;
     size_t shared_pitch;
+    array_copies copies;
     rq_host_barrier *barrier;
     first_stop stop;
 } launch_job;
@@ -31,6 +33,7 @@ static void run_chunks(launch_job *work, int32_t share, int32_t first, int32_t l
     rq_host_chunk chunk = rq_host_chunk_of(work->launch);
     chunk.shared_memory = work->shared_pitch ? work->shared_memory + (size_t)share * work->shared_pitch : NULL;
     chunk.barrier = work->barrier;
+    chunk.arguments = work->copies.memory ? array_copies_arguments(&work->copies, share) : chunk.arguments;
     if (work->launch->kernel->needs_guard) {
         guard_run_chunks(work->launch, &chunk, first, last, &work->stop);
     } else {
@@ -111,6 +114,9 @@ static inline rq_status run_launch(launch_job *work, rq_error *error)
     } else {
         run_ordinary(work);
     }
+    if (work->copies.memory) {
+        array_copies_deliver(&work->copies);
+    }
     if (work->launch->kernel->needs_guard) {
         return guard_finish_launch(work->launch, work->stop, error);
     }
@@ -174,6 +180,9 @@ static __attribute__((noinline)) rq_status launch_as_job(rq_stream *stream, cons
                             (size_t)work.job.shares * work.shared_pitch, error));
         work.shared_memory = stream->shared_memory;
     }
+    if (launch->info->flags & RQ_KERNEL_SUMS_ARRAYS) {
+        work.copies = array_copies_plan(stream, launch, work.job.shares);
+    }
     if (stream->caller_mode || !rq_host_has_stack(work.job.stack_need)) {
         return run_with_care(stream, &work, error);
     }
@@ -185,7 +194,8 @@ rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *erro
 {
     const rq_device_kernel *kernel = launch->kernel;
     const bool is_plain = launch->grid.blocks == 1 && !launch->cooperative && !stream->caller_mode &&
-                          !kernel->needs_guard && (size_t)launch->shared_memory_size <= stream->shared_capacity;
+                          !(launch->info->flags & (RQ_KERNEL_NEEDS_GUARD | RQ_KERNEL_SUMS_ARRAYS)) &&
+                          (size_t)launch->shared_memory_size <= stream->shared_capacity;
     if (!is_plain || !rq_host_has_stack(kernel->stack_need)) {
         return launch_as_job(stream, launch, error);
     }

@@ -89,7 +89,7 @@ static const IRunnerRuntime runtime = {
     .create_stream = host_create_stream,
     .create_reduce_memory = host_create_reduce_memory,
     .other_names = (const char *const[]){"cpu", NULL},
-    .features = RQ_FEATURE_STOP,
+    .features = RQ_ALL_FEATURES,
 };
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)

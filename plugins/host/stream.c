@@ -86,6 +86,7 @@ static rq_status fill_memory(rq_stream *stream, void *to, uint8_t byte, size_t b
 static void destroy_stream(rq_stream *stream)
 {
     free(stream->shared_memory);
+    free(stream->copies);
     free(stream);
 }
 

@@ -31,6 +31,7 @@ struct fibers {
     void *scheduler[5];
     char *stacks;
     meeting block, waves[RQ_MAX_THREADS_PER_BLOCK / 32];
+    meeting groups[RQ_MAX_THREADS_PER_BLOCK]; /* Of a part of a wave, by its first thread. */
     fiber each[RQ_MAX_THREADS_PER_BLOCK];
 };
 
@@ -91,6 +92,65 @@ static unsigned shuffle_down(unsigned word, unsigned distance, unsigned lanes)
     const unsigned higher = lane + distance < lanes ? current->each[self.thread + distance].word : POISON;
     meet(wave);
     return higher;
+}
+
+/* The thread that is a lane of this thread's wave. */
+static unsigned thread_of_lane(unsigned lane)
+{
+    return current->running.thread / current->running.wave_size * current->running.wave_size + lane;
+}
+
+/* No thread ends in a packed block, so only a whole wave has to allow for that. */
+static void meet_lanes(unsigned first, unsigned count)
+{
+    const emulated_thread self = current->running;
+    const unsigned start = thread_of_lane(first);
+    if (self.thread - start >= count || first + count > self.wave_size || start + count > self.block_size) {
+        stop("a group of lanes leaves its wave, or leaves out a thread that names it");
+    }
+    if (first == 0 && (count == self.wave_size || start + count == self.block_size)) {
+        meet(&current->waves[start / self.wave_size]);
+        return;
+    }
+    current->groups[start].expected = count;
+    meet(&current->groups[start]);
+}
+
+static unsigned shuffle(unsigned word, unsigned lane, unsigned first, unsigned count)
+{
+    current->each[current->running.thread].word = word;
+    meet_lanes(first, count);
+    const unsigned taken = lane - first < count ? current->each[thread_of_lane(lane)].word : POISON;
+    meet_lanes(first, count);
+    return taken;
+}
+
+static bool is_true_among(unsigned first, unsigned count)
+{
+    bool found = false;
+    for (unsigned thread = first; thread < first + count; thread++) {
+        found |= current->each[thread].word == 1;
+    }
+    return found;
+}
+
+static unsigned vote(unsigned truth, unsigned first, unsigned count)
+{
+    current->each[current->running.thread].word = truth;
+    meet_lanes(first, count);
+    const bool found = is_true_among(thread_of_lane(first), count);
+    meet_lanes(first, count);
+    return found;
+}
+
+static unsigned vote_in_block(unsigned truth)
+{
+    meet_block(); /* Some wave may be in a shuffle. */
+    current->each[current->running.thread].word = truth;
+    meet_block();
+    const bool found = is_true_among(0, current->running.block_size);
+    meet_block();
+    return found;
 }
 
 /* Nobody waits for the thread any more, and its fiber starts afresh in the next block. */
@@ -166,6 +226,10 @@ void fibers_run_block(fibers *all, emulated_thread place, emulated_entry entry, 
     current = all;
     place.meet_block = meet_block;
     place.shuffle_down = shuffle_down;
+    place.shuffle = shuffle;
+    place.vote = vote;
+    place.vote_in_block = vote_in_block;
+    place.meet_lanes = meet_lanes;
     place.end_thread = end_thread;
     place.stack_depth = stack_depth;
     all->running = place;

@@ -32,6 +32,7 @@ static emulated_index<&emulated_thread::grid_size> gridDim;
 #define __global__
 #define __shared__ thread_local
 #define __syncthreads() emulated->meet_block()
+#define __syncthreads_or emulated->vote_in_block
 #define __threadfence() __sync_synchronize()
 #define __threadfence_system() __sync_synchronize()
 #define __umul64hi(a, b) (unsigned long)((unsigned __int128)(a) * (b) >> 64)
@@ -39,6 +40,10 @@ static emulated_index<&emulated_thread::grid_size> gridDim;
 #define RQ_WAVE_SIZE (emulated->wave_size)
 #define RQ_SHARED_MEMORY (emulated->shared_memory)
 #define rq_shuffle_down emulated->shuffle_down
+#define RQ_HAS_LANE_GROUPS
+#define rq_shuffle emulated->shuffle
+#define rq_vote emulated->vote
+#define rq_meet emulated->meet_lanes
 #define rq_pause sched_yield
 #define RQ_GUARD_SUBTRACTIONS
 #define RQ_HAS_STOPS
@@ -72,6 +77,9 @@ static Number emulated_update(Number *place, Change change)
 EMULATED_ATOMIC(atomicAdd, old + term)
 EMULATED_ATOMIC(atomicMin, term < old ? term : old)
 EMULATED_ATOMIC(atomicMax, term > old ? term : old)
+EMULATED_ATOMIC(atomicAnd, old &term)
+EMULATED_ATOMIC(atomicOr, old | term)
+EMULATED_ATOMIC(atomicXor, old ^ term)
 EMULATED_ATOMIC(atomicExch, term)
 EMULATED_ATOMIC(atomicCAS, old == term ? other : old)
 
@@ -99,10 +107,8 @@ static void emulated_call(void (*entry)(Parameters...), const void *const *next)
 
 #undef RQ_LOOP_KERNEL
 #undef RQ_BLOCK_KERNEL
-#define RQ_LOOP_KERNEL(name, function, rank, parameters)                                      \
-    RQ_GPU_GUARDED_ENTRY(runq_##name, function, rank, parameters, RQ_IS_SET(RQ_STOPS_##name), \
-                         RQ_IS_SET(RQ_RECURSES_##name))                                       \
-    EMULATED_ENTRY(emulate_##name, runq_##name)
+#define RQ_LOOP_KERNEL(name, function, rank, parameters) \
+    RQ_GPU_KERNEL(name, function, rank, parameters) EMULATED_ENTRY(emulate_##name, runq_##name)
 #define RQ_BLOCK_KERNEL(name, function, parameters) RQ_LOOP_KERNEL(name, function, 0, parameters)
 
 #endif

@@ -7,6 +7,10 @@ typedef struct emulated_thread {
     unsigned char *shared_memory;
     void (*meet_block)(void);
     unsigned (*shuffle_down)(unsigned word, unsigned distance, unsigned lanes);
+    unsigned (*shuffle)(unsigned word, unsigned lane, unsigned first, unsigned count);
+    unsigned (*vote)(unsigned truth, unsigned first, unsigned count);
+    unsigned (*vote_in_block)(unsigned truth);
+    void (*meet_lanes)(unsigned first, unsigned count);
     void (*end_thread)(void);
     unsigned (*stack_depth)(void);
 } emulated_thread;

@@ -22,6 +22,9 @@
 
 const IRunnerRuntime *example_plugin_create(const rq_core_services *core);
 
+static const rq_gpu_limits limits = {MULTIPROCESSORS, RQ_MAX_THREADS_PER_BLOCK, 2 * RQ_GPU_THREADS,
+                                     SHARED_MEMORY_BYTES};
+
 static const IRunnerRuntime *example;
 static unsigned wave_size;
 
@@ -111,7 +114,6 @@ static rq_status find_kernel(rq_device_module *module, const rq_kernel_info *inf
 
 static rq_grid plan_launch(const rq_launch *launch)
 {
-    const rq_gpu_limits limits = {MULTIPROCESSORS, RQ_MAX_THREADS_PER_BLOCK, 2 * RQ_GPU_THREADS};
     return rq_gpu_plan_launch(launch, &limits);
 }
 
@@ -119,6 +121,7 @@ static rq_grid plan_launch(const rq_launch *launch)
 typedef struct share {
     const rq_launch *launch;
     const void *const *parameters;
+    int32_t shared_bytes;
     unsigned first, last;
     pthread_t thread;
 } share;
@@ -137,7 +140,7 @@ static void *run_share(void *data)
 
     fibers *all = fibers_create();
     for (place.block = work->first; place.block < work->last; place.block++) {
-        memset(shared_memory, 0xff, (size_t)launch->shared_memory_size);
+        memset(shared_memory, 0xff, (size_t)work->shared_bytes);
         fibers_run_block(all, place, entry, work->parameters);
     }
     fibers_destroy(all);
@@ -151,15 +154,22 @@ static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_er
     rq_gpu_stop stop = {.claimed = &claimed};
     rq_gpu_guarded_launch description = {rq_gpu_describe_launch(launch), {&stop, launch->info->name, STACK_ROOM}};
     description.launch.is_guarded = true;
+    _Alignas(RQ_MAX_ALIGNMENT) char arguments[RQ_MAX_ARGUMENT_BYTES];
+    const int32_t shared_bytes =
+        rq_gpu_share_memory(launch, &limits, memcpy(arguments, launch->arguments, launch->info->argument_size));
     const void *parameters[RQ_MAX_ARGUMENT_BYTES + 1] = {&description};
     for (uint32_t k = 0; k < launch->info->parameter_count; k++) {
-        parameters[k + 1] = (const char *)launch->arguments + launch->info->parameters[k].offset;
+        parameters[k + 1] = arguments + launch->info->parameters[k].offset;
     }
 
     const unsigned blocks = (unsigned)launch->grid.blocks, count = launch->cooperative ? blocks : 1;
     share shares[MULTIPROCESSORS];
     for (unsigned k = 0; k < count; k++) {
-        shares[k] = (share){.launch = launch, .parameters = parameters, .first = k, .last = k + blocks / count};
+        shares[k] = (share){.launch = launch,
+                            .parameters = parameters,
+                            .shared_bytes = shared_bytes,
+                            .first = k,
+                            .last = k + blocks / count};
         if (pthread_create(&shares[k].thread, NULL, run_share, &shares[k]) != 0) {
             abort();
         }
@@ -189,6 +199,7 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
     runtime = *example;
     runtime.name = "emulator";
     runtime.score = 0;
+    runtime.flags |= RQ_RUNTIME_SPECIALIZES;
     runtime.stream = &stream;
     runtime.describe_device = describe_device;
     runtime.compile = compile_with_cxx;

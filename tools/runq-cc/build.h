@@ -35,7 +35,7 @@ typedef struct build {
     const char *include_folder; /* Of runq's real headers. */
 
     unit source;
-    rq_kernel_info *kernels;        /* One for each of the source's ... */
+    rq_kernel_info *kernels;        /* One for each of the source's entry points ... */
     module_kernel_details *details; /* ... and so are these. */
     LIST(shared_type) shared;       /* In the order of their records' shared_number. */
     const char *embedded_source;    /* In the dialect. */
@@ -124,8 +124,8 @@ file_list launcher_includes(const unit *source);
 /* Lays the kernels' arguments out, and describes the kernels. */
 void lay_out_kernels(build *state);
 
-/* A kernel's features, effects and types. */
-module_kernel_details describe_details(const unit *source, const kernel *described);
+/* A kernel's features, effects, types and variants. The source has been printed for devices. */
+module_kernel_details describe_details(const unit *source, const entry_point *described);
 
 /* The name of the module's symbol. */
 const char *name_symbol(const build *state);

@@ -1,4 +1,4 @@
-/* What a module says of each kernel beyond its layout: the features that it needs, its effects and its types. */
+/* What a module says of each kernel beyond its layout: its features, effects, types and variants. */
 #include "build.h"
 
 static module_class class_of(const type *of)
@@ -29,24 +29,43 @@ static uint32_t stored_size(const type *of)
 static module_parameter_details describe_parameter(const unit *source, const argument *described)
 {
     const type *subject = described->kind == RQ_PARAMETER_POINTER ? described->type->target : described->type;
+    subject = is_array_sum(described) ? described->mechanism->sums : subject;
     const type *written = without(source->run, described->parameter->type, QUALIFIER_CONST | QUALIFIER_VOLATILE);
     module_parameter_details found = {.type = spell_for_launcher(source, written, "", "restrict"),
                                       .type_class = class_of(item_type(subject)),
                                       .type_size = stored_size(item_type(subject)),
                                       .points_to_const = described->kind == RQ_PARAMETER_POINTER && is_const(subject),
-                                      .access = access_of(described)};
+                                      .access = access_of(described),
+                                      .is_fixed = described->fixed_value,
+                                      .value = described->fixed_value ? (uint64_t)described->fixed_value->bits : 0};
     if (described->reads == EXTENT_OWN || described->writes == EXTENT_OWN) {
         found.item_size = stored_size(subject);
     }
     return found;
 }
 
-module_kernel_details describe_details(const unit *source, const kernel *described)
+static const char *list_features(context *run, unsigned features)
 {
-    module_kernel_details found = {.features = described->stops ? RQ_FEATURE_STOP : NULL};
-    found.effects = (described->reads_elsewhere ? MODULE_EFFECT_READS_ELSEWHERE : 0U) |
-                    (described->writes_elsewhere ? MODULE_EFFECT_WRITES_ELSEWHERE : 0U) |
-                    (described->prints ? MODULE_EFFECT_PRINTS : 0U);
+    text names = new_text(run);
+    for (unsigned bit = 0; feature_names[bit]; bit++) {
+        if (features >> bit & 1) {
+            put(&names, "%s%s", names.size > 0 ? " " : "", feature_names[bit]);
+        }
+    }
+    return names.bytes;
+}
+
+module_kernel_details describe_details(const unit *source, const entry_point *described)
+{
+    const kernel *of = described->kernel;
+    module_kernel_details found = {.features = list_features(source->run, of->features),
+                                   .threads = of->function->function->shape.threads,
+                                   .first_variant = (uint32_t)described->first_variant,
+                                   .variant_count = (uint32_t)described->variant_count,
+                                   .open_variant = described->open_variant};
+    found.effects = (of->reads_elsewhere ? MODULE_EFFECT_READS_ELSEWHERE : 0U) |
+                    (of->writes_elsewhere ? MODULE_EFFECT_WRITES_ELSEWHERE : 0U) |
+                    (of->prints ? MODULE_EFFECT_PRINTS : 0U);
     found.parameters = allocate(source->run, described->arguments.count * sizeof *found.parameters);
     for (size_t k = 0; k < described->arguments.count; k++) {
         found.parameters[k] = describe_parameter(source, &described->arguments.items[k]);

@@ -41,6 +41,9 @@ static const char *dummy_type(const build *state, const argument *passed, bool r
     if (passed->kind == RQ_PARAMETER_LOCAL) {
         return "integer(c_int64_t), value";
     }
+    if (is_array_sum(passed)) {
+        return "type(c_ptr), value";
+    }
     if (passed->kind == RQ_PARAMETER_REDUCER) {
         return results_are_addresses ? "type(c_ptr), value" : value_type(state, passed);
     }
@@ -65,6 +68,17 @@ static const char *dummy_name(context *run, const kernel *launched, size_t index
     return is_usable ? name : format(run, "argument_%zu", index + 1);
 }
 
+/* The dummy that follows an array sum's. */
+static const char *length_name(context *run, const kernel *launched, size_t index)
+{
+    const char *name = format(run, "%s_length", dummy_name(run, launched, index));
+    bool is_usable = is_fortran_name(name);
+    for (size_t k = 0; k < launched->arguments.count; k++) {
+        is_usable &= strcasecmp(launched->arguments.items[k].name, name) != 0;
+    }
+    return is_usable ? name : format(run, "argument_%zu_length", index + 1);
+}
+
 /* Points rq_arguments at the dummies. For a result by reference, the argument is a variable that holds its address. */
 static void put_addresses(text *out, const kernel *launched, bool results_are_addresses)
 {
@@ -73,6 +87,10 @@ static void put_addresses(text *out, const kernel *launched, bool results_are_ad
         if (launched->arguments.items[k].kind == RQ_PARAMETER_REDUCER && !results_are_addresses) {
             put(out, "    rq_results(%zu) = c_loc(%s)\n", k + 1, name);
             name = format(out->run, "rq_results(%zu)", k + 1);
+        } else if (is_array_sum(&launched->arguments.items[k])) {
+            put(out, "    rq_array_%zu = rq_array(%s, &\n        %s, 0_c_int64_t)\n", k + 1, name,
+                length_name(out->run, launched, k));
+            name = format(out->run, "rq_array_%zu", k + 1);
         }
         put(out, "    rq_arguments(%zu) = c_loc(%s)\n", k + 1, name);
     }
@@ -86,12 +104,19 @@ static void put_launcher(text *out, const build *state, size_t index, const char
     put(out, "\n  function %s(queue, %s", name, shape);
     for (size_t k = 0; k < count; k++) {
         put(out, ", &\n      %s", dummy_name(state->run, launched, k));
+        if (is_array_sum(&launched->arguments.items[k])) {
+            put(out, ", &\n      %s", length_name(state->run, launched, k));
+        }
     }
     put(out, ") result(status)\n    type(c_ptr), value :: queue\n");
     put(out, "    type(%s), intent(in) :: %s\n", launched->rank > 0 ? "rq_range" : "rq_launch_args", shape);
     for (size_t k = 0; k < count; k++) {
         put(out, "    %s, target :: %s\n", dummy_type(state, &launched->arguments.items[k], results_are_addresses),
             dummy_name(state->run, launched, k));
+        if (is_array_sum(&launched->arguments.items[k])) {
+            put(out, "    integer(c_int64_t), value :: %s\n", length_name(state->run, launched, k));
+            put(out, "    type(rq_array), target :: rq_array_%zu\n", k + 1);
+        }
     }
     put(out, "    integer(c_int) :: status\n    type(c_ptr), target :: rq_arguments(%zu), rq_results(%zu)\n\n",
         count + 1, count + 1);
@@ -117,7 +142,8 @@ static void put_launch_interface(text *out, const char *name, const char *shape)
 static void put_declarations(text *out, const build *state)
 {
     put(out, "\n  type, bind(C) :: rq_kernel\n    type(c_ptr) :: module\n    integer(c_int32_t) :: index\n");
-    put(out, "  end type\n\n  interface\n");
+    put(out, "  end type\n\n  type, bind(C) :: rq_array\n    type(c_ptr) :: items\n");
+    put(out, "    integer(c_int64_t) :: length, copy\n  end type\n\n  interface\n");
     put(out, "    type(c_ptr) function rq_module() &\n        bind(C, name=\"rq_fortran_%s\")\n",
         state->symbol + strlen("rq_"));
     put(out, "      import\n    end function\n");

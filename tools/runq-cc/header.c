@@ -62,6 +62,10 @@ static const char *declare_parameter(const unit *source, const argument *next)
     if (next->kind == RQ_PARAMETER_LOCAL) {
         return format(source->run, "rq_index %s", name);
     }
+    if (is_array_sum(next)) {
+        return format(source->run, "%s *%s, rq_index %slength",
+                      spell_for_launcher(source, next->mechanism->sums, "", ""), name, name);
+    }
     const type *passed = without(source->run, next->type, QUALIFIER_RESTRICT);
     if (next->kind == RQ_PARAMETER_REDUCER) {
         passed = derive(source->run, TYPE_POINTER, passed);
@@ -78,12 +82,15 @@ static void put_launcher(text *out, const build *state, size_t index)
     const kernel *launched = &state->source.kernels.items[index];
     const char *name = format(state->run, "%s%s", state->options.prefix, launched->function->name->text);
     const bool is_loop = launched->rank > 0;
-    text parameters = new_text(state->run), addresses = new_text(state->run);
+    text parameters = new_text(state->run), arrays = new_text(state->run), addresses = new_text(state->run);
     put(out, "\n");
     for (size_t k = 0; k < launched->arguments.count; k++) {
         const argument *next = &launched->arguments.items[k];
         put(&parameters, ", %s", declare_parameter(&state->source, next));
-        put(&addresses, "%s&%s_", k > 0 ? ", " : "", next->name);
+        put(&addresses, "%s&%s_%s", k > 0 ? ", " : "", next->name, is_array_sum(next) ? "array" : "");
+        if (is_array_sum(next)) {
+            put(&arrays, "    const rq_array %s_array = {%s_, %s_length, 0};\n", next->name, next->name, next->name);
+        }
         if (next->kind != RQ_PARAMETER_LOCAL) {
             put_layout_checks(out, state, name, next);
         }
@@ -92,7 +99,8 @@ static void put_launcher(text *out, const build *state, size_t index)
     put(out, "static const rq_kernel %s_kernel = {&%s, %zu};\n\n", name, state->symbol, index);
     put(out, "__attribute__((unused)) static inline rq_status %s_launch(rq_queue *rq_on, %s rq_over%s)\n{\n", name,
         is_loop ? "rq_range" : "rq_launch_args", parameters.bytes);
-    put(out, "    const void *const rq_arguments[] = {%s};\n", addresses.size > 0 ? addresses.bytes : "NULL");
+    put(out, "%s    const void *const rq_arguments[] = {%s};\n", arrays.bytes,
+        addresses.size > 0 ? addresses.bytes : "NULL");
     put(out, "    return %s(rq_on, &%s_kernel, &rq_over, rq_arguments);\n}\n",
         is_loop ? "rq_launch_loop" : "rq_launch_blocks", name);
 }

@@ -21,27 +21,35 @@ static _Noreturn void refuse_argument(build *state, const argument *bad, const c
     refuse_now(&state->source, bad->parameter->place, reason);
 }
 
-static void check_measurements(build *state, const argument *checked)
+/* The size and alignment of a value, a result, an item, or a whole RQ_LOCAL variable. */
+static void measure(build *state, const argument *measured, rq_parameter_info *into)
 {
-    const uint64_t size = size_of(checked->type);
-    if (natural_alignment(checked->type) > RQ_MAX_ALIGNMENT) {
-        refuse_argument(state, checked,
-                        format(state->run, "parameter '%s' is aligned to %" PRIu32 " bytes, and the most is %d",
-                               checked->name, natural_alignment(checked->type), RQ_MAX_ALIGNMENT));
+    const symbol *variable = measured->parameter->local_variable;
+    const uint64_t size = size_of(variable ? variable->type : measured->type);
+    const char *subject = variable ? format(state->run, "RQ_LOCAL variable '%s'", variable->name->text)
+                                   : format(state->run, "parameter '%s'", measured->name);
+    into->alignment = variable ? variable->alignment : natural_alignment(measured->type);
+    if (into->alignment > RQ_MAX_ALIGNMENT) {
+        refuse_argument(state, measured,
+                        format(state->run, "%s is aligned to %" PRIu32 " bytes, and the most is %d", subject,
+                               into->alignment, RQ_MAX_ALIGNMENT));
     }
     if (size == 0 || size > MAX_ITEM_BYTES) {
-        refuse_argument(state, checked,
-                        format(state->run, "parameter '%s' has a type of %" PRIu64 " bytes, which no device can take",
-                               checked->name, size));
+        refuse_argument(
+            state, measured,
+            format(state->run, "%s has a type of %" PRIu64 " bytes, which no device can take", subject, size));
     }
+    into->size = (uint32_t)size;
 }
 
 /* Places an argument after those that `info` has so far. */
-static rq_parameter_info place_argument(const argument *next, rq_kernel_info *info)
+static rq_parameter_info place_argument(build *state, const argument *next, rq_kernel_info *info)
 {
+    const type *summed = is_array_sum(next) ? next->mechanism->sums : NULL;
     rq_parameter_info placed = {.name = next->name, .kind = next->kind};
-    placed.size = (uint32_t)size_of(next->type);
-    placed.alignment = natural_alignment(next->type);
+    placed.flags = (next->parameter->local_variable ? RQ_PARAMETER_IS_FIXED : 0U) |
+                   (next->parameter->is_special ? RQ_PARAMETER_IS_SPECIAL : 0U);
+    measure(state, next, &placed);
     if (next->kind == RQ_PARAMETER_REDUCER || next->kind == RQ_PARAMETER_LOCAL) {
         placed.item_size = placed.size;
         placed.item_alignment = placed.alignment;
@@ -56,23 +64,29 @@ static rq_parameter_info place_argument(const argument *next, rq_kernel_info *in
     } else if (next->kind == RQ_PARAMETER_HOOKS) {
         info->flags |= RQ_KERNEL_HAS_HOOKS | (next->mechanism->needs_barrier ? RQ_KERNEL_NEEDS_BARRIER : 0);
     }
+    if (summed) {
+        placed.flags = RQ_PARAMETER_IS_ARRAY_SUM | (is_floating(summed) ? RQ_PARAMETER_IS_FLOATING : 0U);
+        placed.item_size = placed.item_alignment = (uint32_t)size_of(summed);
+        info->flags |= RQ_KERNEL_SUMS_ARRAYS;
+    }
     return placed;
 }
 
-static rq_kernel_info describe_kernel(build *state, const kernel *described)
+static rq_kernel_info describe_kernel(build *state, const entry_point *described)
 {
+    const kernel *of = described->kernel;
     rq_parameter_info *parameters = allocate(state->run, described->arguments.count * sizeof *parameters);
-    rq_kernel_info info = {.name = described->function->name->text, .rank = described->rank, .parameters = parameters};
-    info.flags = (described->uses_grid_barrier ? RQ_KERNEL_USES_GRID_BARRIER : 0U) |
-                 (described->stops ? RQ_KERNEL_STOPS : 0U) | (described->recurses ? RQ_KERNEL_RECURSES : 0U);
+    rq_kernel_info info = {.name = described->name, .rank = of->rank, .parameters = parameters};
+    info.flags = (of->uses_grid_barrier ? RQ_KERNEL_USES_GRID_BARRIER : 0U) |
+                 (of->features & FEATURE_STOP ? RQ_KERNEL_STOPS : 0U) | (of->recurses ? RQ_KERNEL_RECURSES : 0U) |
+                 (described->packs ? RQ_KERNEL_PACKS : 0U);
     if (!predefined_number(state, "__OPTIMIZE__")) {
         info.flags |= RQ_KERNEL_TRAPS_EXACTLY;
     }
     uint32_t value_alignment = 1;
     for (; info.parameter_count < described->arguments.count; info.parameter_count++) {
         const argument *next = &described->arguments.items[info.parameter_count];
-        check_measurements(state, next);
-        parameters[info.parameter_count] = place_argument(next, &info);
+        parameters[info.parameter_count] = place_argument(state, next, &info);
         if (info.argument_size > RQ_MAX_ARGUMENT_BYTES) {
             refuse_argument(state, next,
                             format(state->run,
@@ -98,11 +112,11 @@ static rq_kernel_info describe_kernel(build *state, const kernel *described)
 void lay_out_kernels(build *state)
 {
     list_shared_types(state);
-    state->details = allocate(state->run, state->source.kernels.count * sizeof *state->details);
-    state->kernels = allocate(state->run, state->source.kernels.count * sizeof *state->kernels);
-    for (uint32_t k = 0; k < state->source.kernels.count; k++) {
-        state->kernels[k] = describe_kernel(state, &state->source.kernels.items[k]);
+    state->details = allocate(state->run, state->source.entry_points.count * sizeof *state->details);
+    state->kernels = allocate(state->run, state->source.entry_points.count * sizeof *state->kernels);
+    for (uint32_t k = 0; k < state->source.entry_points.count; k++) {
+        state->kernels[k] = describe_kernel(state, &state->source.entry_points.items[k]);
         state->kernels[k].index = k;
-        state->details[k] = describe_details(&state->source, &state->source.kernels.items[k]);
+        state->details[k] = describe_details(&state->source, &state->source.entry_points.items[k]);
     }
 }

@@ -24,8 +24,8 @@ static void read_source(build *state)
 
 static text make_object(build *state)
 {
-    lay_out_kernels(state);
     state->embedded_source = print_unit(&state->source, FOR_DEVICE);
+    lay_out_kernels(state);
     choose_targets(state);
     state->symbol = name_symbol(state);
 

@@ -74,7 +74,7 @@ void add_host_jobs(build *state, job_list *jobs)
 {
     context *run = state->run;
     text common = host_code(state), entries = new_text(run);
-    for (size_t k = 0; k < state->source.kernels.count; k++) {
+    for (size_t k = 0; k < state->source.entry_points.count; k++) {
         put(&entries, "RQ_HOST_KERNEL(%s), ", state->kernels[k].name);
     }
 
@@ -107,9 +107,10 @@ static text encode_module(const build *state)
 {
     const module_contents contents = {.name = state->options.name,
                                       .source = state->embedded_source,
+                                      .table_offset = (uint32_t)state->source.table_offset,
                                       .source_version = RQ_SOURCE_VERSION,
                                       .compile_flags = compile_flags(state),
-                                      .kernel_count = (uint32_t)state->source.kernels.count,
+                                      .kernel_count = (uint32_t)state->source.entry_points.count,
                                       .image_count = (uint32_t)state->images.count,
                                       .kernels = state->kernels,
                                       .images = state->images.items,

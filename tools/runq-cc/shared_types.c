@@ -86,7 +86,9 @@ void list_shared_types(build *state)
                                   "define the struct in a header with no kernels",
                                   next->name, listed->function->name->text));
             }
-            share(state, next->type);
+            if (!is_array_sum(next)) {
+                share(state, next->type);
+            }
         }
     }
     for (size_t k = 0; k < state->shared.count; k++) { /* The list grows on the way. */

@@ -21,13 +21,14 @@ static bool is_made_for(const char *called, const char *name)
 }
 
 /* The names in host code of the functions that a kernel can call, and of its reducers and hooks. */
-static string_list names_under(unit *source, const kernel *root)
+static string_list names_under(unit *source, const entry_point *entry)
 {
+    const kernel *root = entry->kernel;
     const symbol_list functions = functions_under(source, root);
     string_list names = {0};
     for (size_t k = 0; k < functions.count; k++) {
         if (!functions.items[k]->function->is_dispatcher) {
-            APPEND(source->run, names, k == 0 ? root->function->name->text : host_name(source, functions.items[k]));
+            APPEND(source->run, names, k == 0 ? entry->name : host_name(source, functions.items[k]));
         }
     }
     for (size_t k = 0; k < root->arguments.count; k++) {
@@ -55,13 +56,15 @@ static void add_frame(const build *state, const string_list *reached, const char
                       uint64_t *bytes)
 {
     bool has_caller = false;
-    for (size_t k = 0; k < state->source.kernels.count; k++) {
+    for (size_t k = 0; k < state->source.entry_points.count; k++) {
         if (can_call(reached[k], called)) {
             bytes[k] += frame;
             has_caller = true;
         }
     }
-    for (size_t k = 0; !has_caller && starts_with(called, "rq_") && k < state->source.kernels.count; k++) {
+    for (size_t k = 0; !has_caller && starts_with(called, "rq_") && !starts_with(called, "rq_variant_") &&
+                       k < state->source.entry_points.count;
+         k++) {
         bytes[k] += frame;
     }
 }
@@ -82,11 +85,11 @@ static void add_frames(const build *state, const string_list *reached, const cha
 
 void measure_stacks(build *state)
 {
-    const size_t count = state->source.kernels.count;
+    const size_t count = state->source.entry_points.count;
     uint64_t *most = allocate(state->run, count * sizeof *most);
     string_list *reached = allocate(state->run, count * sizeof *reached);
     for (size_t k = 0; k < count; k++) {
-        reached[k] = names_under(&state->source, &state->source.kernels.items[k]);
+        reached[k] = names_under(&state->source, &state->source.entry_points.items[k]);
     }
     for (size_t set = 0; set < state->host_objects.count; set++) {
         const char *object = state->host_objects.items[set];
@@ -102,6 +105,10 @@ void measure_stacks(build *state)
         }
     }
     for (size_t k = 0; k < count; k++) {
+        const entry_point *entry = &state->source.entry_points.items[k];
+        for (size_t v = entry->first_variant; v < entry->first_variant + entry->variant_count; v++) {
+            most[k] = most[v] > most[k] ? most[v] : most[k]; /* A variant is launched with its kernel's description. */
+        }
         if (most[k] > UINT32_MAX >> RQ_KERNEL_STACK_SHIFT) {
             fail(state->run, state->options.input,
                  "the kernel %s needs over 64 GiB of stack on a CPU: make its arrays "

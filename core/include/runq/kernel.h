@@ -24,8 +24,15 @@
 #pragma clang diagnostic ignored "-Wduplicate-decl-specifier"
 #endif
 
-/* Marks a parameter of a block kernel as the block's shared memory: RQ_LOCAL double *tile */
+/* After RQ_KERNEL: RQ_THREADS(n) fixes the size of a block, and RQ_THREADS(n, blocks) asks for room for that many. */
+#define RQ_THREADS(...)
+
+/* Marks a block's shared memory: the parameter `RQ_LOCAL double *tile`, or the variable `RQ_LOCAL float tile[32][33]`.
+ */
 #define RQ_LOCAL
+
+/* Makes an integer parameter a constant inside the kernel, at least for the listed values: RQ_SPECIALIZE(4, 8) int n */
+#define RQ_SPECIALIZE(...)
 
 /* Whether this code runs on a device and not on the CPU. It is a constant for `if`, and an error in `#if`. */
 #define RQ_ON_DEVICE ((bool)0)
@@ -35,6 +42,7 @@
 #include <runq/kernel/reducers.h>
 #include <runq/kernel/remaining.h>
 
+#include <runq/host/array_sums.h>
 #include <runq/host/atomics.h>
 #include <runq/host/block.h>
 #include <runq/host/exact_sum.h>

@@ -15,7 +15,15 @@
 #define RQ_SOURCE_VERSION 1
 
 /* The features, for IRunnerRuntime.features. Each is a set of names that the dialect has gained. */
-#define RQ_FEATURE_STOP "stop" /* rq_stop */
+#define RQ_FEATURE_STOP "stop"               /* rq_stop */
+#define RQ_FEATURE_COLLECTIVES "collectives" /* rq_block_any, _all, _broadcast and _scan */
+#define RQ_FEATURE_BIT_ATOMICS "bit_atomics" /* rq_atomic_and, _or and _xor */
+#define RQ_FEATURE_FENCE "fence"             /* rq_fence */
+#define RQ_FEATURE_ARRAY_SUMS "array_sums"   /* rq_array_sum_T and rq_add_at */
+
+/* All of those that this release has. Host code brings what they need, but for a guard: see <runq/host_stop.h>. */
+#define RQ_ALL_FEATURES \
+    RQ_FEATURE_STOP " " RQ_FEATURE_COLLECTIVES " " RQ_FEATURE_BIT_ATOMICS " " RQ_FEATURE_FENCE " " RQ_FEATURE_ARRAY_SUMS
 
 /* The version of rq_host_kernel and rq_host_chunk: the layout of the images whose backend is "host". */
 #define RQ_HOST_LAYOUT_VERSION 1
@@ -25,6 +33,9 @@
 
 /* The strictest alignment of an argument, of a reducer's value and of an item of shared memory. */
 #define RQ_MAX_ALIGNMENT 64
+
+/* The most parameters of a kernel that RQ_SPECIALIZE marks. */
+#define RQ_MAX_SPECIAL_PARAMETERS 8
 
 /* The workers in one chunk of a loop kernel. A chunk of a block kernel has one. */
 #define RQ_HOST_LANES 16
@@ -86,14 +97,22 @@ typedef enum rq_parameter_kind {
     RQ_PARAMETER_HOOKS    /* The value that each worker's copy starts from. */
 } rq_parameter_kind;
 
+/* The bits of rq_parameter_info.flags. */
+enum {
+    RQ_PARAMETER_IS_FIXED = 1 << 0,     /* RQ_LOCAL memory that the kernel declares, as one item. These come last. */
+    RQ_PARAMETER_IS_ARRAY_SUM = 1 << 1, /* Of kind RQ_PARAMETER_HOOKS, and its value is an rq_array ... */
+    RQ_PARAMETER_IS_FLOATING = 1 << 2,  /* ... of floats or doubles, not integers. */
+    RQ_PARAMETER_IS_SPECIAL = 1 << 3    /* An integer for whose values there may be variants of the kernel. */
+};
+
 /* A parameter that follows the indices or the rq_block. The arguments are laid out like the members of a C struct. */
 typedef struct rq_parameter_info {
     const char *name;
     rq_parameter_kind kind;
     uint32_t offset, size, alignment;   /* Of its place among the arguments. */
-    uint32_t item_size, item_alignment; /* Of a reducer's value, or of one item of RQ_LOCAL memory. Otherwise 0. */
+    uint32_t item_size, item_alignment; /* Of a reducer's value, or an item of RQ_LOCAL memory or of an array sum. */
     uint32_t value_offset;              /* Of a reducer's value among the kernel's values, again as in a C struct. */
-    uint32_t reserved;
+    uint32_t flags;
 } rq_parameter_info;
 
 /* The bits of rq_kernel_info.flags. */
@@ -103,7 +122,9 @@ enum {
     RQ_KERNEL_USES_GRID_BARRIER = 1 << 2, /* It or one of its helpers names rq_grid_barrier. */
     RQ_KERNEL_TRAPS_EXACTLY = 1 << 3,     /* Its host code is unoptimised, and does only its source's arithmetic. */
     RQ_KERNEL_STOPS = 1 << 4,             /* It can reach rq_stop. */
-    RQ_KERNEL_RECURSES = 1 << 5           /* It can reach RQ_CHECK_STACK. */
+    RQ_KERNEL_RECURSES = 1 << 5,          /* It can reach RQ_CHECK_STACK. */
+    RQ_KERNEL_PACKS = 1 << 6,             /* Its blocks are so small that several may share a wave. */
+    RQ_KERNEL_SUMS_ARRAYS = 1 << 7        /* It has an array sum. */
 };
 
 /* A kernel with one of these flags can stop. */

@@ -371,7 +371,8 @@ typedef struct rq_resources {
 enum {
     RQ_RUNTIME_EXACT_SIZES = 1 << 0, /* The pool must not round sizes up: the plugin guards each allocation's end. */
     RQ_RUNTIME_FREE_WAITS = 1 << 1,  /* `deallocate` waits for the whole device, so the core puts it off. */
-    RQ_RUNTIME_LOAD_WAITS = 1 << 2   /* So may `load_module`, so the core loads the process's modules ahead. */
+    RQ_RUNTIME_LOAD_WAITS = 1 << 2,  /* So may `load_module`, so the core loads the process's modules ahead. */
+    RQ_RUNTIME_SPECIALIZES = 1 << 3  /* `compile` is also asked for a kernel's variants, each as a module of its own. */
 };
 
 /* What the factory returns. Devices, modules and kernels are opened once and last for the process. */

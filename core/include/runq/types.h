@@ -22,6 +22,9 @@ typedef int64_t rq_index;
 /* The most threads that a block has, on any backend. */
 #define RQ_MAX_THREADS_PER_BLOCK 1024
 
+/* The most threads of a block that is packed with others. Every GPU runs that many in step. */
+#define RQ_MAX_PACKED_THREADS 32
+
 /* The results of the minloc and maxloc reducers: the extreme value and the lowest index that has it, or -1. */
 typedef struct rq_loc_i32 {
     int32_t value;
@@ -52,6 +55,13 @@ typedef struct rq_loc_f64 {
     double value;
     rq_index index;
 } rq_loc_f64;
+
+/* The argument of an array sum, which a launcher makes of an array and its length. */
+typedef struct rq_array {
+    void *items;
+    rq_index length;
+    uint64_t copy; /* The backend's own: where a private copy is. With 0, as the core passes it, atomics do the sum. */
+} rq_array;
 
 /* The digits of an rq_exact: 2098 bits span the doubles, and the rest leave room for 2^63 terms. */
 #define RQ_EXACT_DIGITS 68

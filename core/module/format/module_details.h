@@ -1,6 +1,6 @@
 /*
- * What a module says of a kernel beyond its rq_kernel_info: the features that it needs, its effects, and its
- * parameters' types. The numbers here are stored in modules, so none of them changes.
+ * What a module says of a kernel beyond its rq_kernel_info: the features that it needs, its effects, its
+ * parameters' types, and its variants. The numbers here are stored in modules, so none of them changes.
  */
 #ifndef RUNQ_FORMAT_MODULE_DETAILS_H
 #define RUNQ_FORMAT_MODULE_DETAILS_H
@@ -20,7 +20,7 @@ enum {
 };
 
 /*
- * What a kernel may do through a parameter of kind RQ_PARAMETER_POINTER. Each bit allows more, so those of several
+ * What a kernel may do through a pointer parameter or an array sum. Each bit allows more, so those of several
  * accesses are joined with `|`. The own item of iteration i, in a loop kernel of rank 1, is item i.
  */
 enum {
@@ -49,13 +49,16 @@ typedef enum module_class {
 typedef struct module_parameter_details {
     const char *type; /* As C spells it, such as "const double *restrict". */
 
-    /* Of a value or hooks, of a reducer's result, or of what a pointer or an RQ_LOCAL parameter points to. */
+    /* Of a value or hooks, of a reducer's result, or of the items of a pointer, RQ_LOCAL memory or an array sum. */
     module_class type_class;
     uint32_t type_size; /* 0 if it has none, as void and an incomplete struct. */
     bool points_to_const;
 
     uint32_t access;    /* MODULE_ACCESS_ bits. */
     uint32_t item_size; /* The bytes from one iteration's own item to the next, if `access` speaks of one. */
+
+    bool is_fixed;  /* This variant is for one value of it ... */
+    uint64_t value; /* ... with these bits, of which its size says how many count. */
 } module_parameter_details;
 
 /* Goes with an rq_kernel_info. */
@@ -63,6 +66,10 @@ typedef struct module_kernel_details {
     const char *features;                 /* Names split by spaces. The writer takes NULL for none. */
     uint32_t effects;                     /* MODULE_EFFECT_ bits. */
     module_parameter_details *parameters; /* One for each of the kernel's. */
+
+    int32_t threads;                       /* Of RQ_THREADS, or 0. */
+    uint32_t first_variant, variant_count; /* Further kernels of the module, with the same parameters. */
+    const char *open_variant;              /* See docs/modules.md. NULL unless it has special parameters. */
 } module_kernel_details;
 
 #endif

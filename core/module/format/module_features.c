@@ -9,6 +9,24 @@ static const struct feature {
     const char *stand_in; /* Defines its names in dialect 1. It is compiled and never runs. */
 } features[] = {
     {RQ_FEATURE_STOP, "assert, abort and exit", "#undef rq_stop\n#define rq_stop(message) __builtin_unreachable()\n"},
+    {RQ_FEATURE_COLLECTIVES, "rq_block_any, _all, _broadcast and _scan",
+     "#undef rq_block_any\n#undef rq_block_all\n#undef rq_block_broadcast\n#undef rq_block_scan\n"
+     "#define rq_block_any(block, name) 0\n#define rq_block_all(block, name) 0\n"
+     "#define rq_block_broadcast(block, name, t) RQ_MINE(name, 0)\n#define rq_block_scan(block, name) RQ_MINE(name, "
+     "0)\n"},
+    {RQ_FEATURE_BIT_ATOMICS, "rq_atomic_and, _or and _xor",
+     "#undef rq_atomic_and\n#undef rq_atomic_or\n#undef rq_atomic_xor\n"
+     "#define rq_atomic_and rq_atomic_add\n#define rq_atomic_or rq_atomic_add\n#define rq_atomic_xor rq_atomic_add\n"},
+    {RQ_FEATURE_FENCE, "rq_fence", "#undef rq_fence\n#define rq_fence() ((void)0)\n"},
+    {RQ_FEATURE_ARRAY_SUMS, "parameters such as rq_array_sum_f64",
+     "#ifndef RQ_HAS_ARRAY_SUMS\n"
+     "#define RQ_STAND_IN(name) typedef struct name { uint64_t rq_words[3]; } name; \\\n"
+     "    static void rq_hook_##name(name *rq_sum, rq_index rq_worker) { (void)rq_sum, (void)rq_worker; } \\\n"
+     "    RQ_HOOKS(name, rq_hook_##name, rq_hook_##name, 0);\n"
+     "RQ_STAND_IN(rq_array_sum_i32) RQ_STAND_IN(rq_array_sum_u32) RQ_STAND_IN(rq_array_sum_f32)\n"
+     "RQ_STAND_IN(rq_array_sum_i64) RQ_STAND_IN(rq_array_sum_u64) RQ_STAND_IN(rq_array_sum_f64)\n"
+     "#define rq_add_at(sum, value, index) ((void)0)\n"
+     "#endif\n"},
 };
 
 #define FEATURE_COUNT (sizeof features / sizeof *features)

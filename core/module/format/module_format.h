@@ -71,6 +71,7 @@ typedef struct module_contents {
     const char *name;
     const char *source;
     uint32_t source_version, compile_flags;
+    uint32_t table_offset; /* Where the source's table of kernels begins, if any has an open variant. */
     uint32_t kernel_count, image_count;
     rq_kernel_info *kernels;
     rq_image *images;

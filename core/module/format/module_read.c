@@ -193,11 +193,7 @@ bool module_is_intact(const unsigned char *bytes)
 void module_contents_free(module_contents *contents)
 {
     for (uint32_t k = 0; k < contents->kernel_count; k++) {
-        const union {
-            const rq_parameter_info *shown;
-            rq_parameter_info *owned;
-        } parameters = {contents->kernels[k].parameters};
-        free(parameters.owned);
+        free(owned_parameters(&contents->kernels[k]));
     }
     free(contents->kernels);
     free(contents->images);

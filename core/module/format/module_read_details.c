@@ -13,30 +13,13 @@ static rq_status assume_nothing(const reader *from, module_contents *contents)
     module_parameter_details *next = (void *)(contents->details + contents->kernel_count);
     for (uint32_t k = 0; k < contents->kernel_count; k++) {
         const rq_kernel_info *kernel = &contents->kernels[k];
-        contents->details[k] = (module_kernel_details){"", MODULE_EFFECT_ALL, next};
+        contents->details[k] =
+            (module_kernel_details){.features = "", .effects = MODULE_EFFECT_ALL, .parameters = next};
         for (uint32_t p = 0; p < kernel->parameter_count; p++, next++) {
             next->access = kernel->parameters[p].kind == RQ_PARAMETER_POINTER ? MODULE_ACCESS_ALL : 0;
         }
     }
     return RQ_OK;
-}
-
-/* C sets no limit on its length, so neither does this. */
-static rq_status read_spelling(reader *from, module_bytes place, const char **out)
-{
-    const char *part = "a parameter's type";
-    RQ_TRY(read_bytes(from, place, part, out));
-    if (!claim_bytes(from, place.size) || strlen(*out) != place.size) {
-        return fail_as_damaged(from, part);
-    }
-    return RQ_OK;
-}
-
-/* Copies the record at `*at`, and steps over it. */
-static void take_record(const char **at, void *record, size_t record_size)
-{
-    memcpy(record, *at, record_size);
-    *at += record_size;
 }
 
 static rq_status read_features(const reader *from, const char *records, size_t size, module_contents *contents)
@@ -94,7 +77,7 @@ static rq_status read_types(reader *from, const char *records, size_t size, modu
             parameter->type_class = (module_class)record.type_class;
             parameter->type_size = record.size;
             parameter->points_to_const = record.points_to_const;
-            RQ_TRY(read_spelling(from, record.spelling, &parameter->type));
+            RQ_TRY(read_text(from, record.spelling, "a parameter's type", &parameter->type));
         }
     }
     contents->has_types = true;
@@ -112,6 +95,8 @@ static rq_status read_section(reader *from, const module_section *section, modul
         return read_effects(from, records, section->records.size, contents);
     case MODULE_SECTION_TYPES:
         return read_types(from, records, section->records.size, contents);
+    case MODULE_SECTION_ATTRIBUTES:
+        return module_read_attributes(from, records, section->records.size, contents);
     default:
         if (section->flags & MODULE_SECTION_REQUIRED) {
             return rq_fail(from->error, RQ_ERROR_UNSUPPORTED,

@@ -57,6 +57,36 @@ static inline void read_record(const reader *from, module_table table, size_t in
     memcpy(record, from->bytes + table.offset + index * record_size, record_size);
 }
 
+/* Copies the record at `*at`, and steps over it. */
+static inline void take_record(const char **at, void *record, size_t record_size)
+{
+    memcpy(record, *at, record_size);
+    *at += record_size;
+}
+
+/* Text that is no name, and has no limit of its own. */
+static inline rq_status read_text(reader *from, module_bytes place, const char *part, const char **out)
+{
+    RQ_TRY(read_bytes(from, place, part, out));
+    if (!claim_bytes(from, place.size) || strlen(*out) != place.size) {
+        return fail_as_damaged(from, part);
+    }
+    return RQ_OK;
+}
+
+/* A kernel's parameters, which module_read allocated. */
+static inline rq_parameter_info *owned_parameters(const rq_kernel_info *kernel)
+{
+    const union {
+        const rq_parameter_info *shown;
+        rq_parameter_info *owned;
+    } parameters = {kernel->parameters};
+    return parameters.owned;
+}
+
+/* Decodes the section of attributes. */
+rq_status module_read_attributes(reader *from, const char *records, size_t size, module_contents *contents);
+
 /* Gives the kernels of `contents` their details, from the sections of a module of that version. */
 rq_status module_read_details(reader *from, uint32_t version, module_contents *contents);
 

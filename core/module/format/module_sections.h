@@ -16,7 +16,8 @@
 enum {
     MODULE_SECTION_FEATURES = 1, /* For each kernel a module_bytes: names split by spaces. */
     MODULE_SECTION_EFFECTS,      /* For each kernel a module_effect, then one for each of its parameters. */
-    MODULE_SECTION_TYPES         /* For each parameter a module_type. */
+    MODULE_SECTION_TYPES,        /* For each parameter a module_type. */
+    MODULE_SECTION_ATTRIBUTES    /* For each kernel a module_attributes, then a module_marks for each parameter. */
 };
 
 /* The bits of module_section.flags. */
@@ -39,6 +40,19 @@ typedef struct module_type {
     module_bytes spelling;
     uint32_t type_class, size, points_to_const;
 } module_type;
+
+/* As the last members of module_kernel_details. */
+typedef struct module_attributes {
+    uint32_t threads, first_variant, variant_count;
+    module_bytes open_variant; /* Empty for none. */
+    uint32_t table_offset;     /* The module's. */
+} module_attributes;
+
+typedef struct module_marks {
+    uint32_t flags; /* The rq_parameter_info's. */
+    uint32_t is_fixed;
+    uint64_t value;
+} module_marks;
 
 /* How many parameters all the kernels have. */
 static inline size_t module_parameter_count(const module_contents *contents)

@@ -157,6 +157,38 @@ static module_section write_types(writer *to, const module_contents *contents)
     return (module_section){MODULE_SECTION_TYPES, 0, records};
 }
 
+static bool needs_attributes(const module_contents *contents)
+{
+    bool needs = false;
+    for (uint32_t k = 0; contents->details && k < contents->kernel_count; k++) {
+        needs |= contents->details[k].threads > 0;
+        for (uint32_t p = 0; p < contents->kernels[k].parameter_count; p++) {
+            needs |= contents->kernels[k].parameters[p].flags != 0;
+        }
+    }
+    return needs;
+}
+
+static module_section write_attributes(writer *to, const module_contents *contents)
+{
+    const module_bytes records = reserve_records(to, 1,
+                                                 contents->kernel_count * sizeof(module_attributes) +
+                                                     module_parameter_count(contents) * sizeof(module_marks));
+    size_t offset = records.offset;
+    for (uint32_t k = 0; k < contents->kernel_count; k++) {
+        const module_kernel_details *kernel = &contents->details[k];
+        const module_attributes record = {(uint32_t)kernel->threads, kernel->first_variant, kernel->variant_count,
+                                          write_text(to, kernel->open_variant), contents->table_offset};
+        put_record(to, &offset, &record, sizeof record);
+        for (uint32_t p = 0; p < contents->kernels[k].parameter_count; p++) {
+            const module_marks marks = {contents->kernels[k].parameters[p].flags, kernel->parameters[p].is_fixed,
+                                        kernel->parameters[p].value};
+            put_record(to, &offset, &marks, sizeof marks);
+        }
+    }
+    return (module_section){MODULE_SECTION_ATTRIBUTES, MODULE_SECTION_REQUIRED, records};
+}
+
 static module_table write_sections(writer *to, const module_contents *contents)
 {
     module_section sections[MODULE_MAX_SECTIONS];
@@ -169,6 +201,9 @@ static module_table write_sections(writer *to, const module_contents *contents)
     }
     if (contents->details && contents->has_types) {
         sections[count++] = write_types(to, contents);
+    }
+    if (needs_attributes(contents)) {
+        sections[count++] = write_attributes(to, contents);
     }
     const module_table table = reserve_table(to, count, sizeof *sections);
     store_bytes(to, table.offset, sections, count * sizeof *sections);

@@ -161,3 +161,40 @@ TEST(atomics_count_a_large_range_in_device_and_unified_memory)
         assert_same(*(double *)download(compared, 1), (double)n / 1000);
     }
 }
+
+static void assert_bits_change(rq_memory_kind kind, bool locally)
+{
+    const int32_t narrow_start[] = {INT32_MIN, -1, 5};
+    const uint64_t wide_start[] = {1ULL << 63, UINT64_MAX, 5};
+    int32_t *narrow = copy_to(kind, narrow_start, sizeof narrow_start), narrow_wanted[] = {-1, INT32_MIN, 5};
+    uint64_t *wide = copy_to(kind, wide_start, sizeof wide_start);
+    uint64_t wide_wanted[] = {1ULL << 63 | INT32_MAX, UINT64_MAX << 31, 5};
+    for (rq_index i = 0; i < BIT_CHANGES; i++) {
+        narrow_wanted[2] ^= (int32_t)(i + 1) << 6 | 1;
+        wide_wanted[2] ^= (uint64_t)(i + 1) << 22 | 1;
+    }
+    int64_t firsts = 0;
+    assert_ok(locally ? change_bits_locally_launch(queue, rq_blocks(1, 100), narrow, wide, &firsts)
+                      : change_bits_launch(queue, rq_range1(BIT_CHANGES), narrow, wide, &firsts));
+    assert_int_equal(firsts, 4 * 31);
+    assert_memory_equal(download(narrow, 3), narrow_wanted, sizeof narrow_wanted);
+    assert_memory_equal(download(wide, 3), wide_wanted, sizeof wide_wanted);
+}
+
+TEST(bits_are_set_cleared_and_flipped_atomically)
+{
+    FOR_EACH_KIND(kind)
+    {
+        assert_bits_change(kind, false);
+    }
+    assert_bits_change(RQ_MEMORY_DEVICE, true);
+}
+
+TEST(a_fence_shows_earlier_stores_to_whoever_sees_a_later_atomic)
+{
+    const rq_index size = 16, groups = large_size() / size;
+    int64_t *sums = device_array(int64_t, groups);
+    assert_ok(add_when_last_launch(queue, rq_range1(groups * size), groups, size, device_array(int64_t, groups * size),
+                                   device_array(int64_t, groups), sums));
+    assert_line(download(sums, groups), groups, groups * triangle(size), size);
+}

@@ -22,4 +22,6 @@ typedef struct places {
     ATOMIC_TYPES(PLACES)
 } places;
 
+#define BIT_CHANGES 20001
+
 #endif

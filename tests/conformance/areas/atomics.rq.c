@@ -43,3 +43,52 @@ RQ_KERNEL void count_in_bins(rq_index i, long long *signed_bins, unsigned long l
         seen = rq_atomic_compare_exchange(compared, expected, expected + 1);
     }
 }
+
+/* Iteration i sets, clears and flips one bit, and counts the times that it found the bit as it was at the start. */
+#define CHANGE_BITS(at, type)                                                        \
+    rq_combine(firsts, !(rq_atomic_or(&(at)[0], (type)1 << i % 31) >> i % 31 & 1));  \
+    rq_combine(firsts, rq_atomic_and(&(at)[1], ~((type)1 << i % 31)) >> i % 31 & 1); \
+    rq_atomic_xor(&(at)[2], (type)((type)(i + 1) << (8 * sizeof(type) - 20) / 2 | 1))
+
+static void change_all_bits(rq_index i, int32_t *narrow, uint64_t *wide, rq_sum_i64 *firsts)
+{
+    CHANGE_BITS(narrow, int32_t);
+    CHANGE_BITS(wide, uint64_t);
+}
+
+RQ_KERNEL void change_bits(rq_index i, int32_t *narrow, uint64_t *wide, rq_sum_i64 *firsts)
+{
+    change_all_bits(i, narrow, wide, firsts);
+}
+
+RQ_KERNEL void change_bits_locally(rq_block block, int32_t *narrow, uint64_t *wide, rq_sum_i64 *firsts)
+{
+    RQ_LOCAL int32_t own_narrow[3];
+    RQ_LOCAL uint64_t own_wide[3];
+    RQ_EACH_INDEX(block, k, 0, 3) {
+        own_narrow[k] = narrow[k];
+        own_wide[k] = wide[k];
+    }
+    RQ_EACH_INDEX(block, i, 0, BIT_CHANGES) {
+        change_all_bits(i, own_narrow, own_wide, firsts);
+    }
+    RQ_EACH_INDEX(block, k, 0, 3) {
+        narrow[k] = own_narrow[k];
+        wide[k] = own_wide[k];
+    }
+}
+
+/* Whichever iteration of a group is the last to finish adds up what all of them stored. */
+RQ_KERNEL void add_when_last(rq_index i, int64_t groups, int64_t size, int64_t *restrict stored, int64_t *finished,
+                             int64_t *sums)
+{
+    const rq_index group = i % groups;
+    stored[i] = i;
+    rq_fence();
+    if (rq_atomic_add(&finished[group], 1) == size - 1) {
+        rq_fence();
+        for (rq_index k = 0; k < size; k++) {
+            sums[group] += stored[group + k * groups];
+        }
+    }
+}

@@ -34,7 +34,8 @@ long long llabs(long long);
 #include <runq/exact.h>
 #include <runq/kernel/reducers.h>
 
-/* Thread loops, atomics and stops as the CPU has them. */
+/* Thread loops, atomics, array sums and stops as the CPU has them. */
+#include <runq/host/array_sums.h>
 #include <runq/host/atomics.h>
 #include <runq/host/block.h>
 #include <runq/host/guard.h>

@@ -112,6 +112,7 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
 
     runtime = *example;
     runtime.name = "serial";
+    runtime.flags |= RQ_RUNTIME_SPECIALIZES;
     runtime.stream = &stream;
     runtime.describe_device = describe_device;
     runtime.compile = serial_compile;

@@ -87,6 +87,27 @@ static RQ_INLINE float rq_atomic_add(float *place, float term)
     return fabsf(term) < 0x1p-100F ? rq_atomic_update(place, term, rq_rules_rq_sum_f32()) : atomicAdd(place, term);
 }
 
+#ifdef RQ_EXTREMES_IN_SOFTWARE
+#define RQ_ATOMIC_BITS(name, function, sign)                                                           \
+    template <class Integer>                                                                           \
+    RQ_INLINE Integer name(Integer *place, rq_same_as<Integer> bits)                                   \
+    {                                                                                                  \
+        return rq_atomic_update(place, bits, [](Integer old, Integer term) { return old sign term; }); \
+    }
+#else
+#define RQ_ATOMIC_BITS(name, function, sign)                         \
+    template <class Integer>                                         \
+    RQ_INLINE Integer name(Integer *place, rq_same_as<Integer> bits) \
+    {                                                                \
+        typedef typename rq_atomic_word<sizeof(Integer)>::word word; \
+        return (Integer)function((word *)place, (word)bits);         \
+    }
+#endif
+
+RQ_ATOMIC_BITS(rq_atomic_and, atomicAnd, &)
+RQ_ATOMIC_BITS(rq_atomic_or, atomicOr, |)
+RQ_ATOMIC_BITS(rq_atomic_xor, atomicXor, ^)
+
 #define RQ_EXCHANGES(word_for_type, S, type)                                                                          \
     static RQ_INLINE type rq_atomic_exchange(type *place, type value)                                                 \
     {                                                                                                                 \

@@ -4,32 +4,44 @@
 
 struct rq_block {
     rq_index index, count, size;
+    unsigned rq_width; /* If it is packed: the lanes that it takes of a wave, its size up to a power of two. Else 0. */
     uint32_t *rq_ticket;
     rq_stop_flag rq_flag;
 };
 
-static RQ_INLINE rq_index rq_this_thread()
+static RQ_INLINE rq_index rq_this_thread(rq_block block)
 {
-    return threadIdx.x;
+    return threadIdx.x & (block.rq_width - 1);
+}
+
+/* The lane of a packed block's thread 0. */
+static RQ_INLINE unsigned rq_first_lane(rq_block block)
+{
+    return threadIdx.x % RQ_WAVE_SIZE & -block.rq_width;
 }
 
 static RQ_INLINE void rq_block_barrier(rq_block block)
 {
+#ifdef RQ_HAS_LANE_GROUPS
+    if (block.rq_width) {
+        return rq_meet(rq_first_lane(block), (unsigned)block.size);
+    }
+#endif
     __syncthreads();
     rq_heed_stop(block.rq_flag);
 }
 
 /* Each is a loop of one pass, so that `continue` works and the barrier follows the user's statement. */
 #define RQ_THEN_BARRIER(block) for (bool rq_before = true; rq_before; rq_before = false, rq_block_barrier(block))
-#define RQ_EACH_THREAD_NOWAIT(block, t) for (rq_index t = rq_this_thread(), rq_pass = 1; rq_pass; rq_pass = 0)
+#define RQ_EACH_THREAD_NOWAIT(block, t) for (rq_index t = rq_this_thread(block), rq_pass = 1; rq_pass; rq_pass = 0)
 #define RQ_EACH_THREAD(block, t) RQ_THEN_BARRIER(block) RQ_EACH_THREAD_NOWAIT(block, t)
-#define RQ_ONCE(block) RQ_THEN_BARRIER(block) for (bool rq_pass = rq_this_thread() == 0; rq_pass; rq_pass = false)
+#define RQ_ONCE(block) RQ_THEN_BARRIER(block) for (bool rq_pass = rq_this_thread(block) == 0; rq_pass; rq_pass = false)
 
 /* It counts what is left, because an index that steps past `end` may overflow. */
-#define RQ_EACH_INDEX(block, i, begin, end)                                                                       \
-    RQ_THEN_BARRIER(block)                                                                                        \
-    for (rq_index rq_begin_##i = (begin), rq_left_##i = rq_indices_between(rq_begin_##i, end) - rq_this_thread(), \
-                  i = rq_add_i64(rq_begin_##i, rq_this_thread());                                                 \
+#define RQ_EACH_INDEX(block, i, begin, end)                                                                            \
+    RQ_THEN_BARRIER(block)                                                                                             \
+    for (rq_index rq_begin_##i = (begin), rq_left_##i = rq_indices_between(rq_begin_##i, end) - rq_this_thread(block), \
+                  i = rq_add_i64(rq_begin_##i, rq_this_thread(block));                                                 \
          rq_left_##i > 0; rq_left_##i -= (block).size, i = rq_add_i64(i, (block).size))
 
 static RQ_INLINE rq_index rq_indices_between(rq_index begin, rq_index end)
@@ -39,36 +51,6 @@ static RQ_INLINE rq_index rq_indices_between(rq_index begin, rq_index end)
 
 #define RQ_PRIVATE(type, name) rq_same_type<type> name
 #define RQ_MINE(name, t) (name)
-
-/* Folds a value over the block, and gives the result to every thread. */
-template <class Rules>
-RQ_INLINE typename Rules::value rq_fold_for_all(rq_block block, typename Rules::value mine)
-{
-    __shared__ rq_wave_values<typename Rules::value> waves;
-    __shared__ typename Rules::value result;
-    const typename Rules::value folded = rq_fold_block(Rules()(Rules::identity(), mine), waves, Rules());
-    if (blockDim.x <= RQ_WAVE_SIZE) {
-        __syncthreads(); /* The fold met no barrier, and some thread may still be reading the last result. */
-    }
-    if (threadIdx.x == 0) {
-        result = folded;
-    }
-    rq_block_barrier(block);
-    return result;
-}
-
-#define RQ_BLOCK_FOLD(name, type, rules)                  \
-    static RQ_INLINE type name(rq_block block, type mine) \
-    {                                                     \
-        return rq_fold_for_all<rules>(block, mine);       \
-    }
-
-#define RQ_BLOCK_FOLDS(word, S, type)                      \
-    RQ_BLOCK_FOLD(rq_block_sum, type, rq_rules_rq_sum_##S) \
-    RQ_BLOCK_FOLD(rq_block_min, type, rq_rules_rq_min_##S) \
-    RQ_BLOCK_FOLD(rq_block_max, type, rq_rules_rq_max_##S)
-
-RQ_C_NUMBER_TYPES(RQ_BLOCK_FOLDS)
 
 /* The blocks' shares add up to 2^31, so the last to arrive flips the word's top bit and leaves the rest at zero. */
 static RQ_INLINE void rq_grid_barrier(rq_block block)

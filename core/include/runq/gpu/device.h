@@ -14,12 +14,15 @@
  *     RQ_HAS_ORDERED_ACCESSES     with faster forms of rq_count_in_order and rq_publish
  *     RQ_HAS_STOPS                with rq_end_thread(), which ends this thread or its whole wave so that no barrier
  *                                 waits for them, and rq_stack_depth(), which grows by the bytes of each frame
+ *     RQ_HAS_LANE_GROUPS          for collectives and packed blocks, with three functions that the `count` lanes of a
+ * wave from `first` on call together, whatever the others do: rq_shuffle(word, lane, first, count) gives the word of
+ * that lane of the wave, rq_vote(truth, first, count) whether any is true, and rq_meet(first, count) is a barrier
  *     RQ_MOST_STACK_ROOM          if the image itself fixes how many bytes recursion can take
  *     RQ_AWAIT_STORES()           if a barrier or a fence may leave this wave's stores or a write-back pending
- *     RQ_EXTREMES_IN_SOFTWARE     if its atomicMin and atomicMax do not work in every kind of memory
+ *     RQ_EXTREMES_IN_SOFTWARE     if its atomicMin, atomicAnd and their kin do not work in every kind of memory
  *     RQ_GUARD_SUBTRACTIONS       if its compiler has the fault that <runq/gpu/subtraction.h> describes
  *     RQ_LARGEST_IN_REGISTERS     the bytes of a value past which <runq/gpu/large_fold.h> folds it
- *     RQ_LAVISH_IF(condition)     see <runq/gpu/entry.h>, as for RQ_SHARED_MEMORY
+ *     RQ_BOUNDS(threads, blocks, is_lavish)   see <runq/gpu/entry.h>, as for RQ_SHARED_MEMORY
  *
  * A module's source then goes between RQ_SOURCE_BEGIN and RQ_SOURCE_END. Its namespace hides the vendor's names.
  */
@@ -68,6 +71,7 @@ static __inline__ void rq_publish(unsigned long *word, unsigned long value)
 #define RQ_KERNEL RQ_INLINE
 #define RQ_LOCAL
 #define RQ_DATA __device__
+#define rq_fence rq_device_fence
 #define rq_on_device() true
 
 #define RQ_SOURCE_BEGIN \
@@ -89,6 +93,7 @@ namespace runq
 #include <runq/exact.h>
 #include <runq/gpu/launch.h>
 #include <runq/kernel/arithmetic.h>
+#include <runq/kernel/shapes.h>
 #include <runq/kernel/stops.h>
 
 #include <runq/gpu/stop.h>
@@ -100,8 +105,11 @@ namespace runq
 
 #include <runq/gpu/atomics.h>
 #include <runq/gpu/block.h>
+#include <runq/gpu/collectives.h>
 #include <runq/gpu/entry.h>
 #include <runq/gpu/exact_sum.h>
+
+#include <runq/gpu/array_sums.h>
 
 } // namespace runq
 

@@ -106,20 +106,56 @@ RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body 
 
 /* ---- Blocks ---- */
 
-/* Calls body(block) for this block or, in a kernel that reduces, for each of its share of the launch's blocks. */
-template <bool reduces, class Body, class Settle>
+/* What the table says of a kernel's blocks. */
+template <unsigned declared_threads, unsigned declared_blocks, bool packs>
+struct rq_shape {
+    static constexpr unsigned threads = declared_threads;
+#ifdef RQ_HAS_LANE_GROUPS
+    static constexpr unsigned width = packs ? RQ_GPU_PACKED_WIDTH(threads) : 0; /* As rq_block.rq_width. */
+#else
+    static constexpr unsigned width = 0;
+#endif
+
+    /* The most threads in a block of the hardware, and how many such are to fit on a multiprocessor. */
+    static constexpr unsigned most_threads = width ? RQ_GPU_PACKED_THREADS : threads;
+    static constexpr unsigned resident =
+        width ? (declared_blocks * width + RQ_GPU_PACKED_THREADS - 1) / RQ_GPU_PACKED_THREADS : declared_blocks;
+};
+
+/* Which of those in its block of the hardware a thread's packed block is. */
+template <class Shape>
+RQ_INLINE unsigned rq_place_in_pack()
+{
+    if constexpr (Shape::width > 0) {
+        return threadIdx.x / Shape::width;
+    }
+    return 0;
+}
+
+/* Calls body(block) for this thread's block or, if the grid `strides`, for each of its share of the launch's blocks. */
+template <class Shape, bool strides, class Body, class Settle>
 RQ_INLINE void rq_run_blocks(const rq_gpu_launch &launch, rq_stop_flag flag, Body body, Settle settle)
 {
-    if constexpr (reduces) {
-#pragma unroll 1
-        for (unsigned index = blockIdx.x; index < (unsigned)launch.slots; index += gridDim.x) {
-            body(rq_block{index, (unsigned)launch.slots, blockDim.x, launch.ticket, flag});
-            settle();
-            __syncthreads();
-            rq_heed_stop(flag);
+    const unsigned size = Shape::threads ? Shape::threads : blockDim.x;
+    const unsigned count = strides || Shape::width ? (unsigned)launch.slots : gridDim.x;
+    unsigned pack = 1;
+    if constexpr (Shape::width > 0) {
+        pack = (blockDim.x + Shape::width - 1) / Shape::width;
+        if (threadIdx.x % Shape::width >= size) {
+            return;
         }
-    } else if (launch.slots > 0) {
-        body(rq_block{blockIdx.x, gridDim.x, blockDim.x, launch.ticket, flag});
+    }
+    const unsigned first = blockIdx.x * pack + rq_place_in_pack<Shape>();
+    if constexpr (strides) {
+#pragma unroll 1
+        for (unsigned index = first; index < count; index += gridDim.x * pack) {
+            const rq_block block = {index, count, size, Shape::width, launch.ticket, flag};
+            body(block);
+            settle();
+            rq_block_barrier(block);
+        }
+    } else if (Shape::width ? first < count : launch.slots > 0) {
+        body(rq_block{first, count, size, Shape::width, launch.ticket, flag});
     }
 }
 
@@ -127,11 +163,14 @@ RQ_INLINE void rq_run_blocks(const rq_gpu_launch &launch, rq_stop_flag flag, Bod
  * Calls body(indices...) for each of this thread's iterations or, at rank 0, body(block). Calls settle() after at most
  * a slot's worth of iterations.
  */
-template <int rank, bool reduces, class Body, class Settle>
+template <int rank, class Shape, bool strides, class Body, class Settle>
 RQ_INLINE void rq_run(const rq_gpu_launch &launch, rq_stop_flag flag, Body body, Settle settle)
 {
+    if (Shape::threads > 0 && Shape::width == 0 && blockDim.x != Shape::threads) {
+        __builtin_unreachable();
+    }
     if constexpr (rank == 0) {
-        rq_run_blocks<reduces>(launch, flag, body, settle);
+        rq_run_blocks<Shape, strides>(launch, flag, body, settle);
     } else if constexpr (rank == 1) {
         rq_run_line(launch, body, settle);
     } else {
@@ -172,7 +211,7 @@ extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
 #define RQ_MEMBER_VALUE(type, name, size, alignment) rq_value_##type name;
 
 #define RQ_PASS(type, name, size, alignment) , name
-#define RQ_PASS_LOCAL(type, name, size, alignment) , (type *)(RQ_SHARED_MEMORY + (unsigned)name)
+#define RQ_PASS_LOCAL(type, name, size, alignment) , (type *)(RQ_SHARED_MEMORY + rq_own_memory + (unsigned)name)
 #define RQ_PASS_STATE(type, name, size, alignment) , &name##_state
 
 #define RQ_BEGIN_REDUCER(type, name, size, alignment)  \
@@ -229,11 +268,13 @@ struct rq_members {
 };
 
 /*
+ * An entry point's attribute, from the most `threads` in a block and the `blocks` to leave room for. Each may be 0.
+ *
  * A compiler that saves registers makes a stencil's loads wait for each other. A grid that reduces cannot hide that
- * behind further blocks, so its entry point asks for as many registers as it can use.
+ * behind further blocks, so its entry point `is_lavish`, and asks for as many registers as it can use.
  */
-#ifndef RQ_LAVISH_IF
-#define RQ_LAVISH_IF(condition)
+#ifndef RQ_BOUNDS
+#define RQ_BOUNDS(threads, blocks, is_lavish)
 #endif
 
 #define RQ_REDUCES(parameters) (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP) > 0)
@@ -259,16 +300,17 @@ struct rq_members {
                                                                                          "build with --target=none")
 
 /* The kernel's `restrict` is on the entry point's own parameters, where the compiler makes the most of it. */
-#define RQ_GPU_GUARDED_ENTRY(entry, function, rank, parameters, stops, recurses)                                       \
-    extern "C" __global__ void RQ_LAVISH_IF(rank > 1 && RQ_REDUCES(parameters))                                        \
+#define RQ_GPU_FULL_ENTRY(entry, function, rank, parameters, stops, recurses, sums_arrays, Shape)                      \
+    extern "C" __global__ void RQ_BOUNDS(Shape::most_threads, Shape::resident, (rank > 1 && RQ_REDUCES(parameters)))   \
         entry(const rq_either<stops, rq_guarded_launch, rq_gpu_launch> rq_launch parameters(RQ_TAKE, RQ_TAKE_LOCAL,    \
                                                                                             RQ_TAKE_REDUCER, RQ_TAKE)) \
     {                                                                                                                  \
         RQ_ASSERT_ROOM(function, parameters);                                                                          \
         parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT);                                                \
         const rq_stop_flag rq_flag = rq_begin_guard<recurses>(rq_launch);                                              \
+        [[maybe_unused]] const unsigned rq_own_memory = rq_place_in_pack<Shape>() * (unsigned)rq_launch.extent[0];     \
         parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                                \
-        rq_run<rank, RQ_REDUCES(parameters)>(                                                                          \
+        rq_run<rank, Shape, (RQ_REDUCES(parameters) || sums_arrays)>(                                                  \
             rq_launch, rq_flag,                                                                                        \
             [&](auto... rq_leading) RQ_ALWAYS {                                                                        \
                 if constexpr (RQ_HAS_LARGE_REDUCER(parameters)) {                                                      \
@@ -291,14 +333,19 @@ struct rq_members {
         }                                                                                                              \
     }
 
-/* For a vendor that names its own entry points, and has no stops. */
-#define RQ_GPU_ENTRY(entry, function, rank, parameters) RQ_GPU_GUARDED_ENTRY(entry, function, rank, parameters, 0, 0)
+typedef rq_shape<0, 0, false> rq_any_shape;
 
-#define RQ_LOOP_KERNEL(name, function, rank, parameters)                                      \
-    RQ_GPU_GUARDED_ENTRY(runq_##name, function, rank, parameters, RQ_IS_SET(RQ_STOPS_##name), \
-                         RQ_IS_SET(RQ_RECURSES_##name))
-#define RQ_BLOCK_KERNEL(name, function, parameters)                                        \
-    RQ_GPU_GUARDED_ENTRY(runq_##name, function, 0, parameters, RQ_IS_SET(RQ_STOPS_##name), \
-                         RQ_IS_SET(RQ_RECURSES_##name))
+/* For a vendor that names its own entry points, and has no features. */
+#define RQ_GPU_ENTRY(entry, function, rank, parameters) \
+    RQ_GPU_FULL_ENTRY(entry, function, rank, parameters, 0, 0, 0, rq_any_shape)
+
+/* The entry point runq_NAME, with all that the table says of that name. */
+#define RQ_GPU_KERNEL(name, function, rank, parameters)                                                                \
+    typedef rq_shape<RQ_THREADS_OF(name), RQ_RESIDENT_BLOCKS_OF(name), RQ_IS_SET(RQ_PACKS_##name)> rq_shape_of_##name; \
+    RQ_GPU_FULL_ENTRY(runq_##name, function, rank, parameters, RQ_IS_SET(RQ_STOPS_##name),                             \
+                      RQ_IS_SET(RQ_RECURSES_##name), RQ_IS_SET(RQ_SUMS_ARRAYS_##name), rq_shape_of_##name)
+
+#define RQ_LOOP_KERNEL RQ_GPU_KERNEL
+#define RQ_BLOCK_KERNEL(name, function, parameters) RQ_GPU_KERNEL(name, function, 0, parameters)
 
 #endif

@@ -43,6 +43,10 @@ struct rq_choice<false, First, Second> {
 template <bool condition, class First, class Second>
 using rq_either = typename rq_choice<condition, First, Second>::type;
 
+/* A parameter's type, where its argument is to be converted and not to choose the template's. */
+template <class Type>
+using rq_same_as = typename rq_choice<true, Type, Type>::type;
+
 #undef NULL
 #undef offsetof
 

@@ -2,7 +2,7 @@
  * How a launch reaches the shared GPU code: the first parameter of every entry point, and the host's side of it.
  *
  * A kernel NAME has the entry point `extern "C" runq_NAME(rq_gpu_launch, arguments...)`, with one parameter for each
- * rq_parameter_info. It runs on a one-dimensional grid, with the launch's shared memory as its dynamic shared memory.
+ * rq_parameter_info. It runs on a one-dimensional grid, with the dynamic shared memory of rq_gpu_share_memory.
  */
 #ifndef RUNQ_GPU_LAUNCH_H
 #define RUNQ_GPU_LAUNCH_H
@@ -17,6 +17,10 @@
 
 /* How far apart those are in a loop of rank 1. A constant, so that the compiler can tell their addresses apart. */
 #define RQ_GPU_STRIDE 64
+
+/* The most threads in a block of the hardware that holds packed blocks, and the lanes that each of those takes. */
+#define RQ_GPU_PACKED_THREADS 128
+#define RQ_GPU_PACKED_WIDTH(size) ((size) > 16 ? 32 : (size) > 8 ? 16 : (size) > 4 ? 8 : (size) > 2 ? 4 : (size))
 
 /* The words of the ticket array: blocks that have finished, and blocks at the grid barrier, a cache line apart ... */
 #define RQ_GPU_FINISHED_WORD 0
@@ -42,7 +46,7 @@ typedef struct rq_gpu_divisor {
 typedef struct rq_gpu_launch {
     uint64_t slots; /* For a block kernel, its blocks. */
     rq_index begin[RQ_MAX_RANK];
-    uint64_t extent[RQ_MAX_RANK];
+    uint64_t extent[RQ_MAX_RANK]; /* For a block kernel, the first is how far apart packed blocks' memory is. */
     rq_gpu_divisor divisors[RQ_MAX_RANK - 1]; /* The radix of the rest of the second index, and so on. */
     uint8_t shifts[RQ_MAX_RANK - 1];
     uint8_t column_bits, row_bits;

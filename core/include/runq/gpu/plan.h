@@ -8,11 +8,17 @@
 /* The usual number of threads in a block of a loop kernel. */
 #define RQ_GPU_THREADS 256
 
+/* A guess at the shared memory that a block takes besides what it asks for. */
+#define RQ_GPU_BLOCK_OVERHEAD 1536
+
 /* What a device allows one kernel. */
 typedef struct rq_gpu_limits {
     int32_t multiprocessors;
     int32_t max_threads_per_block;
     int32_t resident_threads; /* On each multiprocessor, in blocks of RQ_GPU_THREADS. */
+
+    /* The most for a block. With 0, as for a device header without RQ_HAS_LANE_GROUPS, nothing is packed or copied. */
+    int32_t shared_memory;
 } rq_gpu_limits;
 
 static inline uint64_t rq_gpu_divide_up(uint64_t count, uint64_t size)
@@ -89,16 +95,46 @@ static inline uint64_t rq_gpu_loop_blocks(const rq_launch *launch, const rq_gpu_
     return rq_gpu_at_most(blocks, has_workers ? resident_blocks : rq_gpu_at_most(UINT32_MAX / threads, INT32_MAX));
 }
 
-/* A long reduction takes larger blocks if as many threads still run: the last block then has fewer partials to fold. */
+/* A long reduction takes larger blocks if as many threads still run: there are then fewer partials or copies to fold.
+ */
 static inline int32_t rq_gpu_choose_threads(const rq_launch *launch, const rq_gpu_limits *limits)
 {
     const uint32_t value_size = launch->info->value_size;
     int32_t threads = value_size == 0 ? RQ_GPU_THREADS : value_size <= 64 ? 2 * RQ_GPU_THREADS : 4 * RQ_GPU_THREADS;
+    threads = launch->info->flags & RQ_KERNEL_SUMS_ARRAYS ? 4 * RQ_GPU_THREADS : threads;
     while (threads > RQ_GPU_THREADS && (limits->resident_threads % threads != 0 ||
                                         launch->count < (rq_index)limits->multiprocessors * threads * RQ_GPU_UNROLL)) {
         threads /= 2;
     }
     return threads;
+}
+
+/* The bytes from one packed block's shared memory to the next one's. */
+static inline uint64_t rq_gpu_memory_pitch(const rq_launch *launch)
+{
+    uint64_t alignment = sizeof(uint64_t);
+    for (uint32_t k = 0; launch->shared_memory_size > 0 && k < launch->info->parameter_count; k++) {
+        const uint32_t needed = launch->info->parameters[k].item_alignment;
+        alignment = needed > alignment ? needed : alignment;
+    }
+    return rq_gpu_divide_up((uint64_t)launch->shared_memory_size, alignment) * alignment;
+}
+
+/* How many of a launch's blocks share one of the hardware: fewer if they need much memory, or would leave it idle. */
+static inline int32_t rq_gpu_pack(const rq_launch *launch, const rq_gpu_limits *limits)
+{
+    if (!(launch->info->flags & RQ_KERNEL_PACKS) || launch->cooperative || limits->shared_memory == 0) {
+        return 1;
+    }
+    const int32_t width = RQ_GPU_PACKED_WIDTH(launch->threads_per_block);
+    int32_t pack = RQ_GPU_PACKED_THREADS / width;
+    while (pack * width > RQ_MAX_PACKED_THREADS && launch->count < (rq_index)pack * limits->multiprocessors) {
+        pack /= 2;
+    }
+    while (pack > 1 && (uint64_t)pack * rq_gpu_memory_pitch(launch) > (uint64_t)limits->shared_memory / 4) {
+        pack /= 2;
+    }
+    return pack;
 }
 
 /* plan_launch for the shared GPU code. */
@@ -109,18 +145,53 @@ static inline rq_grid rq_gpu_plan_launch(const rq_launch *launch, const rq_gpu_l
     if (is_loop && threads > limits->max_threads_per_block) {
         threads = limits->max_threads_per_block;
     }
+    const int32_t pack = rq_gpu_pack(launch, limits);
+    threads = pack > 1 ? pack * RQ_GPU_PACKED_WIDTH(threads) : threads;
     const int32_t fitting = limits->resident_threads / (threads < 64 ? 64 : threads);
     const uint64_t resident_blocks = (uint64_t)limits->multiprocessors * (uint64_t)(fitting > 0 ? fitting : 1);
 
-    uint64_t blocks = launch->count > 0 ? (uint64_t)launch->count : 1;
+    uint64_t blocks = launch->count > 0 ? rq_gpu_divide_up((uint64_t)launch->count, (uint64_t)pack) : 1;
     if (is_loop) {
         blocks = rq_gpu_loop_blocks(launch, limits, (uint64_t)threads, resident_blocks);
+    } else if ((launch->info->flags & RQ_KERNEL_SUMS_ARRAYS) && !launch->cooperative) {
+        /* The entry point then strides over the blocks, which bounds the copies or the partials. */
+        blocks = rq_gpu_at_most(blocks, resident_blocks);
     } else if (launch->info->value_size > 0 && !launch->cooperative) {
-        /* The entry point then strides over the blocks, which bounds the partials. */
         blocks = rq_gpu_at_most(blocks, 8 * resident_blocks);
     }
     const rq_grid grid = {(int32_t)blocks, threads, (rq_index)blocks * threads};
     return grid;
+}
+
+/*
+ * The dynamic shared memory of a planned launch. An array sum gets a copy there, noted in `arguments`, if that keeps as
+ * many blocks running and each of them has work enough to pay for it.
+ */
+static inline int32_t rq_gpu_share_memory(const rq_launch *launch, const rq_gpu_limits *limits, void *arguments)
+{
+    const rq_kernel_info *info = launch->info;
+    const uint64_t pack = (uint64_t)rq_gpu_pack(launch, limits), blocks = (uint64_t)launch->grid.blocks;
+    uint64_t used = pack > 1 ? pack * rq_gpu_memory_pitch(launch) : (uint64_t)launch->shared_memory_size;
+    if (!(info->flags & RQ_KERNEL_SUMS_ARRAYS) || launch->cooperative) {
+        return (int32_t)used;
+    }
+    const uint64_t neighbours = rq_gpu_divide_up(blocks, (uint64_t)limits->multiprocessors);
+    const uint64_t share = (uint64_t)limits->shared_memory / neighbours;
+    const uint64_t room = share - rq_gpu_at_most(share, neighbours > 1 ? RQ_GPU_BLOCK_OVERHEAD : 0);
+    const uint64_t work = (uint64_t)launch->count / blocks * (uint64_t)(info->rank ? 1 : launch->threads_per_block);
+    for (uint32_t k = 0; k < info->parameter_count; k++) {
+        const rq_parameter_info *parameter = &info->parameters[k];
+        rq_array *sum = (rq_array *)((char *)arguments + parameter->offset);
+        if (parameter->flags & RQ_PARAMETER_IS_ARRAY_SUM) {
+            const uint64_t length = (uint64_t)sum->length;
+            const uint64_t end =
+                rq_gpu_divide_up(used, sizeof(uint64_t)) * sizeof(uint64_t) + length * parameter->item_size;
+            if (length > 0 && end <= room && length <= work + 4 * (uint64_t)launch->grid.threads_per_block) {
+                used = sum->copy = end;
+            }
+        }
+    }
+    return (int32_t)used;
 }
 
 /* The entry point's first argument, but for `signal` and `sequence`. */
@@ -134,6 +205,7 @@ static inline rq_gpu_launch rq_gpu_describe_launch(const rq_launch *launch)
 
     const int32_t rank = launch->info->rank;
     if (rank == 0 || launch->count == 0) {
+        out.extent[0] = launch->info->flags & RQ_KERNEL_PACKS ? rq_gpu_memory_pitch(launch) : 0;
         return out;
     }
     rq_gpu_lay_out(launch, launch->grid.workers < launch->count, &out);

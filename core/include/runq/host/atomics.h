@@ -8,11 +8,30 @@
 
 #include <runq/kernel/arithmetic.h>
 
+#ifdef __has_feature
+#define RQ_HAS_FEATURE(name) __has_feature(name)
+#else
+#define RQ_HAS_FEATURE(name) 0
+#endif
+
 #define rq_atomic_add(place, ...) (RQ_FOR_TYPE(rq_atomic_add, *(place)))(place, __VA_ARGS__)
 #define rq_atomic_min(place, ...) (RQ_FOR_TYPE(rq_atomic_min, *(place)))(place, __VA_ARGS__)
 #define rq_atomic_max(place, ...) (RQ_FOR_TYPE(rq_atomic_max, *(place)))(place, __VA_ARGS__)
 #define rq_atomic_exchange(place, ...) (RQ_FOR_TYPE(rq_atomic_exchange, *(place)))(place, __VA_ARGS__)
 #define rq_atomic_compare_exchange(place, ...) (RQ_FOR_TYPE(rq_atomic_compare_exchange, *(place)))(place, __VA_ARGS__)
+
+/* For integers alone. */
+#define rq_atomic_and(place, ...) __atomic_fetch_and(place, __VA_ARGS__, __ATOMIC_RELAXED)
+#define rq_atomic_or(place, ...) __atomic_fetch_or(place, __VA_ARGS__, __ATOMIC_RELAXED)
+#define rq_atomic_xor(place, ...) __atomic_fetch_xor(place, __VA_ARGS__, __ATOMIC_RELAXED)
+
+/* Keeps this thread's earlier accesses before its later ones, as the whole device sees them. */
+#if defined(__SANITIZE_THREAD__) || RQ_HAS_FEATURE(thread_sanitizer)
+static int rq_fence_word __attribute__((unused)); /* The sanitizer follows no fence, but it follows this. */
+#define rq_fence() ((void)__atomic_fetch_add(&rq_fence_word, 0, __ATOMIC_SEQ_CST))
+#else
+#define rq_fence() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#endif
 
 /* For the code that runq-cc prints for `#pragma omp atomic`. Kernels cannot name it. */
 #define rq_atomic_read(place) (RQ_FOR_TYPE(rq_atomic_read, *(place)))(place)

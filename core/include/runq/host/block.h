@@ -3,6 +3,7 @@
 #define RUNQ_HOST_BLOCK_H
 
 #include <runq/kernel/arithmetic.h>
+#include <runq/kernel/shapes.h>
 #include <runq/module.h>
 
 /* A block kernel's first parameter. */
@@ -37,6 +38,37 @@ typedef struct rq_block {
 #define rq_block_min(block, name) (RQ_FOR_TYPE(rq_block_min, (name)[0]))(block, name)
 #define rq_block_max(block, name) (RQ_FOR_TYPE(rq_block_max, (name)[0]))(block, name)
 
+/* Turns it into the sum over the threads before, and gives the sum over all. */
+#define rq_block_scan(block, name) (RQ_FOR_TYPE(rq_block_scan, (name)[0]))(block, name)
+
+/* Whether it is true in any thread, and in all. */
+#define rq_block_any(block, name) RQ_IS_ANYWHERE(block, name, true)
+#define rq_block_all(block, name) ((bool)!RQ_IS_ANYWHERE(block, name, false))
+#define RQ_IS_ANYWHERE(block, name, truth)                 \
+    __extension__({                                        \
+        const rq_block rq_voters = (block);                \
+        int rq_found = 0;                                  \
+        RQ_EACH_THREAD(rq_voters, rq_voter) {              \
+            rq_found |= (bool)(name)[rq_voter] == (truth); \
+        }                                                  \
+        (bool)rq_found;                                    \
+    })
+
+/* Its value in thread `t`. */
+#define rq_block_broadcast(block, name, ...) ((name)[rq_wrap_thread(__VA_ARGS__, (block).size)])
+
+#define RQ_BLOCK_SCAN(name, type, add)                     \
+    RQ_FUNCTION type name(rq_block rq_this, type *rq_each) \
+    {                                                      \
+        type rq_total = 0;                                 \
+        RQ_EACH_THREAD(rq_this, rq_thread) {               \
+            const type rq_term = rq_each[rq_thread];       \
+            rq_each[rq_thread] = rq_total;                 \
+            rq_total = (type)add(rq_total, rq_term);       \
+        }                                                  \
+        return rq_total;                                   \
+    }
+
 #define RQ_BLOCK_FOLD(name, type, identity, operation)                  \
     RQ_FUNCTION type name(rq_block rq_this, const type *rq_each)        \
     {                                                                   \
@@ -48,6 +80,7 @@ typedef struct rq_block {
     }
 
 #define RQ_BLOCK_FOLDS(word, S, type)                                         \
+    RQ_BLOCK_SCAN(rq_block_scan_##word, type, rq_add_##S)                     \
     RQ_BLOCK_FOLD(rq_block_sum_##word, type, 0, rq_add_##S)                   \
     RQ_BLOCK_FOLD(rq_block_min_##word, type, rq_highest_##S(), rq_lesser_##S) \
     RQ_BLOCK_FOLD(rq_block_max_##word, type, rq_lowest_##S(), rq_greater_##S)

@@ -83,6 +83,7 @@ RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_c
 #define RQ_OPEN_HOOKS(type, name, size, alignment) \
     RQ_NO_FIRST_VALUE rq_lanes_##type name;        \
     rq_open_##type(&name, rq_lane_count, &rq_given->name, rq_chunk->first_worker);
+#define RQ_OR_SHARED(type, name, size, alignment) || rq_is_shared_##type
 #define RQ_SPARE(type, name, size, alignment) type name##_spare;
 #define RQ_LEAVE(type, name, size, alignment) rq_leave_##type(name, rq_lane, &name##_spare);
 #define RQ_SETTLE(type, name, size, alignment) rq_settle_##type(name);
@@ -158,8 +159,8 @@ RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_c
 
 /*
  * A row goes to the lanes in turn: whole rounds in a loop that vectorises, and the rest one by one. A scrambled row
- * goes one by one too, which keeps each lane's order and so the reducers' bits. With no lanes to keep, a row is one
- * loop.
+ * goes one by one too, which keeps each lane's order and so the reducers' bits, and so does one with an array sum. With
+ * no lanes to keep, a row is one loop.
  */
 #define RQ_LOOP_KERNEL(name, function, rank, parameters)                                                               \
     RQ_HOST_LAYOUTS(name, parameters)                                                                                  \
@@ -181,7 +182,7 @@ RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_c
                 for (; rq_i < rq_end; rq_i++) {                                                                        \
                     rq_step_of_##name(rq_row, rq_i, 0 RQ_PASS_ALL(parameters));                                        \
                 }                                                                                                      \
-            } else if (!rq_scramble) {                                                                                 \
+            } else if (!(rq_scramble parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_OR_SHARED))) {                           \
                 for (; rq_end - rq_i >= RQ_HOST_LANES; rq_i += RQ_HOST_LANES) {                                        \
                     RQ_ACROSS_LANES                                                                                    \
                     for (int rq_lane = 0; rq_lane < RQ_HOST_LANES; rq_lane++) {                                        \
@@ -205,17 +206,18 @@ RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_c
     }                                                                                                                  \
     RQ_HOST_ENTRIES(name, RQ_HOST_LANES, parameters)
 
-#define RQ_BLOCK_KERNEL(name, function, parameters)                                                          \
-    RQ_HOST_LAYOUTS(name, parameters)                                                                        \
-    RQ_HOST_PART void rq_work_of_##name(const rq_host_chunk *rq_chunk RQ_TAKE_ALL(parameters))               \
-    {                                                                                                        \
-        const int rq_lane = 0;                                                                               \
-        for (rq_index rq_i = rq_chunk->first; rq_i < rq_chunk->last; rq_i++) {                               \
-            const rq_block rq_this = {rq_i, rq_chunk->block_count, rq_chunk->block_size, rq_chunk->barrier}; \
-            RQ_HOST_CALL(function, rq_this, parameters);                                                     \
-            parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SETTLE);                                              \
-        }                                                                                                    \
-    }                                                                                                        \
+#define RQ_BLOCK_KERNEL(name, function, parameters)                                                \
+    RQ_HOST_LAYOUTS(name, parameters)                                                              \
+    RQ_HOST_PART void rq_work_of_##name(const rq_host_chunk *rq_chunk RQ_TAKE_ALL(parameters))     \
+    {                                                                                              \
+        const int rq_lane = 0;                                                                     \
+        const rq_index rq_size = RQ_THREADS_OF(name) ? RQ_THREADS_OF(name) : rq_chunk->block_size; \
+        for (rq_index rq_i = rq_chunk->first; rq_i < rq_chunk->last; rq_i++) {                     \
+            const rq_block rq_this = {rq_i, rq_chunk->block_count, rq_size, rq_chunk->barrier};    \
+            RQ_HOST_CALL(function, rq_this, parameters);                                           \
+            parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SETTLE);                                    \
+        }                                                                                          \
+    }                                                                                              \
     RQ_HOST_ENTRIES(name, 1, parameters)
 
 #endif

@@ -10,6 +10,7 @@
  *     rq_leave_T(lanes, lane, spare)      ... and then copied back
  *     rq_settle_T(lanes)                  runs after each lane has had at most one iteration
  *     rq_close_T(lanes, count, ...)       the end hook of those lanes: 1 or all
+ *     rq_is_shared_T                      if it is no reducer: whether the lanes have one state, and so must take turns
  */
 #ifndef RUNQ_HOST_LANES_H
 #define RUNQ_HOST_LANES_H
@@ -123,6 +124,9 @@
 #define RQ_HOOKS_SUPPORT(type)                                                                                        \
     RQ_LANES_IN_PLACE(type)                                                                                           \
     RQ_LANES_NEVER_SETTLE(type)                                                                                       \
+    enum {                                                                                                            \
+        rq_is_shared_##type = 0                                                                                       \
+    };                                                                                                                \
     RQ_FUNCTION void rq_open_##type(rq_lanes_##type *rq_lanes, int rq_count, const type *rq_given, rq_index rq_first) \
     {                                                                                                                 \
         for (int rq_lane = 0; rq_lane < rq_count; rq_lane++) {                                                        \

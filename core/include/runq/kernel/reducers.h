@@ -41,8 +41,11 @@ void rq_sum_c64_combine(rq_sum_c64 *rq_reducer, double _Complex rq_term);
                    rq_prod_##S * : rq_prod_##S##_combine,               \
                                    rq_min_##S * : rq_min_##S##_combine, \
                                                   rq_max_##S * : rq_max_##S##_combine,
-#define RQ_CHOOSE_COMBINE_AT(S, type) \
-    , rq_minloc_##S * : rq_minloc_##S##_combine_at, rq_maxloc_##S * : rq_maxloc_##S##_combine_at
+#define RQ_CHOOSE_COMBINE_AT(S, type)                                \
+    , rq_minloc_##S * : rq_minloc_##S##_combine_at,                  \
+                        rq_maxloc_##S * : rq_maxloc_##S##_combine_at \
+                                          RQ_CHOOSE_ARRAY_SUM(S, type)
+#define RQ_CHOOSE_ARRAY_SUM(S, type) /* Until a backend has them. */
 
 /* rq_combine(reducer, value) feeds a sum, product, minimum, maximum or exact sum. */
 #define rq_combine(reducer, ...)                                                                           \

@@ -13,6 +13,8 @@
 #define RQ_ON_DEVICE rq_on_device()
 
 #define RQ_KERNEL RQ_KERNEL
+#define RQ_THREADS RQ_THREADS
+#define RQ_SPECIALIZE RQ_SPECIALIZE
 #define RQ_LOCAL RQ_LOCAL
 #define RQ_REDUCER RQ_REDUCER
 #define RQ_HOOKS RQ_HOOKS
@@ -27,6 +29,14 @@
 #define rq_block_sum rq_block_sum
 #define rq_block_min rq_block_min
 #define rq_block_max rq_block_max
+#define rq_block_any rq_block_any
+#define rq_block_all rq_block_all
+#define rq_block_broadcast rq_block_broadcast
+#define rq_block_scan rq_block_scan
+#define rq_fence rq_fence
+#define rq_atomic_and rq_atomic_and
+#define rq_atomic_or rq_atomic_or
+#define rq_atomic_xor rq_atomic_xor
 #define rq_atomic_add rq_atomic_add
 #define rq_atomic_min rq_atomic_min
 #define rq_atomic_max rq_atomic_max
