@@ -200,7 +200,7 @@ static void any_type_and_feature_stays_text(void **state)
     const char *odd = "%s\"\\\x1b[2J";
     rq_parameter_info parameter = {.name = "p", .size = 1, .alignment = 1};
     rq_kernel_info kernel = {.name = "k", .argument_size = 1, .parameter_count = 1, .parameters = &parameter};
-    module_kernel_details details = {odd, 0, &(module_parameter_details){.type = odd}};
+    module_kernel_details details = {odd, .parameters = &(module_parameter_details){.type = odd}};
     sample file = {0};
     add_contents(&file,
                  &(module_contents){.kernel_count = 1, .kernels = &kernel, .details = &details, .has_types = true});

@@ -71,7 +71,6 @@ typedef struct module_contents {
     const char *name;
     const char *source;
     uint32_t source_version, compile_flags;
-    uint32_t table_offset; /* Where the source's table of kernels begins, if any has an open variant. */
     uint32_t kernel_count, image_count;
     rq_kernel_info *kernels;
     rq_image *images;
@@ -82,6 +81,7 @@ typedef struct module_contents {
      */
     module_kernel_details *details;
     bool has_effects, has_types;
+    uint32_t table_offset; /* Where the source's table of kernels begins, if any has an open variant. */
 } module_contents;
 
 /* Fails unless this release reads modules of that version: its own, and all before it. */

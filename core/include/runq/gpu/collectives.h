@@ -89,48 +89,47 @@ RQ_INLINE Value rq_block_broadcast(rq_block block, Value mine, rq_index thread)
     return mine;
 }
 
-/* Scans within each wave, and then each thread adds up the totals of the waves. */
-template <class Rules>
-RQ_INLINE typename Rules::value rq_scan(rq_block block, typename Rules::value *mine)
+/* The sum of two numbers of any type. Integers wrap. */
+template <class Number>
+RQ_INLINE Number rq_plus(Number left, Number right)
 {
-    typedef typename Rules::value value;
+    typedef rq_either<(Number)0.5 == 0, typename rq_atomic_word<sizeof(Number)>::word, Number> wrapping;
+    return (Number)((wrapping)left + (wrapping)right);
+}
+
+/* Scans within each wave, and then each thread adds up the totals of the waves. */
+template <class Number>
+RQ_INLINE Number rq_block_scan(rq_block block, Number &mine)
+{
     const rq_lane_group group = rq_group_of(block);
-    value with_mine = Rules()(0, *mine);
+    Number with_mine = rq_plus<Number>(0, mine);
 #pragma unroll
     for (unsigned distance = 1; distance < 64; distance *= 2) {
         if (distance < RQ_WAVE_SIZE && distance < block.size) {
-            const value lower = rq_from_lane(group, with_mine, group.mine < distance ? 0 : group.mine - distance);
-            with_mine = group.mine < distance ? with_mine : Rules()(lower, with_mine);
+            const Number lower = rq_from_lane(group, with_mine, group.mine < distance ? 0 : group.mine - distance);
+            with_mine = group.mine < distance ? with_mine : rq_plus(lower, with_mine);
         }
     }
-    const value lower = rq_from_lane(group, with_mine, group.mine > 0 ? group.mine - 1 : 0);
-    *mine = group.mine > 0 ? lower : 0;
+    const Number lower = rq_from_lane(group, with_mine, group.mine > 0 ? group.mine - 1 : 0);
+    mine = group.mine > 0 ? lower : 0;
     if (block.rq_width) {
         rq_block_barrier(block);
         return rq_from_lane(group, with_mine, group.count - 1);
     }
 
-    __shared__ rq_wave_values<value> waves;
+    __shared__ rq_wave_values<Number> waves;
     __syncthreads(); /* Some thread may still be reading the last. */
     if (group.mine == group.count - 1) {
         waves.each[threadIdx.x / RQ_WAVE_SIZE] = with_mine;
     }
     rq_block_barrier(block);
-    value total = 0;
+    Number total = 0;
     for (unsigned wave = 0; wave * RQ_WAVE_SIZE < block.size; wave++) {
-        *mine = wave == threadIdx.x / RQ_WAVE_SIZE ? Rules()(total, *mine) : *mine;
-        total = Rules()(total, waves.each[wave]);
+        mine = wave == threadIdx.x / RQ_WAVE_SIZE ? rq_plus(total, mine) : mine;
+        total = rq_plus(total, waves.each[wave]);
     }
     return total;
 }
-
-#define RQ_BLOCK_SCAN(word, S, type)                                \
-    static RQ_INLINE type rq_block_scan(rq_block block, type &mine) \
-    {                                                               \
-        return rq_scan<rq_rules_rq_sum_##S>(block, &mine);          \
-    }
-
-RQ_C_NUMBER_TYPES(RQ_BLOCK_SCAN)
 
 #endif
 
