@@ -97,17 +97,4 @@ static inline rq_status pack_arguments(rq_runner *runner, const void *const *arg
     return RQ_OK;
 }
 
-/* What the RQ_LOCAL variables of a kernel take. */
-static inline uint64_t fixed_local_bytes(const rq_kernel_info *info)
-{
-    uint64_t used = 0;
-    for (uint32_t k = 0; k < info->parameter_count; k++) {
-        unsigned char offset[sizeof used];
-        if (info->parameters[k].flags & RQ_PARAMETER_IS_FIXED) {
-            pack_local(&info->parameters[k], 1, offset, &used, NULL);
-        }
-    }
-    return used;
-}
-
 #endif

@@ -285,9 +285,9 @@ static rq_status plan_kernel(rq_runner *runner, const rq_kernel *handle, const r
         RQ_TRY(in_kernel(kernel, shape_loop(device, kernel, range, &launch, error), error));
     } else {
         RQ_TRY(in_kernel(kernel, check_block_kernel(kernel->info, error), error));
-        RQ_TRY(in_kernel(kernel,
-                         shape_blocks(device, kernel, args, fixed_local_bytes(kernel->info), &launch, &limits, error),
-                         error));
+        RQ_TRY(in_kernel(
+            kernel, shape_blocks(device, kernel, args, module_fixed_local_bytes(kernel->info), &launch, &limits, error),
+            error));
     }
     const rq_grid grid = device->runtime->plan_launch(&launch);
     if (range) {

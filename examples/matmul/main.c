@@ -45,9 +45,8 @@ int main(void)
     const matrix b = make_matrix(runner, a.columns, 300);
     const matrix c = make_matrix(runner, a.rows, b.columns);
 
-    const int tile_items = TILE * TILE;
-    const rq_launch_args grid = rq_blocks(tiles_for(c.rows) * tiles_for(c.columns), tile_items);
-    RQ_CHECK(multiply_launch(queue, grid, a, b, c, tile_items, tile_items));
+    const rq_launch_args grid = rq_blocks(tiles_for(c.rows) * tiles_for(c.columns), TILE_ITEMS);
+    RQ_CHECK(multiply_launch(queue, grid, a, b, c));
     RQ_CHECK(rq_queue_barrier(queue));
 
     const bool right = is_product(a, b, c);

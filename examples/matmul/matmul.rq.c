@@ -9,8 +9,9 @@ static float item_or_zero(matrix m, rq_index row, rq_index column)
 }
 
 /* c = a b. Tiles of a and b pass through shared memory, so each item that is loaded is used TILE times. */
-RQ_KERNEL void multiply(rq_block block, matrix a, matrix b, matrix c, RQ_LOCAL float *a_tile, RQ_LOCAL float *b_tile)
+RQ_KERNEL RQ_THREADS(TILE_ITEMS) void multiply(rq_block block, matrix a, matrix b, matrix c)
 {
+    RQ_LOCAL float a_tile[TILE][TILE], b_tile[TILE][TILE];
     const rq_index top = block.index / tiles_for(c.columns) * TILE;
     const rq_index left = block.index % tiles_for(c.columns) * TILE;
 
@@ -20,12 +21,12 @@ RQ_KERNEL void multiply(rq_block block, matrix a, matrix b, matrix c, RQ_LOCAL f
     }
     for (rq_index depth = 0; depth < a.columns; depth += TILE) {
         RQ_EACH_THREAD(block, t) {
-            a_tile[t] = item_or_zero(a, top + t / TILE, depth + t % TILE);
-            b_tile[t] = item_or_zero(b, depth + t / TILE, left + t % TILE);
+            a_tile[t / TILE][t % TILE] = item_or_zero(a, top + t / TILE, depth + t % TILE);
+            b_tile[t / TILE][t % TILE] = item_or_zero(b, depth + t / TILE, left + t % TILE);
         }
         RQ_EACH_THREAD(block, t) {
             for (int k = 0; k < TILE; k++) {
-                RQ_MINE(sum, t) += a_tile[t / TILE * TILE + k] * b_tile[(rq_index)k * TILE + t % TILE];
+                RQ_MINE(sum, t) += a_tile[t / TILE][k] * b_tile[k][t % TILE];
             }
         }
     }

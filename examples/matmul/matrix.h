@@ -4,6 +4,7 @@
 
 /* The edge of the square of the product that one block computes, with a thread for each item. */
 #define TILE 16
+#define TILE_ITEMS (TILE * TILE)
 
 /* A matrix, stored row by row. */
 typedef struct matrix {

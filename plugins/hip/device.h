@@ -56,6 +56,7 @@ static __inline__ unsigned rq_shuffle_down(unsigned word, unsigned distance, uns
 /* The test shim brings its own forms of these. */
 #define RQ_HAS_LANE_GROUPS
 #ifdef __AMDGCN__
+#define RQ_SAME_IN_WAVE(word) __builtin_amdgcn_readfirstlane(word)
 #define rq_shuffle(word, lane, first, count) __shfl(word, lane)
 #define rq_vote(truth, first, count) ((__ballot(truth) >> (first) & ~0UL >> (64 - (count))) != 0)
 

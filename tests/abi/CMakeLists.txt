@@ -25,7 +25,7 @@ target_link_libraries(runq_elder PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(runq_elder PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 runq_add_test(test_old_plugins test_old_plugins.c)
-runq_add_kernels(test_old_plugins ../plugins/probe.rq.c TARGETS none)
+runq_add_kernels(test_old_plugins newer.rq.c ../plugins/probe.rq.c TARGETS none)
 target_link_libraries(test_old_plugins PRIVATE runq_format)
 add_dependencies(test_old_plugins runq_frozen runq_elder runq_serial)
 

@@ -2,7 +2,7 @@
  * A plugin with a compiler that sees only the headers of release 0.1. It borrows the entries of `serial`, and holds
  * each request to that release's dialect. Its table is followed by rubbish.
  */
-#include <runq/plugin.h>
+#include "../plugins/serial/compile.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -14,7 +14,9 @@ static rq_status compile_old_dialect(const rq_compile_request *request, rq_compi
     if (request->source_version > RQ_SOURCE_VERSION) {
         return rq_fail(error, RQ_ERROR_UNSUPPORTED, "cannot compile source of version %u", request->source_version);
     }
-    return serial->compile(request, result, error);
+    rq_compile_request old = *request;
+    old.flags |= SERIAL_COMPILE_AS_FIRST_RELEASE;
+    return serial->compile(&old, result, error);
 }
 
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
@@ -29,6 +31,7 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
     memset(tables, 0xee, sizeof tables);
     tables[0] = *serial;
     tables[0].size = sizeof *tables;
+    tables[0].flags = 0;
     tables[0].name = "elder";
     tables[0].compile = compile_old_dialect;
     return tables;

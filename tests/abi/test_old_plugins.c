@@ -1,4 +1,5 @@
 /* Today's modules on plugins that were built against release 0.1: `frozen` runs host code, and `elder` compiles. */
+#include "newer.rq.h"
 #include "probe.rq.h"
 #include "support.h"
 
@@ -67,6 +68,32 @@ static void a_kernel_that_stops_is_refused_and_its_neighbour_runs(void **backend
     assert_contains(rq_last_error(), "the kernel fill of probe: it needs the feature \"stop\"");
 }
 
+static void assert_needs(rq_status status, const char *feature)
+{
+    assert_int_equal(status, RQ_ERROR_UNSUPPORTED);
+    assert_contains(rq_last_error(), text("it needs the feature \"%s\"", feature));
+}
+
+static void each_feature_is_refused_by_name_and_what_needs_none_runs(void **backend)
+{
+    rq_runner *runner = NULL;
+    rq_queue *queue = NULL;
+    assert_ok(rq_runner_create(*backend, &runner));
+    assert_ok(rq_queue_create(runner, RQ_PRIORITY_DEFAULT, &queue));
+    int64_t *x = rq_alloc(runner, RQ_MEMORY_PINNED, 4 * sizeof *x);
+    assert_needs(collect_launch(queue, rq_blocks(1, 4), x), "collectives");
+    assert_needs(mask_launch(queue, rq_range1(4), x), "bit_atomics");
+    assert_needs(publish_launch(queue, rq_range1(4), x), "fence");
+    assert_needs(tally_launch(queue, rq_range1(4), x, 4), "array_sums");
+    for (int scale = 10; scale <= 11; scale++) {
+        assert_ok(reverse_launch(queue, rq_blocks(1, 4), scale, x));
+        assert_ok(rq_queue_barrier(queue));
+        assert_memory_equal(x, ((int64_t[]){3L * scale, 2L * scale, scale, 0}), 4 * sizeof *x);
+    }
+    rq_queue_destroy(queue);
+    rq_runner_destroy(runner);
+}
+
 #define ON(backend, test)                               \
     {                                                   \
 #test "_on_" backend, test, NULL, NULL, backend \
@@ -81,6 +108,8 @@ int main(void)
         ON("elder", a_module_that_uses_nothing_new_runs),
         ON("frozen", a_kernel_that_stops_is_refused_and_its_neighbour_runs),
         ON("elder", a_kernel_that_stops_is_refused_and_its_neighbour_runs),
+        ON("frozen", each_feature_is_refused_by_name_and_what_needs_none_runs),
+        ON("elder", each_feature_is_refused_by_name_and_what_needs_none_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

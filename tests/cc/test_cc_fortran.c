@@ -52,6 +52,23 @@ static void a_program_may_spell_a_struct_out_itself(void **state)
     assert_prints("135 90 4321\n");
 }
 
+static void an_array_sum_takes_a_length_and_a_local_variable_takes_nothing(void **state)
+{
+    (void)state;
+    write_file("types.h", "");
+    build_kernels(
+        "k", "-O1",
+        "RQ_KERNEL RQ_THREADS(4) void bin(rq_block block, RQ_SPECIALIZE(2) int step, rq_array_sum_f64 *bins)\n"
+        "{ RQ_LOCAL double terms[4]; RQ_EACH_THREAD(block, t) terms[t] = t;\n"
+        "  RQ_EACH_THREAD(block, t) rq_combine_at(bins, terms[3 - t], t / step); }\n");
+    write_program(
+        "use k_rq", "type(c_ptr) :: place\nreal(c_double), pointer :: sums(:)",
+        "place = rq_alloc(runner, RQ_MEMORY_PINNED, 16_c_size_t)\ncall c_f_pointer(place, sums, [2])\nsums = 100\n"
+        "call rq_check(bin_launch(queue, rq_blocks(3, 4), 2, bins=place, bins_length=2_rq_index))\n"
+        "print '(2(i0,1x))', nint(sums)");
+    assert_prints("115 103\n");
+}
+
 static const char model_types[] =
     "typedef enum { COLD = -2147483647 - 1, WARM = 7 } phase;\n"
     "typedef struct { char tag; struct { float w[2][3]; } inner[2]; phase state; _Alignas(32) double far; void *p; } "
@@ -157,6 +174,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         test_in_new_folder(a_program_may_spell_a_struct_out_itself),
+        test_in_new_folder(an_array_sum_takes_a_length_and_a_local_variable_takes_nothing),
         test_in_new_folder(structs_hooks_and_results_have_generated_types),
         test_in_new_folder(a_wrong_variable_does_not_compile),
         test_in_new_folder(what_fortran_cannot_express_keeps_its_size_and_a_type_of_its_own),

@@ -1,6 +1,6 @@
 # The core's own objects are linked in, so that it finds no plugins but the mocks.
 runq_add_test(test_core main.c fixture.c roles.c cache.c failures.c features.c format.c graphs.c launches.c memory.c
-  process.c profile.c sections.c settings.c $<TARGET_OBJECTS:runq>)
+  process.c profile.c sections.c settings.c variants.c $<TARGET_OBJECTS:runq>)
 add_dependencies(test_core runq)
 target_link_libraries(test_core PRIVATE runq_format runq_support linked_injector)
 target_compile_options(test_core PRIVATE -O1 -Wno-unused-parameter)

@@ -68,6 +68,7 @@ int test_process(void);
 int test_profile(void);
 int test_sections(void);
 int test_settings(void);
+int test_variants(void);
 
 /* What this program does when a test runs it again with these words, for what happens once in a process. */
 int play_role(char **words);

@@ -105,7 +105,7 @@ static int32_t rank_image(rq_device *device, const rq_image *image)
 static rq_status load_module(rq_device *device, const rq_image *image, rq_device_module **out, rq_error *error)
 {
     (void)device;
-    *out = NULL;
+    *out = image->size ? (rq_device_module *)image->data : NULL;
     snprintf(mock_state.image, sizeof mock_state.image, "%s", image->size ? (const char *)image->data : "host code");
     return strcmp(mock_state.image, "too new") == 0 ? rq_fail(error, RQ_ERROR_UNSUPPORTED, "too new") : may_fail(error);
 }
@@ -113,8 +113,7 @@ static rq_status load_module(rq_device *device, const rq_image *image, rq_device
 static rq_status find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
                              rq_error *error)
 {
-    (void)module, (void)info;
-    *out = NULL;
+    *out = (rq_device_kernel *)(module && strstr((char *)module, "RQ_VALUE") ? (char *)module : info->name);
     return may_fail(error);
 }
 
@@ -143,6 +142,7 @@ static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_er
 {
     RQ_TRY(may_fail(error));
     struct effect effect = {NULL, launch->count};
+    mock_state.code = (const char *)launch->kernel;
     if (launch->info->value_size > 0) {
         memcpy(&effect.result, launch->arguments, sizeof effect.result);
     }
@@ -312,6 +312,7 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
     mock_state.core = core;
     if (strcmp(MOCK_NAME, "mock") == 0) {
         runtime.score = 1000;
+        runtime.flags |= RQ_RUNTIME_SPECIALIZES;
         runtime.features = mock_state.features;
         runtime.event = &event;
         runtime.create_event = create_event;

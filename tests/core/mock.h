@@ -32,7 +32,8 @@ typedef struct mock {
     _Atomic size_t live_bytes;
     _Atomic int live_objects, allocations, barriers, records, stream_waits, launches, graph_launches, compilations,
         ranges;
-    char image[256]; /* The last one that was loaded. */
+    char image[256];            /* The last one that was loaded. */
+    _Atomic(const char *) code; /* The name of the last kernel that ran, or its image if it is a compiled variant. */
     int32_t shared_memory_size;
     unsigned char arguments[64]; /* Of the last launch of a block kernel. */
 } mock;

@@ -4,7 +4,7 @@ endif()
 
 runq_add_test(test_examples test_examples.c)
 target_link_libraries(test_examples PRIVATE runq::runq)
-foreach(example hello histogram matmul heat interop runq-cg)
+foreach(example hello histogram matmul heat particles interop runq-cg)
   if(TARGET ${example})
     add_dependencies(test_examples ${example})
   endif()

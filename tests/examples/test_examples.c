@@ -30,8 +30,17 @@ static void assert_prints(const char *backend, const char *example, const char *
     assert_string_equal(result.out, text("%s: %s\n", backend, line));
 }
 
+/* The checksum has no source but the program. What it shows is that every backend gives the same. */
+static void assert_particles_give_the_same_bits(const char *backend)
+{
+    const outcome result = run(text("RUNQ_BACKEND=%s", backend), program_path("particles"), "5000");
+    assert_succeeds(result);
+    assert_contains(result.out, text("%s: energy is conserved: ok\nchecksum CHECKSUM\n", backend));
+}
+
 static void assert_examples_are_right(const char *backend)
 {
+    assert_particles_give_the_same_bits(backend);
     assert_prints(backend, "hello", "4e+06");
     assert_prints(backend, "histogram", "1000003 bytes in 256 bins: ok");
     assert_prints(backend, "matmul", "200 x 150 times 150 x 300: ok");
@@ -91,7 +100,7 @@ static void runq_and_cublas_share_memory_and_streams(void **state)
 static void examples_name_a_misspelt_backend(void **state)
 {
     (void)state;
-    const char *const examples[] = {"hello", "histogram", "matmul", "heat"};
+    const char *const examples[] = {"hello", "histogram", "matmul", "heat", "particles"};
     for (size_t k = 0; k < sizeof examples / sizeof *examples; k++) {
         const outcome result = run("RUNQ_BACKEND=hots", program_path(examples[k]));
         assert_int_equal(result.status, 1);

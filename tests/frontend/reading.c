@@ -41,7 +41,8 @@ static const char *describe_effects(unit *source)
     }
     put(&out, "%s%s", last->reads_elsewhere ? " reads-elsewhere" : "",
         last->writes_elsewhere ? " writes-elsewhere" : "");
-    put(&out, "%s%s%s", last->prints ? " prints" : "", last->features & FEATURE_STOP ? " stops" : "", last->recurses ? " recurses" : "");
+    put(&out, "%s%s%s", last->prints ? " prints" : "", last->features & FEATURE_STOP ? " stops" : "",
+        last->recurses ? " recurses" : "");
     return out.bytes + (out.size > 0);
 }
 

@@ -2,6 +2,8 @@
 
 #include "text.h"
 
+#include <inttypes.h>
+
 /* Which items a pointer is read at, and which it is written at: "any", "own", or NULL for none. */
 static const char *reach_of(uint32_t access, uint32_t any, uint32_t own)
 {
@@ -19,6 +21,11 @@ static const char *items_read(uint32_t access)
 static const char *items_written(uint32_t access)
 {
     return reach_of(access, MODULE_ACCESS_WRITES_ANY, MODULE_ACCESS_WRITES_OWN);
+}
+
+static bool has_access(const rq_parameter_info *parameter)
+{
+    return parameter->kind == RQ_PARAMETER_POINTER || (parameter->flags & RQ_PARAMETER_IS_ARRAY_SUM);
 }
 
 /* ---- Text ---- */
@@ -44,8 +51,16 @@ static void print_parameter(const module_contents *module, const rq_parameter_in
 {
     print_safely(stdout, "      %s: ", parameter->name);
     print_safely(stdout, "%s", module->has_types ? details->type : "type unknown");
-    if (module->has_effects && parameter->kind == RQ_PARAMETER_POINTER) {
+    if (module->has_effects && has_access(parameter)) {
         print_access(details->access);
+    }
+    if (parameter->flags & RQ_PARAMETER_IS_FIXED) {
+        printf("; an RQ_LOCAL variable of %u bytes", parameter->item_size);
+    }
+    if (details->is_fixed) {
+        printf(details->type_class == MODULE_CLASS_SIGNED ? "; always %" PRId64 : "; always %" PRIu64, details->value);
+    } else if (parameter->flags & RQ_PARAMETER_IS_SPECIAL) {
+        fputs("; may be specialized", stdout);
     }
     putchar('\n');
 }
@@ -97,6 +112,9 @@ void kernel_print(const module_contents *module, uint32_t index)
     } else {
         puts("      effects: unknown, so it may touch everything");
     }
+    if (details->threads > 0) {
+        printf("      threads: %d%s\n", details->threads, kernel->flags & RQ_KERNEL_PACKS ? ", packed on a GPU" : "");
+    }
     if (details->features[0]) {
         print_safely(stdout, "      features: %s\n", details->features);
     }
@@ -104,10 +122,13 @@ void kernel_print(const module_contents *module, uint32_t index)
 
 /* ---- JSON ---- */
 
-static const char *kind_name(rq_parameter_kind kind)
+static const char *kind_name(const rq_parameter_info *parameter)
 {
     static const char *const names[] = {"value", "pointer", "reducer", "local", "hooks"};
-    return (size_t)kind < sizeof names / sizeof *names ? names[kind] : "unknown";
+    if (parameter->flags & (RQ_PARAMETER_IS_ARRAY_SUM | RQ_PARAMETER_IS_FIXED)) {
+        return parameter->flags & RQ_PARAMETER_IS_FIXED ? "local_variable" : "array_sum";
+    }
+    return (size_t)parameter->kind < sizeof names / sizeof *names ? names[parameter->kind] : "unknown";
 }
 
 static void write_type(json *out, const module_parameter_details *parameter)
@@ -136,7 +157,7 @@ static void write_parameter(json *out, const rq_parameter_info *parameter, const
 {
     json_open(out, NULL, '{');
     json_string(out, "name", parameter->name);
-    json_string(out, "kind", kind_name(parameter->kind));
+    json_string(out, "kind", kind_name(parameter));
     json_integer(out, "offset", parameter->offset);
     json_integer(out, "size", parameter->size);
     if (details->type) {
@@ -144,8 +165,11 @@ static void write_parameter(json *out, const rq_parameter_info *parameter, const
     } else {
         json_string(out, "type", NULL);
     }
-    if (parameter->kind == RQ_PARAMETER_POINTER) {
+    if (has_access(parameter)) {
         write_access(out, details);
+    }
+    if (details->is_fixed) {
+        json_integer(out, "value", (int64_t)details->value);
     }
     json_close(out, '}');
 }
@@ -168,6 +192,9 @@ void kernel_write_json(json *out, const module_contents *module, uint32_t index)
     json_string(out, "name", kernel->name);
     json_string(out, "kind", kernel->rank > 0 ? "loop" : "block");
     json_integer(out, "rank", kernel->rank);
+    if (details->threads > 0) {
+        json_integer(out, "threads", details->threads);
+    }
     json_open(out, "parameters", '[');
     for (uint32_t k = 0; k < kernel->parameter_count; k++) {
         write_parameter(out, &kernel->parameters[k], &details->parameters[k]);

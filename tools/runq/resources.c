@@ -52,6 +52,8 @@ static rq_resources read_kernel(const reader *from, const rq_kernel_info *kernel
 {
     rq_resources resources = {0};
     (void)from->runtime->read_resources(from->image, kernel, &resources, &(rq_error){""});
+    resources.figures[RQ_RESOURCE_SHARED_BYTES].value +=
+        (int64_t)module_fixed_local_bytes(kernel); /* No image has these. */
     return resources;
 }
 

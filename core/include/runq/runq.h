@@ -323,7 +323,7 @@ typedef struct rq_kernel {
 
 /*
  * What NAME_launch calls for a loop kernel. arguments[k] points to the k-th argument after the range: the value, the
- * pointer, or for a reducer the pointer to its result.
+ * pointer, for a reducer the pointer to its result, or for an array sum an rq_array.
  */
 RQ_API rq_status rq_launch_loop(rq_queue *queue, const rq_kernel *kernel, const rq_range *range,
                                 const void *const *arguments);

@@ -84,6 +84,19 @@ typedef struct module_contents {
     uint32_t table_offset; /* Where the source's table of kernels begins, if any has an open variant. */
 } module_contents;
 
+/* The shared memory that a kernel's RQ_LOCAL variables take. */
+static inline uint64_t module_fixed_local_bytes(const rq_kernel_info *info)
+{
+    uint64_t used = 0;
+    for (uint32_t k = 0; k < info->parameter_count; k++) {
+        const rq_parameter_info *next = &info->parameters[k];
+        if (next->flags & RQ_PARAMETER_IS_FIXED) {
+            used = (used + next->item_alignment - 1) / next->item_alignment * next->item_alignment + next->item_size;
+        }
+    }
+    return used;
+}
+
 /* Fails unless this release reads modules of that version: its own, and all before it. */
 rq_status module_check_version(uint32_t version, rq_error *error);
 

@@ -66,10 +66,11 @@ static bool run_compiler(const workshop *files, uint32_t flags)
 {
     const char *contract = flags & RQ_COMPILE_STRICT ? "-ffp-contract=off" : "-ffp-contract=fast";
     const char *debug = flags & RQ_COMPILE_DEBUG ? "-g" : "-g0";
+    const char *age = flags & SERIAL_COMPILE_AS_FIRST_RELEASE ? "-DSERIAL_IS_OLD" : "-USERIAL_IS_OLD";
     const char *words[] = {
         C_COMPILER,       "-std=c11", "-O1",        contract,   debug,         "-shared",     "-fPIC",
         "-Wl,-Bsymbolic", "-I",       RUNQ_HEADERS, "-include", DEVICE_HEADER, files->source, "-o",
-        files->image,     "-lm",      NULL};
+        files->image,     "-lm",      age,          NULL};
     posix_spawn_file_actions_t actions;
     if (posix_spawn_file_actions_init(&actions) != 0) {
         return false;

@@ -4,6 +4,9 @@
 
 #include <runq/plugin.h>
 
+/* A bit of rq_compile_request.flags for tests alone: the device header then has no array sums. */
+#define SERIAL_COMPILE_AS_FIRST_RELEASE (1U << 31)
+
 /* The one target. */
 #define SERIAL_TARGET "c11"
 

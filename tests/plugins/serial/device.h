@@ -35,7 +35,9 @@ long long llabs(long long);
 #include <runq/kernel/reducers.h>
 
 /* Thread loops, atomics, array sums and stops as the CPU has them. */
+#ifndef SERIAL_IS_OLD
 #include <runq/host/array_sums.h>
+#endif
 #include <runq/host/atomics.h>
 #include <runq/host/block.h>
 #include <runq/host/guard.h>

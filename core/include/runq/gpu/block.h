@@ -2,12 +2,22 @@
 #ifndef RUNQ_GPU_BLOCK_H
 #define RUNQ_GPU_BLOCK_H
 
+#ifndef RQ_SAME_IN_WAVE
+#define RQ_SAME_IN_WAVE(word) (word)
+#endif
+
 struct rq_block {
     rq_index index, count, size;
     unsigned rq_width; /* If it is packed: the lanes that it takes of a wave, its size up to a power of two. Else 0. */
     uint32_t *rq_ticket;
     rq_stop_flag rq_flag;
 };
+
+/* In a helper that is not inlined this is no constant. A barrier behind a mask of no lanes might then still count. */
+static RQ_INLINE bool rq_is_packed(rq_block block)
+{
+    return RQ_SAME_IN_WAVE(block.rq_width) != 0;
+}
 
 static RQ_INLINE rq_index rq_this_thread(rq_block block)
 {
@@ -23,7 +33,7 @@ static RQ_INLINE unsigned rq_first_lane(rq_block block)
 static RQ_INLINE void rq_block_barrier(rq_block block)
 {
 #ifdef RQ_HAS_LANE_GROUPS
-    if (block.rq_width) {
+    if (rq_is_packed(block)) {
         return rq_meet(rq_first_lane(block), (unsigned)block.size);
     }
 #endif

@@ -15,7 +15,7 @@ struct rq_lane_group {
 static RQ_INLINE rq_lane_group rq_group_of(rq_block block)
 {
     const unsigned thread = (unsigned)rq_this_thread(block), size = (unsigned)block.size;
-    if (block.rq_width) {
+    if (rq_is_packed(block)) {
         return {rq_first_lane(block), size, thread};
     }
     const unsigned rest = size - thread / RQ_WAVE_SIZE * RQ_WAVE_SIZE;
@@ -56,7 +56,7 @@ RQ_INLINE typename Rules::value rq_fold_packed(rq_block block, typename Rules::v
 template <class Value>
 RQ_INLINE bool rq_block_any(rq_block block, Value mine)
 {
-    if (block.rq_width) {
+    if (rq_is_packed(block)) {
         rq_block_barrier(block);
         return rq_vote((bool)mine, rq_first_lane(block), (unsigned)block.size);
     }
@@ -75,7 +75,7 @@ template <class Value>
 RQ_INLINE Value rq_block_broadcast(rq_block block, Value mine, rq_index thread)
 {
     const unsigned sender = (unsigned)rq_wrap_thread(thread, block.size);
-    if (block.rq_width) {
+    if (rq_is_packed(block)) {
         rq_block_barrier(block);
         return rq_from_lane(rq_group_of(block), mine, sender);
     }
@@ -112,7 +112,7 @@ RQ_INLINE Number rq_block_scan(rq_block block, Number &mine)
     }
     const Number lower = rq_from_lane(group, with_mine, group.mine > 0 ? group.mine - 1 : 0);
     mine = group.mine > 0 ? lower : 0;
-    if (block.rq_width) {
+    if (rq_is_packed(block)) {
         rq_block_barrier(block);
         return rq_from_lane(group, with_mine, group.count - 1);
     }
@@ -139,7 +139,7 @@ RQ_INLINE typename Rules::value rq_fold_for_all(rq_block block, typename Rules::
 {
     mine = Rules()(Rules::identity(), mine);
 #ifdef RQ_HAS_LANE_GROUPS
-    if (block.rq_width) {
+    if (rq_is_packed(block)) {
         return rq_fold_packed<Rules>(block, mine);
     }
 #endif

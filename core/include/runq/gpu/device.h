@@ -17,6 +17,7 @@
  *     RQ_HAS_LANE_GROUPS          for collectives and packed blocks, with three functions that the `count` lanes of a
  * wave from `first` on call together, whatever the others do: rq_shuffle(word, lane, first, count) gives the word of
  * that lane of the wave, rq_vote(truth, first, count) whether any is true, and rq_meet(first, count) is a barrier
+ *     RQ_SAME_IN_WAVE(word)       the word, if its compiler must be told that a whole wave branches alike on it
  *     RQ_MOST_STACK_ROOM          if the image itself fixes how many bytes recursion can take
  *     RQ_AWAIT_STORES()           if a barrier or a fence may leave this wave's stores or a write-back pending
  *     RQ_EXTREMES_IN_SOFTWARE     if its atomicMin, atomicAnd and their kin do not work in every kind of memory

@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.20)
+project(particles C)
+if(NOT TARGET runq::runq)
+  find_package(runq REQUIRED)
+endif()
+
+add_executable(particles main.c)
+runq_add_kernels(particles particles.rq.c FP strict)
+target_link_libraries(particles PRIVATE m)
+if(COMMAND runq_strict)
+  runq_strict(particles)
+endif()
