@@ -101,7 +101,7 @@ static void a_variant_that_fails_is_not_tried_again(void **unused)
 {
     rq_module *module = special_module(false);
     code_for(module, 8, 1);
-    the.mock->calls_to_failure = 1;
+    the.mock->calls_to_failure = 2; /* The compiler gives its identity, and then fails. */
     assert_string_equal(code_for(module, 3, 1), "apply");
     const int compilations = the.mock->compilations;
     assert_string_equal(code_for(module, 3, 1), "apply");

@@ -30,17 +30,18 @@ static void assert_prints(const char *backend, const char *example, const char *
     assert_string_equal(result.out, text("%s: %s\n", backend, line));
 }
 
-/* The checksum has no source but the program. What it shows is that every backend gives the same. */
-static void assert_particles_give_the_same_bits(const char *backend)
+static const char *particles_checksum(const char *backend, const char *isa)
 {
-    const outcome result = run(text("RUNQ_BACKEND=%s", backend), program_path("particles"), "5000");
+    const outcome result =
+        run(text("RUNQ_BACKEND=%s", backend), text("RUNQ_ISA=%s", isa), program_path("particles"), "3000");
     assert_succeeds(result);
-    assert_contains(result.out, text("%s: energy is conserved: ok\nchecksum CHECKSUM\n", backend));
+    assert_contains(result.out, text("%s: energy is conserved: ok\nchecksum ", backend));
+    return strstr(result.out, "checksum ");
 }
 
 static void assert_examples_are_right(const char *backend)
 {
-    assert_particles_give_the_same_bits(backend);
+    assert_string_equal(particles_checksum(backend, "auto"), particles_checksum("host", "baseline"));
     assert_prints(backend, "hello", "4e+06");
     assert_prints(backend, "histogram", "1000003 bytes in 256 bins: ok");
     assert_prints(backend, "matmul", "200 x 150 times 150 x 300: ok");

@@ -2,11 +2,12 @@
 #include "reading.h"
 #include "support.h"
 
+#include <fnmatch.h>
 #include <module_format.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* What a module's own tables say, in the words of describe_signatures(). */
+/* What a module's own tables say, as a pattern for describe_signatures(). The source has no size for a variable. */
 static const char *stored_signatures(const module_contents *module)
 {
     const char *all = "";
@@ -16,6 +17,10 @@ static const char *stored_signatures(const module_contents *module)
         for (uint32_t k = 0; k < kernel->parameter_count; k++) {
             const rq_parameter_info *next = &kernel->parameters[k];
             const bool has_items = next->kind == RQ_PARAMETER_REDUCER || next->kind == RQ_PARAMETER_LOCAL;
+            if (next->flags & RQ_PARAMETER_IS_FIXED) {
+                all = text("%s %d/+([0-9])/+([0-9])", all, (int)next->kind);
+                continue;
+            }
             all = text("%s %d/%u/%u", all, (int)next->kind, has_items ? next->item_size : next->size,
                        has_items ? next->item_alignment : next->alignment);
         }
@@ -27,7 +32,9 @@ static const char *stored_signatures(const module_contents *module)
 static void assert_has_signatures(const char *source, const module_contents *module)
 {
     char *found = signatures_in_module(source);
-    assert_string_equal(found, stored_signatures(module));
+    if (fnmatch(stored_signatures(module), found, FNM_EXTMATCH) != 0) {
+        fail_msg("the source has\n%sand the module\n%s", found, stored_signatures(module));
+    }
     free(found);
 }
 
