@@ -43,6 +43,7 @@ add_comparison(random_csmith_programs csmith 0:12)
 add_comparison(random_plain_programs plain 0:12)
 add_comparison(random_orders order 0:12)
 add_comparison(random_block_programs blocks 0:8)
+add_comparison(random_packed_programs packed 8:16)
 # What clang preprocesses is other text than gcc's, and each device's compiler must take that too.
 find_program(RUNQ_TEST_CLANG clang)
 if(RUNQ_TEST_CLANG)

@@ -6,8 +6,7 @@ from random import Random
 
 from expressions import Expressions
 
-PRELUDE = """#include <complex.h>
-#define BLOCK_SIZE 40
+HELPERS = """#include <complex.h>
 static void stir_in(uint64_t *place, uint64_t value) { *place = mix(*place, value); }
 static uint64_t *same_place(uint64_t *place) { return place; }
 static void stir_all(rq_block block, uint64_t *tile, uint64_t by)
@@ -21,6 +20,8 @@ static uint64_t read_all(const uint64_t *tile)
     return hash;
 }
 """
+PRELUDE = "#define BLOCK_SIZE 40\n" + HELPERS
+PACKED_PRELUDE = "#define BLOCK_SIZE 12\n" + HELPERS
 
 OUTER = ["a", "b.row[0]", "b.row[1]"]
 PRIVATE = ["RQ_MINE(p, t)", "RQ_MINE(q, t)"]
@@ -82,7 +83,8 @@ class BlockProgram:
             self.index_loop,
             self.once,
             self.outer_change,
-            lambda: f"a ^= rq_block_{one_of('sum min max')}(block, {one_of('p q')});",
+            lambda: f"a ^= rq_block_{one_of('sum min max any all scan')}(block, {one_of('p q')});",
+            lambda: f"a += rq_block_broadcast(block, {one_of('p q')}, {self.any_item()} % 100);",
             lambda: f"stir_all(block, {one_of('tile alias')}, {self.any_item()});",
         ]
         if depth > 0:

@@ -23,6 +23,7 @@ GENERATORS = {
     "plain": (plain_programs.PRELUDE, plain_programs.generate),
     "order": (order_programs.PRELUDE, order_programs.generate),
     "blocks": (block_programs.PRELUDE, block_programs.generate),
+    "packed": (block_programs.PACKED_PRELUDE, block_programs.generate),
 }
 
 

@@ -32,6 +32,18 @@ typedef struct rq_block {
 #define rq_block_sum(block, name) FOLD_BLOCK(block, name, so_far + term)
 #define rq_block_min(block, name) FOLD_BLOCK(block, name, term < so_far ? term : so_far)
 #define rq_block_max(block, name) FOLD_BLOCK(block, name, term > so_far ? term : so_far)
+#define rq_block_any(block, name) (FOLD_BLOCK(block, name, so_far || term) != 0)
+#define rq_block_all(block, name) (FOLD_BLOCK(block, name, so_far && term) != 0)
+#define rq_block_broadcast(block, name, t) (name)[(t) % (block).size]
+#define rq_block_scan(block, name)                                   \
+    ({                                                               \
+        const __typeof__(*(name)) total = rq_block_sum(block, name); \
+        __typeof__(*(name)) rest = total;                            \
+        RQ_EACH_THREAD(block, back) {                                \
+            (name)[back] = rest -= (name)[back];                     \
+        }                                                            \
+        total;                                                       \
+    })
 
 #define EXPECT_OF_A_BLOCK(name)                          \
     static uint64_t expected_##name(int64_t seed)        \
