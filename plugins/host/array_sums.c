@@ -95,10 +95,10 @@ array_copies array_copies_plan(rq_stream *stream, const rq_launch *launch, int32
     }                                                                                     \
     static void deliver_##S(void *items, const void *sums, rq_index count)                \
     {                                                                                     \
-        static const type none = -(type)0;                                                \
         for (rq_index k = 0; k < count; k++) {                                            \
-            if (memcmp((const type *)sums + k, &none, sizeof none) != 0) {                \
-                rq_atomic_add((type *)items + k, ((const type *)sums)[k]);                \
+            const type sum = ((const type *)sums)[k];                                     \
+            if (rq_bits_f64((double)sum) != rq_bits_f64((double)-(type)0)) {              \
+                rq_atomic_add((type *)items + k, sum);                                    \
             }                                                                             \
         }                                                                                 \
     }

@@ -29,7 +29,7 @@ static sighting expected_of_block(const int64_t *items, rq_index block, rq_index
         wanted.any_negative |= items[t] < 0;
         wanted.all_even &= items[t] % 2 == 0;
     }
-    wanted.received = (parcel){(char)(sender % 100), (double)items[sender], {1, 2, (short)sender}};
+    wanted.received = (parcel){(double)items[sender], (char)(sender % 100), {1, 2, (short)sender}};
     return wanted;
 }
 

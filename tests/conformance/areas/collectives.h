@@ -8,9 +8,9 @@
 #define DECLARED_SIZES(X) X(1) X(3) X(8) X(24) X(32) X(33) X(128)
 
 typedef struct parcel {
-    char letter;
     double number;
-    short tail[3];
+    char letter;
+    short tail[4];
 } parcel;
 
 /* What one thread saw. */

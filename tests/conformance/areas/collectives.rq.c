@@ -32,7 +32,7 @@ static inline void look(rq_block block, const int64_t *all, sighting *seen, int6
         RQ_MINE(half, t) = (double)given / 2;
         RQ_MINE(is_negative, t) = given < 0;
         RQ_MINE(is_even, t) = given % 2 == 0 ? 'y' : 0;
-        RQ_MINE(own, t) = (parcel){(char)(t % 100), (double)given, {1, 2, (short)t}};
+        RQ_MINE(own, t) = (parcel){(double)given, (char)(t % 100), {1, 2, (short)t}};
     }
     pass_on(block, rounds_of(block.index), ring);
     if (leaves_early(block.index)) {

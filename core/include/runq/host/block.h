@@ -24,6 +24,16 @@ typedef struct rq_block {
 #define RQ_EACH_INDEX(block, i, begin, end) \
     for (rq_index i = ((void)(block), (begin)), rq_end_##i = (end); i < rq_end_##i; i++)
 
+/* A static analyser would try blocks too small to fill an RQ_LOCAL variable. So it sees one pass, by any thread. */
+#ifdef __clang_analyzer__
+rq_index rq_any_index(rq_block rq_this, rq_index rq_begin, rq_index rq_end);
+#undef RQ_EACH_THREAD
+#undef RQ_EACH_INDEX
+#define RQ_EACH_THREAD(block, t) RQ_EACH_INDEX(block, t, 0, (block).size)
+#define RQ_EACH_INDEX(block, i, begin, end) \
+    for (rq_index i = rq_any_index(block, begin, end), rq_pass_##i = 1; rq_pass_##i; rq_pass_##i = 0)
+#endif
+
 /* Runs the next statement on one thread, then a block barrier. */
 #define RQ_ONCE(block) for (bool rq_once = ((void)(block), true); rq_once; rq_once = false)
 
