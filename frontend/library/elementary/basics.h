@@ -1,0 +1,143 @@
+/* Bits, special results, and numbers of twice the precision. */
+
+INLINE WORD BITS(REAL x)
+{
+    WORD word;
+    __builtin_memcpy(&word, &x, sizeof word);
+    return word;
+}
+
+INLINE REAL FROM_BITS(WORD word)
+{
+    REAL x;
+    __builtin_memcpy(&x, &word, sizeof x);
+    return x;
+}
+
+/* Rises with |x|, and is highest for a NaN. Unlike the numbers themselves, these can be compared with no trap. */
+INLINE SIGNED_WORD F(rq_rank)(REAL x)
+{
+    return (SIGNED_WORD)(BITS(x) & ~SIGN_BIT);
+}
+
+INLINE _Bool F(rq_is_nan)(REAL x)
+{
+    return F(rq_rank)(x) > INFINITE_BITS;
+}
+
+/* `when_set` if a bit of the selector is, or else `when_clear`. No compiler makes a branch of it. */
+INLINE WORD F(rq_pick)(WORD selector, int bit, WORD when_set, WORD when_clear)
+{
+    return when_clear ^ ((when_set ^ when_clear) & -(selector >> bit & 1));
+}
+
+/* x, negated if the top bit of `sign` is set. */
+INLINE REAL F(rq_flip_sign)(REAL x, WORD sign)
+{
+    return FROM_BITS(BITS(x) ^ (sign & SIGN_BIT));
+}
+
+/* ---- Special results ---- */
+
+/* Divides by zero for the sake of the trap. An optimiser removes it, and optimised code has no traps. */
+INLINE void F(rq_raise)(REAL dividend)
+{
+    const REAL quotient = dividend / FROM_BITS(0);
+    (void)quotient;
+}
+
+/* The one NaN. That of an operation has another sign on x86 than on Arm, and other bits on a GPU. */
+INLINE REAL F(rq_nan)(void)
+{
+    return FROM_BITS((WORD)INFINITE_BITS | (WORD)1 << (FRACTION_BITS - 1));
+}
+
+/* The result for an argument that is a NaN, or outside the domain. */
+INLINE REAL F(rq_undefined_at)(REAL x)
+{
+    F(rq_raise)(F(rq_is_nan)(x) ? x : 0);
+    return F(rq_nan)();
+}
+
+/* The exact infinity at a pole. */
+INLINE REAL F(rq_pole)(void)
+{
+    F(rq_raise)(1);
+    return FROM_BITS(INFINITE_BITS);
+}
+
+/* ---- Pairs ---- */
+
+/* The sum of two numbers, which has more digits than one would. */
+PAIR
+{
+    REAL high, low;
+};
+
+INLINE PAIR F(rq_pair_of)(REAL high, REAL low)
+{
+    const PAIR pair = {high, low};
+    return pair;
+}
+
+/* a + b with no error, if a is the larger or is a multiple of b's ulp. */
+INLINE PAIR F(rq_exact_sum_of)(REAL a, REAL b)
+{
+    const REAL sum = a + b;
+    return F(rq_pair_of)(sum, (a - sum) + b);
+}
+
+/* a * b + c, where c is the larger term. */
+INLINE PAIR F(rq_add_product)(REAL a, REAL b, REAL c)
+{
+    const REAL sum = FMA(a, b, c);
+    return F(rq_pair_of)(sum, FMA(a, b, c - sum));
+}
+
+/* a * b + c, where the product is the larger term or zero. */
+INLINE PAIR F(rq_add_to_product)(REAL a, REAL b, PAIR c)
+{
+    const REAL sum = FMA(a, b, c.high);
+    return F(rq_pair_of)(sum, (FMA(a, b, -sum) + c.high) + c.low);
+}
+
+/* The divisor's low part must be no more than its rounding error. */
+INLINE PAIR F(rq_divide_pairs)(PAIR dividend, PAIR divisor)
+{
+    const REAL inverse = 1 / divisor.high, quotient = dividend.high * inverse;
+    const REAL remainder = FMA(-quotient, divisor.low, FMA(-quotient, divisor.high, dividend.high) + dividend.low);
+    return F(rq_pair_of)(quotient, remainder * inverse);
+}
+
+/* The quotient of two pairs whose low parts may be large, though smaller than the high ones. */
+INLINE REAL F(rq_ratio)(PAIR dividend, PAIR divisor)
+{
+    const PAIR quotient = F(rq_divide_pairs)(F(rq_exact_sum_of)(dividend.high, dividend.low),
+                                             F(rq_exact_sum_of)(divisor.high, divisor.low));
+    return quotient.high + quotient.low;
+}
+
+/* ---- Scaling ---- */
+
+/* x * 2^k, where `rounded` is ROUNDER + k. It takes two steps, so it may overflow or give a denormal. */
+INLINE REAL F(rq_scale)(REAL x, REAL rounded)
+{
+    const WORD whole = BITS(rounded) << FRACTION_BITS, half = BITS(rounded) >> 1 << FRACTION_BITS;
+    return FROM_BITS(BITS(x) + half) * FROM_BITS(whole - half + POWER_BITS(0));
+}
+
+/* Two numbers, neither negative, over a power of two that leaves the larger below 4 and far from underflow. */
+struct F(rq_legs) {
+    REAL shorter, longer;
+    REAL unit; /* Twice that power. */
+};
+
+INLINE struct F(rq_legs) F(rq_legs_of)(SIGNED_WORD rank, SIGNED_WORD other_rank)
+{
+    const SIGNED_WORD lower = rank < other_rank ? rank : other_rank, higher = rank < other_rank ? other_rank : rank;
+    const SIGNED_WORD unit = (higher > POWER_BITS(1 - BIAS) ? higher : POWER_BITS(1 - BIAS)) & INFINITE_BITS;
+    const REAL factor = FROM_BITS((WORD)(INFINITE_BITS - unit));
+    const struct F(rq_legs)
+        legs = {FROM_BITS((WORD)lower) * factor, FROM_BITS((WORD)higher) * factor, FROM_BITS((WORD)unit)};
+    return legs;
+}
