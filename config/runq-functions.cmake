@@ -102,7 +102,7 @@ function(_runq_add_object target object)
   endforeach()
 endfunction()
 
-# runq_add_kernels(target files... [TARGETS targets...] [FP strict] [PREFIX prefix] [FORTRAN] [OPTIONS flags...])
+# runq_add_kernels(target files... [TARGETS targets...] [FP strict|fast] [PREFIX prefix] [FORTRAN] [OPTIONS flags...])
 function(runq_add_kernels target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "FORTRAN" "FP;PREFIX" "TARGETS;OPTIONS")
   if(NOT TARGET ${target} OR NOT arg_UNPARSED_ARGUMENTS)

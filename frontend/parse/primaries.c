@@ -16,13 +16,25 @@ static symbol *built_in_named(unit *source, const word *name)
     return own ? own : word_for(source, bare)->built_in;
 }
 
+/* What stands in for a built-in under --fp=strict, when library/elementary.h has been read. Otherwise itself. */
+static symbol *strict_form_of(unit *source, symbol *built_in)
+{
+    const char *name = built_in->name->text;
+    if (!built_in->is_provided || !source->is_unfused) {
+        return built_in;
+    }
+    symbol *own =
+        word_for(source, format(source->run, "rq_own_%s", name + (starts_with(name, "rq_") ? 3 : 0)))->built_in;
+    return own ? own : built_in;
+}
+
 symbol *resolve_function(unit *source, symbol *declared)
 {
     /* The C library's headers have inline bodies for some, which lead into the rest of it. */
     const bool has_own_body = declared->function->tokens.first && !declared->place->file->is_system;
     symbol *built_in =
         has_own_body || declared->is_provided || declared->failure ? NULL : built_in_named(source, declared->name);
-    return built_in && built_in->function ? built_in : declared;
+    return strict_form_of(source, built_in && built_in->function ? built_in : declared);
 }
 
 /* The names that a module's source uses as constants with no declaration, and that C23 does. */

@@ -76,12 +76,26 @@ static void read_openmp(pragma_reader *reader, string_list words, const char *pr
     }
 }
 
-void follow_optimize_options(pragma_state *state, const char *options)
+/* Whether a pragma or an attribute takes back something that --fp=fast allows. */
+static bool forbids_fast_math(const unit *source, const char *words)
+{
+    static const char *const forbidding[] = {"no-fast-math",       "no-unsafe-math", "no-associative-math",
+                                             "no-reciprocal-math", "no-finite-math", "float_control precise on",
+                                             "reassociate off",    "reciprocal off"};
+    for (size_t k = 0; source->is_fast && k < sizeof forbidding / sizeof *forbidding; k++) {
+        if (strstr(words, forbidding[k])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void follow_optimize_options(const unit *source, pragma_state *state, const char *options)
 {
     static const char *const changing[] = {
         "wrapv",         "trapv",          "no-strict-aliasing",       "no-strict-overflow",
         "rounding-math", "signaling-nans", "single-precision-constant"};
-    state->is_unfused |= strstr(options, "fp-contract=o") != NULL;
+    state->is_unfused |= strstr(options, "fp-contract=o") || forbids_fast_math(source, options);
     for (size_t k = 0; k < sizeof changing / sizeof *changing; k++) {
         const char *found = strstr(options, changing[k]);
         if (found && !(found - options >= 3 && starts_with(found - 3, "no-"))) {
@@ -109,7 +123,7 @@ static void read_gcc_pragma(pragma_reader *reader, string_list words, const char
     } else if (same(subject, "ivdep")) {
         reader->now.next.is_independent = true;
     } else if (same(subject, "optimize")) {
-        follow_optimize_options(&reader->now, pragma);
+        follow_optimize_options(reader->source, &reader->now, pragma);
     } else if (same(subject, "push_options")) {
         APPEND(reader->source->run, reader->saved_options, reader->now);
     } else if (same(subject, "pop_options") && reader->saved_options.count > 0) {
@@ -163,6 +177,7 @@ void read_pragma(pragma_reader *reader, const char *pragma)
             put(&joined, "%s%s", k > 0 ? " " : "", words.items[k]);
         }
         read_arithmetic_pragma(&reader->now, joined.bytes);
+        reader->now.is_unfused |= forbids_fast_math(reader->source, joined.bytes);
     }
 }
 

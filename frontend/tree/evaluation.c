@@ -1,4 +1,10 @@
 /* Folds what is no constant expression to C, but what compilers take for one in an initializer or a length. */
+#include <stdint.h>
+
+/* It comes first, since its variables would hide the front end's types. */
+#define rq_on_device() 0
+#include "library/elementary.h"
+
 #include "constants.h"
 
 #include <complex.h>
@@ -9,22 +15,48 @@ static double scaled(double x, double exponent)
     return ldexp(x, (int)exponent);
 }
 
-/* The functions that gcc folds, and that programs therefore call in the initializers of their tables. */
-static const struct {
+/* A function of one number or of two. With no forms for float, it works in double. */
+typedef struct foldable {
     const char *name;
     double (*of_one)(double);
     double (*of_two)(double, double);
-} foldable[] = {
-    {"sqrt", sqrt, NULL},   {"cbrt", cbrt, NULL},         {"fabs", fabs, NULL},    {"floor", floor, NULL},
-    {"ceil", ceil, NULL},   {"exp", exp, NULL},           {"exp2", exp2, NULL},    {"log", log, NULL},
-    {"log2", log2, NULL},   {"log10", log10, NULL},       {"sin", sin, NULL},      {"cos", cos, NULL},
-    {"tan", tan, NULL},     {"asin", asin, NULL},         {"acos", acos, NULL},    {"atan", atan, NULL},
-    {"atan2", NULL, atan2}, {"pow", NULL, pow},           {"fmin", NULL, fmin},    {"fmax", NULL, fmax},
-    {"sinh", sinh, NULL},   {"cosh", cosh, NULL},         {"tanh", tanh, NULL},    {"expm1", expm1, NULL},
-    {"log1p", log1p, NULL}, {"erf", erf, NULL},           {"erfc", erfc, NULL},    {"tgamma", tgamma, NULL},
-    {"round", round, NULL}, {"trunc", trunc, NULL},       {"rint", rint, NULL},    {"hypot", NULL, hypot},
-    {"fmod", NULL, fmod},   {"copysign", NULL, copysign}, {"ldexp", NULL, scaled}, {"scalbn", NULL, scaled},
+    float (*of_one_float)(float);
+    float (*of_two_floats)(float, float);
+} foldable;
+
+// clang-format off
+#define OF_ONE(function) {#function, .of_one = function}
+#define OF_TWO(function) {#function, .of_two = function}
+#define OWN_OF_ONE(function) {"rq_own_" #function, .of_one = rq_own_##function, .of_one_float = rq_own_##function##f}
+#define OWN_OF_TWO(function) {"rq_own_" #function, .of_two = rq_own_##function, .of_two_floats = rq_own_##function##f}
+
+static const foldable foldables[] = {
+    /* Those that gcc folds, and that programs therefore call in the initializers of their tables. */
+    OF_ONE(sqrt), OF_ONE(cbrt), OF_ONE(fabs), OF_ONE(floor), OF_ONE(ceil), OF_ONE(round), OF_ONE(trunc), OF_ONE(rint),
+    OF_ONE(exp), OF_ONE(exp2), OF_ONE(expm1), OF_ONE(log), OF_ONE(log2), OF_ONE(log10), OF_ONE(log1p), OF_TWO(pow),
+    OF_ONE(sin), OF_ONE(cos), OF_ONE(tan), OF_ONE(asin), OF_ONE(acos), OF_ONE(atan), OF_TWO(atan2), OF_ONE(sinh),
+    OF_ONE(cosh), OF_ONE(tanh), OF_ONE(erf), OF_ONE(erfc), OF_ONE(tgamma), OF_TWO(hypot), OF_TWO(fmod), OF_TWO(fmin),
+    OF_TWO(fmax), OF_TWO(copysign), {"ldexp", .of_two = scaled}, {"scalbn", .of_two = scaled},
+    {"rq_rsqrt", .of_one = rq_own_rsqrt, .of_one_float = rq_own_rsqrtf},
+
+    /* What stands in for them under --fp=strict, where a constant must have the bits that a kernel would work out. */
+    OWN_OF_ONE(exp), OWN_OF_ONE(exp2), OWN_OF_ONE(expm1), OWN_OF_ONE(log), OWN_OF_ONE(log2), OWN_OF_ONE(log10),
+    OWN_OF_ONE(log1p), OWN_OF_TWO(pow), OWN_OF_ONE(sin), OWN_OF_ONE(cos), OWN_OF_ONE(tan), OWN_OF_ONE(asin),
+    OWN_OF_ONE(acos), OWN_OF_ONE(atan), OWN_OF_TWO(atan2), OWN_OF_ONE(sinh), OWN_OF_ONE(cosh), OWN_OF_ONE(tanh),
+    OWN_OF_ONE(asinh), OWN_OF_ONE(cbrt), OWN_OF_TWO(hypot), OWN_OF_ONE(erf), OWN_OF_ONE(rsqrt),
 };
+// clang-format on
+
+static double apply_foldable(const foldable *applied, const type *of, const double *given)
+{
+    if (of->kind == TYPE_FLOAT && applied->of_one_float) {
+        return applied->of_one_float((float)given[0]);
+    }
+    if (of->kind == TYPE_FLOAT && applied->of_two_floats) {
+        return applied->of_two_floats((float)given[0], (float)given[1]);
+    }
+    return applied->of_one ? applied->of_one(given[0]) : applied->of_two(given[0], given[1]);
+}
 
 static double complex complex_value(const expression *constant)
 {
@@ -106,7 +138,7 @@ static expression *fold_call(unit *source, expression *node)
     if (callee && callee->scope == BUILT_IN_SCOPE && is_integer(node->type) && count == 1) {
         return fold_integer_call(source, node, callee->name->text, fold_fully(source, node->arguments->items[0]));
     }
-    if (!callee || !callee->is_provided || !is_floating(node->type) || count > 2) {
+    if (!callee || callee->scope != BUILT_IN_SCOPE || !is_floating(node->type) || count > 2) {
         return node;
     }
     for (size_t k = 0; k < count; k++) {
@@ -118,11 +150,9 @@ static expression *fold_call(unit *source, expression *node)
     }
     const char *name = callee->name->text;
     name = format(source->run, "%.*s", (int)strlen(name) - (node->type->kind == TYPE_FLOAT), name);
-    for (size_t k = 0; k < sizeof foldable / sizeof *foldable; k++) {
-        if (same(foldable[k].name, name)) {
-            return real_constant(source, node->place, node->type,
-                                 foldable[k].of_one ? foldable[k].of_one(given[0])
-                                                    : foldable[k].of_two(given[0], given[1]));
+    for (size_t k = 0; k < sizeof foldables / sizeof *foldables; k++) {
+        if (same(foldables[k].name, name)) {
+            return real_constant(source, node->place, node->type, apply_foldable(&foldables[k], node->type, given));
         }
     }
     return node;

@@ -8,13 +8,15 @@
 #include <pthread.h>
 #include <string.h>
 
+#define IEEE_OPTIONS "--prec-div=true", "--prec-sqrt=true", "--ftz=false"
+
 const vendor_compiler vendor_compiler_traits = {
     .name = "NVRTC",
     .usual_targets = (const char *const[]){"sm_75", "sm_80", "sm_90", "sm_100", "sm_120", "compute_75", NULL},
     .options =
         (const char *const[]){
             "--std=c++20", /* Before that, it refuses designated initialisers. */
-            "-default-device", "--device-int128", "--prec-div=true", "--prec-sqrt=true", "--ftz=false",
+            "-default-device", "--device-int128",
             /* Valid C: changes of sign or width, unused names, narrowing in braces, strings as `char *`, volatile. */
             "--diag-suppress=68,69,177,550,2361,2362,2464,3010,3011,3012,3013",
             /*
@@ -23,8 +25,9 @@ const vendor_compiler vendor_compiler_traits = {
              */
             "-Xnvvm=-Xopt", "-Xnvvm=-sroa-size-limit=1020", "-Xnvvm=-Xopt", "-Xnvvm=-large-aggr-store-limit=1021",
             NULL},
-    .strict_options = (const char *const[]){"--fmad=false", NULL},
-    .contract_options = (const char *const[]){"--fmad=true", NULL},
+    .strict_options = (const char *const[]){"--fmad=false", IEEE_OPTIONS, NULL},
+    .fast_options = (const char *const[]){"--use_fast_math", NULL},
+    .contract_options = (const char *const[]){"--fmad=true", IEEE_OPTIONS, NULL},
     .debug_options = (const char *const[]){"--generate-line-info", NULL},
 };
 

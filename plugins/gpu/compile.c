@@ -65,6 +65,9 @@ static int list_options(uint32_t flags, const char **options)
     if (flags & RQ_COMPILE_STRICT) {
         count = add_options(options, count, (const char *const[]){"-DRQ_STRICT=1", NULL});
         count = add_options(options, count, compiler->strict_options);
+    } else if (flags & RQ_COMPILE_FAST) {
+        count = add_options(options, count, (const char *const[]){"-DRQ_FAST=1", NULL});
+        count = add_options(options, count, compiler->fast_options);
     } else {
         count = add_options(options, count, compiler->contract_options);
     }
@@ -235,6 +238,7 @@ rq_status gpu_compiler_identity(rq_text *out, rq_error *error)
     const vendor_compiler *compiler = &vendor_compiler_traits;
     append_options(out, compiler->options);
     append_options(out, compiler->strict_options);
+    append_options(out, compiler->fast_options);
     append_options(out, compiler->contract_options);
     append_options(out, compiler->debug_options);
     return RQ_OK;

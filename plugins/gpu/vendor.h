@@ -235,6 +235,7 @@ typedef struct vendor_compiler {
     const char *const *usual_targets;
     const char *const *options;          /* For every module, and then ... */
     const char *const *strict_options;   /* ... these for --fp=strict ... */
+    const char *const *fast_options;     /* ... these for --fp=fast ... */
     const char *const *contract_options; /* ... or else these ... */
     const char *const *debug_options;    /* ... and these for -g. */
 } vendor_compiler;

@@ -6,12 +6,13 @@
 /* What comes before a target in comgr's name for it. */
 #define TARGET_PREFIX "amdgcn-amd-amdhsa--"
 
+#define IEEE_OPTIONS "-fhip-fp32-correctly-rounded-divide-sqrt", "-fno-gpu-flush-denormals-to-zero"
+
 const vendor_compiler vendor_compiler_traits = {
     .name = "hipRTC",
     .usual_targets = (const char *const[]){"gfx90a", "gfx942", "gfx1100", NULL},
     .options =
-        (const char *const[]){"-std=c++17", "-O3", "-fhip-fp32-correctly-rounded-divide-sqrt",
-                              "-fno-gpu-flush-denormals-to-zero",
+        (const char *const[]){"-std=c++17", "-O3",
                               /* Or each image would hold a symbol that is named after a temporary folder. */
                               "-fuse-cuid=none",
                               /* Valid C, about which the host's compiler has had its say. */
@@ -19,9 +20,12 @@ const vendor_compiler vendor_compiler_traits = {
                               "-Wno-writable-strings", "-Wno-unused", "-Wno-c99-designator", "-Wno-c99-extensions",
                               /* ROCm 5 passes the options to its linker too. */
                               "-Wno-unused-command-line-argument", NULL},
-    .strict_options = (const char *const[]){"-ffp-contract=off", NULL},
+    .strict_options = (const char *const[]){"-ffp-contract=off", IEEE_OPTIONS, NULL},
+    /* Not -ffast-math: it would reassociate exact sums, and take the reducers' infinities for undefined. */
+    .fast_options =
+        (const char *const[]){"-fno-hip-fp32-correctly-rounded-divide-sqrt", "-fgpu-flush-denormals-to-zero", NULL},
     /* The default fuses the module's own arithmetic. -ffp-contract=fast would also undo the math library's care. */
-    .contract_options = (const char *const[]){NULL},
+    .contract_options = (const char *const[]){IEEE_OPTIONS, NULL},
     .debug_options = (const char *const[]){"-gline-tables-only", NULL},
 };
 

@@ -77,7 +77,7 @@ static job unforced_job(const build *state, const char *first_folder, const char
     hide_folder(run, &command, state->options.input);
     append_all(run, &command, state->options.flags);
     append_all(run, &command, split(run, required_flags, " "));
-    APPEND(run, command, state->options.strict ? "-ffp-contract=off" : "-ffp-contract=fast");
+    APPEND(run, command, state->options.fp == FP_STRICT ? "-ffp-contract=off" : "-ffp-contract=fast");
     append_all(run, &command, split(run, format(run, "%s -x c - -o", extra_flags), " "));
     APPEND(run, command, output);
     return (job){.command = command};

@@ -13,7 +13,9 @@
 
 uint32_t compile_flags(const build *state)
 {
-    return (state->options.strict ? RQ_COMPILE_STRICT : 0U) | (state->options.c.debug ? RQ_COMPILE_DEBUG : 0U);
+    static const uint32_t of_fp_mode[] = {
+        [FP_CONTRACT] = 0, [FP_STRICT] = RQ_COMPILE_STRICT, [FP_FAST] = RQ_COMPILE_FAST};
+    return of_fp_mode[state->options.fp] | (state->options.c.debug ? RQ_COMPILE_DEBUG : 0U);
 }
 
 /* ---- Choosing targets ---- */

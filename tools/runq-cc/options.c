@@ -13,7 +13,8 @@ const char usage[] =
     "\n"
     "  --target=LIST     device images to embed, such as cuda:sm_90,hip:gfx942; `cuda` for its usual ones; `none`\n"
     "                    (default: the usual ones of each plugin that has a compiler here)\n"
-    "  --fp=MODE         `contract` lets compilers fuse a multiply and an add (default); `strict` does not\n"
+    "  --fp=MODE         `contract` lets compilers fuse a multiply and an add (default); `strict` gives the same bits\n"
+    "                    on every backend; `fast` lets them reassociate, approximate and flush denormals\n"
     "  --prefix=P        put P before the generated names\n"
     "  --fortran         also write FILE.rq.f90, a Fortran module of the launchers\n"
     "  --keep-unchanged  leave a header or Fortran module as it is, with its date, unless it changes\n"
@@ -28,9 +29,10 @@ typedef struct command_line {
     context *run;
     argument_stream stream;
     options *read;
-    const char *fp_mode; /* NULL unless --fp was given. */
-    bool wants_depfile, wants_fortran;
+    bool has_fp_mode, wants_depfile, wants_fortran;
 } command_line;
+
+static const char *const fp_names[] = {[FP_CONTRACT] = "contract", [FP_STRICT] = "strict", [FP_FAST] = "fast"};
 
 const char *spell_for_make(context *run, const char *path)
 {
@@ -82,10 +84,14 @@ static void read_targets(command_line *line, const char *value)
 
 static void read_floating_point(command_line *line, const char *value)
 {
-    if (strcasecmp(value, "strict") != 0 && strcasecmp(value, "contract") != 0) {
-        fail(line->run, TOOL_NAME, "--fp=%s is not known: use strict or contract", value);
+    for (fp_mode mode = FP_CONTRACT; mode <= FP_FAST; mode++) {
+        if (strcasecmp(value, fp_names[mode]) == 0) {
+            line->read->fp = mode;
+            line->has_fp_mode = true;
+            return;
+        }
     }
-    line->fp_mode = value;
+    fail(line->run, TOOL_NAME, "--fp=%s is not known: use strict, contract or fast", value);
 }
 
 static void read_prefix(command_line *line, const char *value)
@@ -212,17 +218,17 @@ static void read_compiler_variable(context *run, options *read)
     }
 }
 
-static bool is_strict(const command_line *line)
+static void heed_flag_against_fusing(const command_line *line)
 {
-    const char *against_fusing = line->read->c.against_fusing;
-    if (!line->fp_mode || strcasecmp(line->fp_mode, "strict") == 0) {
-        return line->fp_mode || against_fusing;
+    options *read = line->read;
+    if (!read->c.against_fusing) {
+        return;
     }
-    if (against_fusing) {
-        fail(line->run, TOOL_NAME,
-             "%s forbids what --fp=contract allows: write --fp=strict, or -ffp-contract=fast last", against_fusing);
+    if (line->has_fp_mode && read->fp != FP_STRICT) {
+        fail(line->run, TOOL_NAME, "%s forbids what --fp=%s allows: write --fp=strict, or -ffp-contract=fast last",
+             read->c.against_fusing, fp_names[read->fp]);
     }
-    return false;
+    read->fp = FP_STRICT;
 }
 
 static const char *without_ending(context *run, const char *name, const char *ending)
@@ -275,7 +281,7 @@ options read_options(context *run, int count, char *const *words)
         fail(run, TOOL_NAME, "no kernel file was given: try runq-cc -c FILE.rq.c -o FILE.o, or --help");
     }
     refuse_objections(run, &read.c);
-    read.strict = is_strict(&line);
+    heed_flag_against_fusing(&line);
     name_outputs(&line);
     return read;
 }

@@ -4,6 +4,13 @@
 
 #include "flags.h"
 
+/* The values of --fp. */
+typedef enum fp_mode {
+    FP_CONTRACT,
+    FP_STRICT,
+    FP_FAST
+} fp_mode;
+
 /* What runq-cc was asked to do. A path is NULL if that file is not wanted. */
 typedef struct options {
     bool wants_help, wants_version;
@@ -18,7 +25,7 @@ typedef struct options {
 
     string_list targets; /* As typed. With none, each plugin's usual ones are built. */
     const char *prefix;
-    bool strict;
+    fp_mode fp;
 
     bool follows_command; /* A C compiler's command came after "--". */
     string_list compiler; /* Its program, or the words of $CC, and the flags that choose a toolchain. */

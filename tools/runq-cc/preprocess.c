@@ -49,22 +49,35 @@ static const char *written_line(context *run, const char *path, uint32_t number)
     return found;
 }
 
-void read_kernel_file(build *state)
+static void read_preprocessed(build *state, text preprocessed)
 {
-    check_encoding(state);
-    const text preprocessed = preprocess(state);
     unit *source = &state->source;
-    source->run = state->run;
-    source->text = preprocessed.bytes;
-    source->size = preprocessed.size;
-    source->read_line = written_line;
+    *source = (unit){.run = state->run,
+                     .text = preprocessed.bytes,
+                     .size = preprocessed.size,
+                     .stub_folder = source->stub_folder,
+                     .read_line = written_line,
+                     .is_unfused = state->options.fp == FP_STRICT,
+                     .is_fast = state->options.fp == FP_FAST};
     if (!read_unit(source)) {
         if (source->failure && source->failure->is_mistake) {
             check_syntax(state); /* Replaces the message only if the compiler objects too. */
         }
         fail_again(state->run);
     }
-    state->options.strict |= source->is_unfused;
+}
+
+void read_kernel_file(build *state)
+{
+    check_encoding(state);
+    const text preprocessed = preprocess(state);
+    read_preprocessed(state, preprocessed);
+
+    /* A pragma makes the whole file strict, and so changes what the calls that were read before it mean. */
+    if (state->source.is_unfused && state->options.fp != FP_STRICT) {
+        state->options.fp = FP_STRICT;
+        read_preprocessed(state, preprocessed);
+    }
 }
 
 long predefined_number(build *state, const char *name)

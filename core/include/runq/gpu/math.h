@@ -43,16 +43,16 @@
 
 /* clang-format off */
 RQ_BOTH(RQ_OF_ONE, acos) RQ_BOTH(RQ_OF_ONE, asin) RQ_BOTH(RQ_OF_ONE, atan)
-RQ_BOTH(RQ_OF_ONE, cos) RQ_BOTH(RQ_OF_ONE, sin) RQ_BOTH(RQ_OF_ONE, tan)
+RQ_OF_ONE(double, cos) RQ_OF_ONE(double, sin) RQ_BOTH(RQ_OF_ONE, tan)
 RQ_BOTH(RQ_OF_ONE, acosh) RQ_BOTH(RQ_OF_ONE, asinh) RQ_BOTH(RQ_OF_ONE, atanh)
 RQ_BOTH(RQ_OF_ONE, cosh) RQ_BOTH(RQ_OF_ONE, sinh) RQ_BOTH(RQ_OF_ONE, tanh)
-RQ_BOTH(RQ_OF_ONE, exp) RQ_BOTH(RQ_OF_ONE, exp2) RQ_BOTH(RQ_OF_ONE, expm1)
-RQ_BOTH(RQ_OF_ONE, log) RQ_BOTH(RQ_OF_ONE, log2) RQ_BOTH(RQ_OF_ONE, log10) RQ_BOTH(RQ_OF_ONE, log1p)
+RQ_OF_ONE(double, exp) RQ_BOTH(RQ_OF_ONE, exp2) RQ_BOTH(RQ_OF_ONE, expm1)
+RQ_OF_ONE(double, log) RQ_BOTH(RQ_OF_ONE, log2) RQ_BOTH(RQ_OF_ONE, log10) RQ_BOTH(RQ_OF_ONE, log1p)
 RQ_BOTH(RQ_OF_ONE, logb) RQ_BOTH(RQ_OF_ONE, cbrt) RQ_BOTH(RQ_OF_ONE, fabs)
 RQ_BOTH(RQ_OF_ONE, erf) RQ_BOTH(RQ_OF_ONE, erfc) RQ_BOTH(RQ_OF_ONE, lgamma) RQ_BOTH(RQ_OF_ONE, tgamma)
 RQ_BOTH(RQ_OF_ONE, ceil) RQ_BOTH(RQ_OF_ONE, floor) RQ_BOTH(RQ_OF_ONE, trunc) RQ_BOTH(RQ_OF_ONE, round)
 RQ_BOTH(RQ_OF_ONE, rint) RQ_BOTH(RQ_OF_ONE, nearbyint)
-RQ_BOTH(RQ_OF_TWO, atan2) RQ_BOTH(RQ_OF_TWO, pow) RQ_BOTH(RQ_OF_TWO, hypot)
+RQ_BOTH(RQ_OF_TWO, atan2) RQ_OF_TWO(double, pow) RQ_BOTH(RQ_OF_TWO, hypot)
 RQ_BOTH(RQ_OF_TWO, fmod) RQ_BOTH(RQ_OF_TWO, remainder) RQ_BOTH(RQ_OF_TWO, copysign) RQ_BOTH(RQ_OF_TWO, nextafter)
 RQ_BOTH(RQ_OF_TWO, fdim) RQ_BOTH(RQ_OF_TWO, fmax) RQ_BOTH(RQ_OF_TWO, fmin) RQ_BOTH(RQ_OF_THREE, fma)
 RQ_BOTH(RQ_TO_INT, ilogb) RQ_BOTH(RQ_TO_LONG, lrint) RQ_BOTH(RQ_TO_LONG, lround)
@@ -62,18 +62,41 @@ RQ_BOTH(RQ_GIVING_INT, frexp) RQ_BOTH(RQ_GIVING_PART, modf) RQ_BOTH(RQ_GIVING_QU
 RQ_OF_ONE(double, sqrt)
 RQ_FORWARD(double, nan, (const char *payload), (payload))
 RQ_FORWARD(float, nanf, (const char *payload), (payload))
-    /* clang-format on */
 
-    /* A vendor whose sqrtf is approximate defines RQ_ROOT_IN_DOUBLE. Rounding twice gives the same root as rounding
-       once. */
-    static RQ_INLINE float sqrtf(float x)
+#ifdef RQ_FAST
+/* The hardware's estimates. Where these two are not defined, a module's source divides by the root. */
+#define rq_rsqrt(x) ::rsqrt(x)
+#define rq_rsqrtf(x) ::rsqrtf(x)
+#define RQ_ESTIMATE(name) static RQ_INLINE float name(float x) { return ::__##name(x); }
+
+RQ_ESTIMATE(cosf) RQ_ESTIMATE(sinf) RQ_ESTIMATE(expf) RQ_ESTIMATE(logf)
+
+/* The vendors' own estimate is a NaN for any negative x, and for 0^0. */
+static RQ_INLINE float powf(float x, float y)
 {
-#ifdef RQ_ROOT_IN_DOUBLE
+    if (y == 2) {
+        return x * x;
+    }
+    const float size = y == 0 || fabsf(x) == 1 ? 1 : exp2f(y * ::__log2f(fabsf(x)));
+    if (truncf(y) != y) {
+        return x < 0 && x > -INFINITY ? NAN : size;
+    }
+    return truncf(y / 2) == y / 2 ? size : copysignf(size, x);
+}
+#else
+RQ_OF_ONE(float, cosf) RQ_OF_ONE(float, sinf) RQ_OF_ONE(float, expf) RQ_OF_ONE(float, logf) RQ_OF_TWO(float, powf)
+#endif
+
+/* A vendor whose sqrtf is approximate defines RQ_ROOT_IN_DOUBLE. Rounding twice gives the same root as rounding once. */
+static RQ_INLINE float sqrtf(float x)
+{
+#if defined(RQ_ROOT_IN_DOUBLE) && !defined(RQ_FAST)
     return ::copysignf((float)::sqrt(rq_opaque((double)x)), x);
 #else
     return ::sqrtf(x);
 #endif
 }
+/* clang-format on */
 
 #define RQ_MAGNITUDE(type, name)       \
     static RQ_INLINE type name(type n) \

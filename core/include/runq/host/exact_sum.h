@@ -95,11 +95,21 @@ RQ_FUNCTION void rq_leave_rq_exact_sum(rq_lanes_rq_exact_sum *rq_lanes, int rq_l
 static __attribute__((noinline, unused)) void rq_exact_spill_lanes(rq_exact_spill *rq_spill, double *rq_each)
 {
     for (int rq_lane = 0; rq_lane < RQ_HOST_LANES; rq_lane++) {
-        if (rq_each[rq_lane] != 0) {
+        if ((uint64_t)rq_bits_f64(rq_each[rq_lane]) << 1 != 0) { /* With --fp=fast, a NaN may equal zero. */
             rq_exact_spill_term(rq_spill, rq_each[rq_lane]);
             rq_each[rq_lane] = 0;
         }
     }
+}
+
+/* For rq_sealed: a zero that is kept from a compiler that may reassociate. */
+RQ_FUNCTION int64_t rq_seal(void)
+{
+    int64_t rq_zero = 0;
+#ifdef RQ_FAST
+    __asm__("" : "+r"(rq_zero));
+#endif
+    return rq_zero;
 }
 
 /*
@@ -109,15 +119,17 @@ static __attribute__((noinline, unused)) void rq_exact_spill_lanes(rq_exact_spil
 RQ_FUNCTION void rq_settle_rq_exact_sum(rq_lanes_rq_exact_sum *rq_lanes)
 {
     double(*const rq_sums)[RQ_HOST_LANES] = rq_lanes->rq_sums, (*const rq_lost)[RQ_HOST_LANES] = rq_lanes->rq_lost;
+    const int64_t rq_zero = rq_seal();
     int64_t rq_any_left = 0;
     RQ_ACROSS_LANES_WITH_UNION(rq_any_left)
     for (int rq_lane = 0; rq_lane < RQ_HOST_LANES; rq_lane++) {
         const int64_t rq_term = rq_bits_f64(rq_lanes->rq_terms[rq_lane]);
         const int64_t rq_too_large = rq_is_moderate(rq_lanes->rq_terms[rq_lane]) ? 0 : rq_term;
         rq_lanes->rq_terms[rq_lane] = rq_from_bits_f64(rq_too_large);
-        rq_lost[2][rq_lane] = rq_add_exactly(&rq_sums[2][rq_lane], rq_lost[1][rq_lane]);
-        rq_lost[1][rq_lane] = rq_add_exactly(&rq_sums[1][rq_lane], rq_lost[0][rq_lane]);
-        rq_lost[0][rq_lane] = rq_add_exactly(&rq_sums[0][rq_lane], rq_from_bits_f64(rq_term ^ rq_too_large));
+        const double rq_moderate = rq_sealed(rq_from_bits_f64(rq_term ^ rq_too_large), rq_zero);
+        rq_lost[2][rq_lane] = rq_add_sealed(&rq_sums[2][rq_lane], rq_lost[1][rq_lane], rq_zero);
+        rq_lost[1][rq_lane] = rq_add_sealed(&rq_sums[1][rq_lane], rq_lost[0][rq_lane], rq_zero);
+        rq_lost[0][rq_lane] = rq_add_sealed(&rq_sums[0][rq_lane], rq_moderate, rq_zero);
         rq_any_left |= rq_too_large | rq_bits_f64(rq_lost[2][rq_lane]);
     }
     if (__builtin_expect((uint64_t)rq_any_left << 1 != 0, 0)) {

@@ -121,13 +121,25 @@ RQ_FLOAT_ARITHMETIC(f64, double, int64_t, 0x7ff0000000000000, 0x7fffffffffffffff
                            : prefix##_double)
 #endif
 
+/* The number itself. If the compiler does not know that `zero` is 0, it cannot reassociate across this. */
+RQ_FUNCTION double rq_sealed(double rq_number, int64_t rq_zero)
+{
+    return rq_from_bits_f64(rq_bits_f64(rq_number) ^ rq_zero);
+}
+
 /* Adds `term` to `*sum`, and returns what the rounding lost, exactly (Knuth's two-sum). Nothing may overflow. */
-RQ_FUNCTION double rq_add_exactly(double *rq_sum, double rq_term)
+RQ_FUNCTION double rq_add_sealed(double *rq_sum, double rq_term, int64_t rq_zero)
 {
     const double rq_before = *rq_sum;
-    *rq_sum = rq_before + rq_term;
-    const double rq_taken = *rq_sum - rq_before;
-    return (rq_before - (*rq_sum - rq_taken)) + (rq_term - rq_taken);
+    *rq_sum = rq_sealed(rq_before + rq_term, rq_zero);
+    const double rq_taken = rq_sealed(*rq_sum - rq_before, rq_zero), rq_kept = rq_sealed(*rq_sum - rq_taken, rq_zero);
+    return rq_sealed(rq_sealed(rq_before - rq_kept, rq_zero) + rq_sealed(rq_term - rq_taken, rq_zero), rq_zero);
+}
+
+/* The same, for a compiler that does not reassociate. */
+RQ_FUNCTION double rq_add_exactly(double *rq_sum, double rq_term)
+{
+    return rq_add_sealed(rq_sum, rq_term, 0);
 }
 
 /* Whether a term is finite and below 2^959, so that 2^63 such terms cannot overflow a double. */
@@ -135,5 +147,18 @@ RQ_FUNCTION bool rq_is_moderate(double rq_term)
 {
     return (rq_bits_f64(rq_term) & 0x7fffffffffffffff) < 0x7be0000000000000;
 }
+
+/* One over the square root. For a device, a module's source brings its own. */
+#ifndef RQ_FREESTANDING
+RQ_FUNCTION double rq_rsqrt(double rq_number)
+{
+    return 1 / __builtin_sqrt(rq_number);
+}
+
+RQ_FUNCTION float rq_rsqrtf(float rq_number)
+{
+    return 1 / __builtin_sqrtf(rq_number);
+}
+#endif
 
 #endif
