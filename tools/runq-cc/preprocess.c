@@ -1,4 +1,5 @@
 /* Preprocesses the kernel file against the system's own headers, and has the front end read it. */
+#include "arithmetic.h"
 #include "build.h"
 #include "files.h"
 
@@ -78,6 +79,7 @@ void read_kernel_file(build *state)
         state->options.fp = FP_STRICT;
         read_preprocessed(state, preprocessed);
     }
+    limit_inlining(state);
 }
 
 long predefined_number(build *state, const char *name)

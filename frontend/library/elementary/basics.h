@@ -69,8 +69,7 @@ INLINE REAL F(rq_pole)(void)
 /* ---- Pairs ---- */
 
 /* The sum of two numbers, which has more digits than one would. */
-PAIR
-{
+struct F(rq_pair) {
     REAL high, low;
 };
 
@@ -87,7 +86,7 @@ INLINE PAIR F(rq_exact_sum_of)(REAL a, REAL b)
     return F(rq_pair_of)(sum, (a - sum) + b);
 }
 
-/* a * b + c, where c is the larger term. */
+/* a * b + c, where c is the larger term or the product is exact. */
 INLINE PAIR F(rq_add_product)(REAL a, REAL b, REAL c)
 {
     const REAL sum = FMA(a, b, c);
@@ -126,7 +125,7 @@ INLINE REAL F(rq_scale)(REAL x, REAL rounded)
     return FROM_BITS(BITS(x) + half) * FROM_BITS(whole - half + POWER_BITS(0));
 }
 
-/* Two numbers, neither negative, over a power of two that leaves the larger below 4 and far from underflow. */
+/* Two numbers, neither negative, divided by a power of two that leaves the larger below 4 and far from underflow. */
 struct F(rq_legs) {
     REAL shorter, longer;
     REAL unit; /* Twice that power. */
@@ -137,7 +136,7 @@ INLINE struct F(rq_legs) F(rq_legs_of)(SIGNED_WORD rank, SIGNED_WORD other_rank)
     const SIGNED_WORD lower = rank < other_rank ? rank : other_rank, higher = rank < other_rank ? other_rank : rank;
     const SIGNED_WORD unit = (higher > POWER_BITS(1 - BIAS) ? higher : POWER_BITS(1 - BIAS)) & INFINITE_BITS;
     const REAL factor = FROM_BITS((WORD)(INFINITE_BITS - unit));
-    const struct F(rq_legs)
-        legs = {FROM_BITS((WORD)lower) * factor, FROM_BITS((WORD)higher) * factor, FROM_BITS((WORD)unit)};
+    const REAL shorter = FROM_BITS((WORD)lower) * factor, longer = FROM_BITS((WORD)higher) * factor;
+    const struct F(rq_legs) legs = {shorter, longer, FROM_BITS((WORD)unit)};
     return legs;
 }

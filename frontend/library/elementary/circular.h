@@ -10,8 +10,8 @@ INLINE struct F(rq_angle) F(rq_reduce_near_angle)(REAL x)
 {
     const REAL rounded = FMA(x, F(rq_quarter_turns_per_radian), ROUNDER), k = rounded - ROUNDER;
     const PAIR rest = F(rq_add_product)(k, -F(rq_short_rest_of_quarter_turn_high), FMA(k, -F(rq_quarter_turn), x));
-    const struct F(rq_angle)
-        angle = {BITS(rounded), {rest.high, FMA(k, -F(rq_short_rest_of_quarter_turn_low), rest.low)}};
+    const REAL low = FMA(k, -F(rq_short_rest_of_quarter_turn_low), rest.low);
+    const struct F(rq_angle) angle = {BITS(rounded), {rest.high, low}};
     return angle;
 }
 

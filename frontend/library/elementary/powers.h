@@ -5,7 +5,7 @@ INLINE PAIR F(rq_fine_log)(REAL x)
 {
     const struct F(rq_parts) parts = F(rq_parts_of)(x);
     const REAL f = parts.fraction, inverse = 1 / (2 + f);
-    const REAL s = FMA(f, inverse, 0), s_low = FMA(-s, f, FMA(-2, s, f)) * inverse;
+    const REAL s = f * inverse, s_low = FMA(-s, f, FMA(-2, s, f)) * inverse;
     const REAL square = s * s, square_low = FMA(s, s, -square);
     const REAL cube = s * square, cube_low = FMA(s, square_low, FMA(s, square, -cube));
 
