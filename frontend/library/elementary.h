@@ -7,6 +7,8 @@
  *
  * - There is no table to look up, and each branch leads only to arithmetic. A vector loop takes both ways, and a GPU or
  *   a scalar loop skips the rare one.
+ * - The common functions never return early: a rare branch only tames the argument. gcc would join an early return to
+ *   the branches of the next call or of the caller, and then give up on the loop.
  * - Each fused multiply-add is written out, and a compiler that fuses more loses no accuracy.
  * - Unoptimised, they raise an invalid operation, a division by zero or an overflow only where C's functions do.
  *

@@ -8,10 +8,11 @@
 
 static void write_kernel(const char *before, const char *expression)
 {
-    write_file("k.rq.c", text(INCLUDE_KERNEL_H "#include <math.h>\n%s\n"
-                                               "RQ_KERNEL void k(rq_index i, const double *restrict a, double *restrict b)\n"
-                                               "{ const double x = a[i]; const float f = (float)x; b[i] = %s; (void)f; }\n",
-                              before, expression));
+    write_file("k.rq.c",
+               text(INCLUDE_KERNEL_H "#include <math.h>\n%s\n"
+                                     "RQ_KERNEL void k(rq_index i, const double *restrict a, double *restrict b)\n"
+                                     "{ const double x = a[i]; const float f = (float)x; b[i] = %s; (void)f; }\n",
+                    before, expression));
 }
 
 static void assert_mode_is(const char *mode)
@@ -95,7 +96,8 @@ static void check_vectorising(const char *compiler, const char *asking, const ch
                                        "expf(f) + logf(f) + powf(f, f) + sinf(f) + cosf(f)"};
     for (size_t k = 0; k < 4; k++) {
         write_kernel("", sums[k % 2]);
-        assert_contains(runq_cc("--target=none", k < 2 ? "--fp=contract" : "--fp=strict", asking, BUILD_K).err, vectorised);
+        assert_contains(runq_cc("--target=none", k < 2 ? "--fp=contract" : "--fp=strict", asking, BUILD_K).err,
+                        vectorised);
     }
     write_kernel("", "exp(x) + erfc(x)");
     const outcome scalar = runq_cc("--target=none", asking, BUILD_K);

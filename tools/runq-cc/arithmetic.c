@@ -41,8 +41,11 @@ static unsigned weight_of(const survey *outer, const symbol *weighed)
     function *known = weighed->function;
     const char *name = weighed->name->text + (is_elementary(weighed) ? strlen("rq_own_") : 0);
     if (weighed->is_provided || is_elementary(weighed)) {
-        const bool is_heavy = is_one_of(name, "pow powf sin sinf cos cosf") || (!weighed->is_provided && starts_with(name, "tan"));
-        return is_heavy ? 3 : is_one_of(name, "exp expf log logf") || (!weighed->is_provided && !starts_with(name, "rsqrt"));
+        const bool is_heavy =
+            is_one_of(name, "pow powf sin sinf cos cosf") || (!weighed->is_provided && starts_with(name, "tan"));
+        return is_heavy
+                   ? 3
+                   : is_one_of(name, "exp expf log logf") || (!weighed->is_provided && !starts_with(name, "rsqrt"));
     }
     if (known->body && known->visit != outer->source->walks) {
         survey inner = {outer->walk, outer->source, 0, false};
@@ -123,7 +126,8 @@ static bool is_call_about_special_values(const expression *seen)
 static void note_special_values(visitor *walk, expression *seen)
 {
     const bool is_special = seen->kind == EXPRESSION_CONSTANT && is_floating(seen->type) && !isfinite(seen->real);
-    ((survey *)walk)->minds_special_values |= is_special || may_test_for_nan(seen) || is_call_about_special_values(seen);
+    ((survey *)walk)->minds_special_values |=
+        is_special || may_test_for_nan(seen) || is_call_about_special_values(seen);
 }
 
 static bool has_floating_extreme(const kernel *asked)

@@ -31,6 +31,12 @@ INLINE WORD F(rq_pick)(WORD selector, int bit, WORD when_set, WORD when_clear)
     return when_clear ^ ((when_set ^ when_clear) & -(selector >> bit & 1));
 }
 
+/* `condition ? when_true : when_false`, likewise. */
+INLINE REAL F(rq_choose)(_Bool condition, REAL when_true, REAL when_false)
+{
+    return FROM_BITS(F(rq_pick)(condition, 0, BITS(when_true), BITS(when_false)));
+}
+
 /* x, negated if the top bit of `sign` is set. */
 INLINE REAL F(rq_flip_sign)(REAL x, WORD sign)
 {
@@ -39,10 +45,10 @@ INLINE REAL F(rq_flip_sign)(REAL x, WORD sign)
 
 /* ---- Special results ---- */
 
-/* Divides by zero for the sake of the trap. An optimiser removes it, and optimised code has no traps. */
-INLINE void F(rq_raise)(REAL dividend)
+/* Divides by zero for the sake of the trap. An optimiser removes all this, and optimised code has no traps. */
+INLINE void F(rq_raise_if)(_Bool condition, REAL dividend)
 {
-    const REAL quotient = dividend / FROM_BITS(0);
+    const REAL quotient = dividend / (REAL)!condition;
     (void)quotient;
 }
 
@@ -55,15 +61,21 @@ INLINE REAL F(rq_nan)(void)
 /* The result for an argument that is a NaN, or outside the domain. */
 INLINE REAL F(rq_undefined_at)(REAL x)
 {
-    F(rq_raise)(F(rq_is_nan)(x) ? x : 0);
+    F(rq_raise_if)(!F(rq_is_nan)(x), 0);
     return F(rq_nan)();
 }
 
-/* The exact infinity at a pole. */
-INLINE REAL F(rq_pole)(void)
+/*
+ * An argument that needs no special rule, and the bits to flip in the result for it to get that for the true one.
+ * Both are words: clang would make a vector of two floats, and then leave the loop scalar.
+ */
+struct F(rq_tamed) {
+    WORD argument, change;
+};
+
+INLINE REAL F(rq_changed)(REAL result, WORD change)
 {
-    F(rq_raise)(1);
-    return FROM_BITS(INFINITE_BITS);
+    return FROM_BITS(BITS(result) ^ change);
 }
 
 /* ---- Pairs ---- */

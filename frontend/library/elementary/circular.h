@@ -99,6 +99,13 @@ INLINE struct F(rq_angle) F(rq_reduce_angle)(REAL x)
     return rq_on_device() ? F(rq_reduce_far_angle_apart)(ABS(x)) : F(rq_reduce_far_angle)(ABS(x));
 }
 
+/* The result if the angle x is finite, or else the NaN. */
+INLINE REAL F(rq_if_finite)(REAL x, REAL result)
+{
+    F(rq_raise_if)(F(rq_rank)(x) == INFINITE_BITS, 0);
+    return F(rq_choose)(F(rq_rank)(x) < INFINITE_BITS, result, F(rq_nan)());
+}
+
 /* sin(|x| + quarters * pi / 2), negated if the top bit of `sign` is set. */
 INLINE REAL F(rq_shifted_sine)(REAL x, WORD quarters, WORD sign)
 {
@@ -109,7 +116,7 @@ INLINE REAL F(rq_shifted_sine)(REAL x, WORD quarters, WORD sign)
     const WORD quadrant = angle.quarters + quarters;
     const REAL size = FROM_BITS(F(rq_pick)(quadrant, 0, BITS(cosine), BITS(sine)));
     const REAL result = F(rq_flip_sign)(size, sign ^ quadrant << (WORD_BITS - 2));
-    return F(rq_rank)(x) < INFINITE_BITS ? result : F(rq_undefined_at)(x);
+    return F(rq_if_finite)(x, result);
 }
 
 INLINE REAL F(rq_own_sin)(REAL x)
@@ -138,5 +145,5 @@ INLINE REAL F(rq_own_tan)(REAL x)
     const REAL ratio =
         F(rq_ratio)(F(rq_pick_pair)(angle.quarters, cosine, sine), F(rq_pick_pair)(angle.quarters, sine, cosine));
     const REAL result = F(rq_flip_sign)(ratio, BITS(x) ^ angle.quarters << (WORD_BITS - 1));
-    return F(rq_rank)(x) < INFINITE_BITS ? result : F(rq_undefined_at)(x);
+    return F(rq_if_finite)(x, result);
 }

@@ -9,8 +9,17 @@ INLINE _Bool F(rq_is_past_exp)(REAL x)
 /* The exponential of such a number. The product overflows, as it should, unless x is infinite. */
 INLINE REAL F(rq_extreme_exp)(REAL x)
 {
-    const REAL limit = (SIGNED_WORD)BITS(x) < 0 ? 0 : x;
-    return F(rq_is_nan)(x) ? F(rq_nan)() : limit * POWER(BIAS);
+    return F(rq_choose)(F(rq_is_nan)(x), F(rq_nan)(), F(rq_choose)((SIGNED_WORD)BITS(x) < 0, 0, x) * POWER(BIAS));
+}
+
+INLINE struct F(rq_tamed) F(rq_tame_for_exp)(REAL x)
+{
+    struct F(rq_tamed) tamed = {BITS(x), 0};
+    if (__builtin_expect(F(rq_is_past_exp)(x), 0)) {
+        tamed.argument = 0;
+        tamed.change = BITS(F(rq_extreme_exp)(x)) ^ POWER_BITS(0);
+    }
+    return tamed;
 }
 
 /* ROUNDER + k */
@@ -31,23 +40,20 @@ INLINE REAL F(rq_small_exp)(REAL r)
     return FMA(FMA(F(rq_exp_series)(r), r, 1), r, 1);
 }
 
-INLINE REAL F(rq_own_exp)(REAL x)
+INLINE REAL F(rq_own_exp)(REAL any)
 {
-    if (F(rq_is_past_exp)(x)) {
-        return F(rq_extreme_exp)(x);
-    }
-    const REAL rounded = F(rq_count_doublings)(x), k = rounded - ROUNDER;
+    const struct F(rq_tamed) tamed = F(rq_tame_for_exp)(any);
+    const REAL x = FROM_BITS(tamed.argument), rounded = F(rq_count_doublings)(x), k = rounded - ROUNDER;
     const REAL r = FMA(k, -F(rq_log_of_2_low), FMA(k, -F(rq_log_of_2_high), x));
-    return F(rq_scale)(F(rq_small_exp)(r), rounded);
+    return F(rq_changed)(F(rq_scale)(F(rq_small_exp)(r), rounded), tamed.change);
 }
 
-INLINE REAL F(rq_own_exp2)(REAL x)
+INLINE REAL F(rq_own_exp2)(REAL any)
 {
-    if (F(rq_is_past_exp)(x)) {
-        return F(rq_extreme_exp)(x);
-    }
-    const REAL rounded = x + ROUNDER, fraction = x - (rounded - ROUNDER);
-    return F(rq_scale)(F(rq_small_exp)(FMA(fraction, F(rq_log_of_2_high), fraction * F(rq_log_of_2_low))), rounded);
+    const struct F(rq_tamed) tamed = F(rq_tame_for_exp)(any);
+    const REAL x = FROM_BITS(tamed.argument), rounded = x + ROUNDER, fraction = x - (rounded - ROUNDER);
+    const REAL r = FMA(fraction, F(rq_log_of_2_high), fraction * F(rq_log_of_2_low));
+    return F(rq_changed)(F(rq_scale)(F(rq_small_exp)(r), rounded), tamed.change);
 }
 
 /* start + exp(r) - 1, where `start` is zero or larger than r. Only its last rounding matters. */

@@ -10,25 +10,45 @@ INLINE _Bool F(rq_is_positive_and_finite)(REAL x)
     return BITS(x) - 1 < (WORD)INFINITE_BITS - 1;
 }
 
-/* Of such a number. Adding to its bits moves the step from one exponent to the next down to sqrt(1/2). */
-INLINE struct F(rq_parts) F(rq_parts_of)(REAL x)
+INLINE _Bool F(rq_is_positive_and_normal)(REAL x)
+{
+    return BITS(x) - POWER_BITS(1 - BIAS) < (WORD)(INFINITE_BITS - POWER_BITS(1 - BIAS));
+}
+
+/* The bits of |x|. Those of a denormal are as if it were normal, with an exponent that goes below zero. */
+INLINE WORD F(rq_normal_bits)(REAL x)
 {
     const _Bool is_denormal = F(rq_rank)(x) < POWER_BITS(1 - BIAS);
-    const WORD normal = BITS(x * (is_denormal ? POWER(FRACTION_BITS) : 1)), least = BITS(F(rq_root_of_half));
-    const WORD moved = normal + (POWER_BITS(0) - least);
-    const REAL biased = FROM_BITS(BITS(ROUNDER) | moved >> FRACTION_BITS);
-    const struct F(rq_parts) parts = {biased - (is_denormal ? ROUNDER + (BIAS + FRACTION_BITS) : ROUNDER + BIAS),
-                                      FROM_BITS((moved & (POWER_BITS(1 - BIAS) - 1)) + least) - 1};
+    const WORD shift = -(WORD)is_denormal & (WORD)FRACTION_BITS << FRACTION_BITS;
+    return BITS(ABS(x) * FROM_BITS(POWER_BITS(0) + shift)) - shift;
+}
+
+/* Of the number with such bits. Adding to them moves the step from one exponent to the next down to sqrt(1/2). */
+INLINE struct F(rq_parts) F(rq_parts_of)(WORD normal)
+{
+    const WORD least = BITS(F(rq_root_of_half)), moved = normal + (SIGN_BIT - least);
+    const REAL exponent = FROM_BITS(BITS(ROUNDER) | moved >> FRACTION_BITS) - (ROUNDER + 2 * (BIAS + 1));
+    const struct F(rq_parts) parts = {exponent, FROM_BITS((moved & (POWER_BITS(1 - BIAS) - 1)) + least) - 1};
     return parts;
 }
 
-/* The logarithm, to any base, of any other number. */
+/* The logarithm, to any base, of a number that is not positive and finite. */
 INLINE REAL F(rq_extreme_log)(REAL x)
 {
-    if (F(rq_rank)(x) == 0) {
-        return -F(rq_pole)();
+    const _Bool is_zero = F(rq_rank)(x) == 0;
+    F(rq_raise_if)(is_zero | (((SIGNED_WORD)BITS(x) < 0) & !F(rq_is_nan)(x)), is_zero);
+    return F(rq_choose)(is_zero, -FROM_BITS(INFINITE_BITS), F(rq_choose)(BITS(x) == INFINITE_BITS, x, F(rq_nan)()));
+}
+
+INLINE struct F(rq_tamed) F(rq_tame_for_log)(REAL x)
+{
+    struct F(rq_tamed) tamed = {BITS(x), 0};
+    if (__builtin_expect(!F(rq_is_positive_and_normal)(x), 0)) {
+        const _Bool is_denormal = ((SIGNED_WORD)BITS(x) > 0) & (F(rq_rank)(x) < POWER_BITS(1 - BIAS));
+        tamed.argument = is_denormal ? F(rq_normal_bits)(x) : POWER_BITS(0);
+        tamed.change = is_denormal ? 0 : BITS(F(rq_extreme_log)(x));
     }
-    return BITS(x) == INFINITE_BITS ? x : F(rq_undefined_at)(x);
+    return tamed;
 }
 
 /* log(1 + f) - f + extra. For double one series would be too long, and log(1 + f) is 2 atanh(s), where 2 s = f - s f.
@@ -43,31 +63,28 @@ INLINE REAL F(rq_rest_of_log1p)(REAL f, REAL extra)
 #endif
 }
 
-/* log(x) + extra, where the low part may be a fifth of the high one. */
-INLINE PAIR F(rq_log_plus)(REAL x, REAL extra)
+/* The logarithm of such a number, plus `extra`. The low part may be a fifth of the high one. */
+INLINE PAIR F(rq_log_plus)(WORD normal, REAL extra)
 {
-    const struct F(rq_parts) parts = F(rq_parts_of)(x);
+    const struct F(rq_parts) parts = F(rq_parts_of)(normal);
     const REAL rest = F(rq_rest_of_log1p)(parts.fraction, FMA(parts.exponent, F(rq_short_log_of_2_low), extra));
     return F(rq_add_to_product)(parts.exponent, F(rq_short_log_of_2_high), F(rq_pair_of)(parts.fraction, rest));
 }
 
 INLINE REAL F(rq_own_log)(REAL x)
 {
-    if (!F(rq_is_positive_and_finite)(x)) {
-        return F(rq_extreme_log)(x);
-    }
-    const PAIR natural = F(rq_log_plus)(x, 0);
-    return natural.high + natural.low;
+    const struct F(rq_tamed) tamed = F(rq_tame_for_log)(x);
+    const PAIR natural = F(rq_log_plus)(tamed.argument, 0);
+    return F(rq_changed)(natural.high + natural.low, tamed.change);
 }
 
 /* log(x) * (high + low) */
 INLINE REAL F(rq_log_times)(REAL x, REAL high, REAL low)
 {
-    if (!F(rq_is_positive_and_finite)(x)) {
-        return F(rq_extreme_log)(x);
-    }
-    const PAIR natural = F(rq_log_plus)(x, 0);
-    return FMA(natural.high, high, FMA(natural.low, high, (natural.high + natural.low) * low));
+    const struct F(rq_tamed) tamed = F(rq_tame_for_log)(x);
+    const PAIR natural = F(rq_log_plus)(tamed.argument, 0);
+    const REAL rest = FMA(natural.low, high, (natural.high + natural.low) * low);
+    return F(rq_changed)(FMA(natural.high, high, rest), tamed.change);
 }
 
 INLINE REAL F(rq_own_log2)(REAL x)
@@ -83,7 +100,7 @@ INLINE REAL F(rq_own_log10)(REAL x)
 /* The size of a logarithm, with the sign of x. */
 INLINE REAL F(rq_signed_log)(PAIR argument, REAL extra, REAL x)
 {
-    const PAIR natural = F(rq_log_plus)(argument.high, argument.low / argument.high + extra);
+    const PAIR natural = F(rq_log_plus)(BITS(argument.high), argument.low / argument.high + extra);
     return COPY_SIGN(natural.high + natural.low, x);
 }
 

@@ -1,9 +1,9 @@
 /* Powers and roots. */
 
-/* log(x) with a dozen more bits, since pow multiplies its error by up to 2^10. It is 2 atanh(s) for s = f / (2 + f). */
-INLINE PAIR F(rq_fine_log)(REAL x)
+/* A logarithm with a dozen more bits, as pow multiplies its error by up to 2^10: 2 atanh(s), for s = f / (2 + f). */
+INLINE PAIR F(rq_fine_log)(WORD normal)
 {
-    const struct F(rq_parts) parts = F(rq_parts_of)(x);
+    const struct F(rq_parts) parts = F(rq_parts_of)(normal);
     const REAL f = parts.fraction, inverse = 1 / (2 + f);
     const REAL s = f * inverse, s_low = FMA(-s, f, FMA(-2, s, f)) * inverse;
     const REAL square = s * s, square_low = FMA(s, s, -square);
@@ -20,26 +20,24 @@ INLINE PAIR F(rq_fine_log)(REAL x)
                                 F(rq_pair_of)(sum.high, FMA(parts.exponent, F(rq_short_log_of_2_low), low)));
 }
 
-/* x^y, for a positive and finite x and a y below 2^WORD_BITS. */
-INLINE REAL F(rq_ordinary_pow)(REAL x, REAL y)
+/* x^y, for the rq_normal_bits of a positive and finite x, and a y below 2^WORD_BITS. */
+INLINE REAL F(rq_ordinary_pow)(WORD x, REAL y)
 {
     const PAIR log = F(rq_fine_log)(x);
-    const REAL high = y * log.high, low = FMA(y, log.low, FMA(y, log.high, -high));
-    if (F(rq_is_past_exp)(high)) {
-        return F(rq_extreme_exp)(high);
-    }
-    const REAL rounded = F(rq_count_doublings)(high);
-    return F(rq_scale)(F(rq_add_small_expm1)(1, F(rq_rest_of_doublings)(high, low, rounded)), rounded);
+    const struct F(rq_tamed) tamed = F(rq_tame_for_exp)(y * log.high);
+    const REAL high = FROM_BITS(tamed.argument), rounded = F(rq_count_doublings)(high);
+    const REAL low = F(rq_choose)(tamed.change != 0, 0, FMA(y, log.low, FMA(y, log.high, -high)));
+    const REAL near_one = F(rq_add_small_expm1)(1, F(rq_rest_of_doublings)(high, low, rounded));
+    return F(rq_changed)(F(rq_scale)(near_one, rounded), tamed.change);
 }
 
-/* Any power, as an ordinary one whose bits are then flipped by `change`. */
+/* As rq_tamed, for both arguments. */
 struct F(rq_power) {
-    WORD x, y; /* As bits: clang would make a vector of two floats, and then leave the loop scalar. */
-    WORD change;
+    WORD x, y, change;
 };
 
 /* A special result is 1^y with other bits. A y that is cut down is still out of range for any x but 1. */
-INLINE struct F(rq_power) F(rq_make_power_ordinary)(REAL x, REAL y)
+INLINE struct F(rq_power) F(rq_tame_for_pow)(REAL x, REAL y)
 {
     const SIGNED_WORD rank = F(rq_rank)(x), y_rank = F(rq_rank)(y);
     const _Bool is_whole = F(__builtin_trunc)(y) == y, is_odd = is_whole & (F(__builtin_trunc)(y / 2) != y / 2);
@@ -49,9 +47,8 @@ INLINE struct F(rq_power) F(rq_make_power_ordinary)(REAL x, REAL y)
     const _Bool is_undefined = is_finite & is_negative & !is_whole;
     const _Bool is_one =
         (y_rank == 0) | (BITS(x) == POWER_BITS(0)) | ((rank == POWER_BITS(0)) & (y_rank == INFINITE_BITS));
-    if (is_undefined | ((rank == 0) & is_inverse & F(rq_is_positive_and_finite)(ABS(y)))) {
-        F(rq_raise)(is_undefined ? 0 : 1);
-    }
+    const _Bool is_pole = (rank == 0) & is_inverse & F(rq_is_positive_and_finite)(ABS(y));
+    F(rq_raise_if)(is_undefined | is_pole, is_pole);
 
     const WORD sign = BITS(x) & SIGN_BIT & -(WORD)is_odd;
     const WORD limit = (WORD)INFINITE_BITS & -(WORD)((rank > POWER_BITS(0)) ^ is_inverse);
@@ -59,7 +56,7 @@ INLINE struct F(rq_power) F(rq_make_power_ordinary)(REAL x, REAL y)
         F(rq_pick)(is_one, 0, POWER_BITS(0), F(rq_pick)(has_nan | is_undefined, 0, BITS(F(rq_nan)()), limit | sign));
     const WORD is_ordinary = is_finite & !is_undefined;
     const WORD bounded = (WORD)(y_rank < POWER_BITS(WORD_BITS) ? y_rank : POWER_BITS(WORD_BITS)) | (BITS(y) & SIGN_BIT);
-    const struct F(rq_power) power = {F(rq_pick)(is_ordinary, 0, (WORD)rank, POWER_BITS(0)), bounded,
+    const struct F(rq_power) power = {F(rq_pick)(is_ordinary, 0, F(rq_normal_bits)(x), POWER_BITS(0)), bounded,
                                       F(rq_pick)(is_ordinary, 0, sign, special ^ POWER_BITS(0))};
     return power;
 }
@@ -67,18 +64,18 @@ INLINE struct F(rq_power) F(rq_make_power_ordinary)(REAL x, REAL y)
 INLINE REAL F(rq_general_pow)(REAL x, REAL y)
 {
     struct F(rq_power) power = {BITS(x), BITS(y), 0};
-    if (__builtin_expect(!F(rq_is_positive_and_finite)(x) | (F(rq_rank)(y) >= POWER_BITS(WORD_BITS)), 0)) {
-        power = F(rq_make_power_ordinary)(x, y);
+    if (__builtin_expect(!F(rq_is_positive_and_normal)(x) | (F(rq_rank)(y) >= POWER_BITS(WORD_BITS)), 0)) {
+        power = F(rq_tame_for_pow)(x, y);
     }
-    return FROM_BITS(BITS(F(rq_ordinary_pow)(FROM_BITS(power.x), FROM_BITS(power.y))) ^ power.change);
+    return F(rq_changed)(F(rq_ordinary_pow)(power.x, FROM_BITS(power.y)), power.change);
 }
 
 /* Where y is the constant 2, a product is all that is left. */
 INLINE REAL F(rq_own_pow)(REAL x, REAL y)
 {
-    const WORD is_square = BITS(y) == POWER_BITS(1);
-    const REAL base = FROM_BITS(BITS(x) & -is_square), square = F(rq_is_nan)(x) ? F(rq_nan)() : base * base;
-    return FROM_BITS(F(rq_pick)(is_square, 0, BITS(square), BITS(F(rq_general_pow)(x, y))));
+    const _Bool is_square = BITS(y) == POWER_BITS(1);
+    const REAL base = F(rq_choose)(is_square, x, 0), square = F(rq_choose)(F(rq_is_nan)(x), F(rq_nan)(), base * base);
+    return F(rq_choose)(is_square, square, F(rq_general_pow)(x, y));
 }
 
 /* A step towards x^(-1/3) that triples the digits. */
@@ -93,7 +90,7 @@ INLINE REAL F(rq_own_cbrt)(REAL x)
     if (!F(rq_is_positive_and_finite)(ABS(x))) {
         return F(rq_is_nan)(x) ? F(rq_nan)() : x;
     }
-    const struct F(rq_parts) parts = F(rq_parts_of)(ABS(x));
+    const struct F(rq_parts) parts = F(rq_parts_of)(F(rq_normal_bits)(x));
     const REAL rounded = FMA(parts.exponent, (REAL)1 / 3, ROUNDER);
     const REAL rest = F(rq_scale)(1 + parts.fraction, FMA(rounded - ROUNDER, -3, parts.exponent) + ROUNDER);
 
