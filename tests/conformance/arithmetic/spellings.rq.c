@@ -6,7 +6,11 @@
 #include <math.h>
 
 #define FOLD(x, y) {FOLDED(FOLD_ONE, x, y)},
+#ifdef __clang__ /* The test is skipped. */
+#define FOLD_ONE(function, is_float, expression) 0,
+#else
 #define FOLD_ONE(function, is_float, expression) expression,
+#endif
 static const double constants[CONSTANT_COUNT][FOLDED_COUNT] = {CONSTANTS(FOLD)};
 
 RQ_KERNEL void read_constants(rq_index i, rq_index k, double *restrict results)
