@@ -10,20 +10,16 @@ runq_add_test(test_formats test_formats.c)
 target_link_libraries(test_formats PRIVATE runq_frontend)
 target_include_directories(test_formats PRIVATE "${PROJECT_SOURCE_DIR}/frontend/parse")
 
-find_path(MPFR_INCLUDE_DIR mpfr.h)
-find_library(MPFR_LIBRARY NAMES libmpfr.a mpfr)
-find_library(GMP_LIBRARY NAMES libgmp.a gmp)
-if(NOT MPFR_INCLUDE_DIR OR NOT MPFR_LIBRARY OR NOT GMP_LIBRARY)
+if(NOT TARGET runq_test_mpfr)
   add_test(NAME test_library_elementary COMMAND "${CMAKE_COMMAND}" -E echo "skipped: it needs libmpfr-dev")
   set_tests_properties(test_library_elementary PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
   return()
 endif()
 
 runq_add_test(test_library_elementary test_elementary.c)
-target_include_directories(test_library_elementary PRIVATE
-  "${PROJECT_SOURCE_DIR}/frontend" ../conformance/arithmetic "${MPFR_INCLUDE_DIR}")
+target_include_directories(test_library_elementary PRIVATE "${PROJECT_SOURCE_DIR}/frontend" ../conformance/arithmetic)
 target_compile_options(test_library_elementary PRIVATE -O0 -ffp-contract=off)
-target_link_libraries(test_library_elementary PRIVATE "${MPFR_LIBRARY}" "${GMP_LIBRARY}")
+target_link_libraries(test_library_elementary PRIVATE runq_test_mpfr)
 
 # All the results that the conformance suite hashes.
 add_test(NAME test_library_elementary_million COMMAND test_library_elementary 1048576)

@@ -145,7 +145,7 @@ static void results_are_accurate_and_have_the_recorded_hashes(void **unused)
     (void)unused;
     bool are_recorded = true;
     for (size_t k = 0; k < FUNCTION_COUNT; k++) {
-        uint64_t of_few[2], of_many[2];
+        uint64_t of_few[2] = {0, 0}, of_many[2];
         memcpy(of_many, recorded_hashes[k].of_many, sizeof of_many);
         for (size_t type = 0; type < 2; type++) {
             trial state = {.function = &functions[k], .format = &number_formats[type]};

@@ -45,7 +45,7 @@ INLINE REAL F(rq_flip_sign)(REAL x, WORD sign)
 
 /* ---- Special results ---- */
 
-/* Divides by zero for the sake of the trap. An optimiser removes all this, and optimised code has no traps. */
+/* Divides by zero for the sake of the trap: 0 is invalid, and 1 a pole. An optimiser removes all this. */
 INLINE void F(rq_raise_if)(_Bool condition, REAL dividend)
 {
     const REAL quotient = dividend / (REAL)!condition;
@@ -66,7 +66,7 @@ INLINE REAL F(rq_undefined_at)(REAL x)
 }
 
 /*
- * An argument that needs no special rule, and the bits to flip in the result for it to get that for the true one.
+ * An ordinary argument that stands in for any other, and the bits to flip in its result to get the true one.
  * Both are words: clang would make a vector of two floats, and then leave the loop scalar.
  */
 struct F(rq_tamed) {

@@ -28,7 +28,7 @@ static const double rq_far_angle = 0x1p20;
 static const double rq_root_of_half = 0x1.6a09e667f3bcdp-1;
 static const double rq_erf_end = 0x1.8p2;
 
-/* The bits of 1 / (2 pi), from the first that is no whole turn when multiplied by rq_far_angle's ulp. */
+/* The bits of 1 / (2 pi), from the first that makes no whole turn of rq_far_angle's ulp. */
 static const uint64_t rq_turn_words[] = {
     683565275U,
     10633286012715521524U,
@@ -261,7 +261,7 @@ static const float rq_far_anglef = 0x1p12f;
 static const float rq_root_of_halff = 0x1.6a09e6p-1f;
 static const float rq_erf_endf = 0x1p2f;
 
-/* The bits of 1 / (2 pi), from the first that is no whole turn when multiplied by rq_far_angle's ulp. */
+/* The bits of 1 / (2 pi), from the first that makes no whole turn of rq_far_angle's ulp. */
 static const uint32_t rq_turn_wordsf[] = {
     333772U,
     460485152U,

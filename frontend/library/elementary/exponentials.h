@@ -1,9 +1,9 @@
 /* exp and its kin. Each writes its argument as k log(2) + r, with a whole k and |r| up to log(2) / 2. */
 
-/* Whether |x| is at least so large that the exponential is zero or infinite. Below that, rq_scale can take its k. */
+/* Whether x is a NaN, or so large that its exponential is zero or infinite. If not, rq_scale can take its k. */
 INLINE _Bool F(rq_is_past_exp)(REAL x)
 {
-    return F(rq_rank)(x) > F(rq_rank)((REAL)(BIAS * 5 / 4));
+    return F(rq_rank)(x) > F(rq_rank)(F(1.25) * BIAS);
 }
 
 /* The exponential of such a number. The product overflows, as it should, unless x is infinite. */

@@ -35,8 +35,8 @@ INLINE struct F(rq_parts) F(rq_parts_of)(WORD normal)
 /* The logarithm, to any base, of a number that is not positive and finite. */
 INLINE REAL F(rq_extreme_log)(REAL x)
 {
-    const _Bool is_zero = F(rq_rank)(x) == 0;
-    F(rq_raise_if)(is_zero | (((SIGNED_WORD)BITS(x) < 0) & !F(rq_is_nan)(x)), is_zero);
+    const _Bool is_zero = F(rq_rank)(x) == 0, is_negative = (SIGNED_WORD)BITS(x) < 0, is_nan = F(rq_is_nan)(x);
+    F(rq_raise_if)(is_zero | (is_negative & !is_nan), is_zero);
     return F(rq_choose)(is_zero, -FROM_BITS(INFINITE_BITS), F(rq_choose)(BITS(x) == INFINITE_BITS, x, F(rq_nan)()));
 }
 
@@ -44,15 +44,14 @@ INLINE struct F(rq_tamed) F(rq_tame_for_log)(REAL x)
 {
     struct F(rq_tamed) tamed = {BITS(x), 0};
     if (__builtin_expect(!F(rq_is_positive_and_normal)(x), 0)) {
-        const _Bool is_denormal = ((SIGNED_WORD)BITS(x) > 0) & (F(rq_rank)(x) < POWER_BITS(1 - BIAS));
+        const _Bool is_tiny = F(rq_rank)(x) < POWER_BITS(1 - BIAS), is_denormal = ((SIGNED_WORD)BITS(x) > 0) & is_tiny;
         tamed.argument = is_denormal ? F(rq_normal_bits)(x) : POWER_BITS(0);
         tamed.change = is_denormal ? 0 : BITS(F(rq_extreme_log)(x));
     }
     return tamed;
 }
 
-/* log(1 + f) - f + extra. For double one series would be too long, and log(1 + f) is 2 atanh(s), where 2 s = f - s f.
- */
+/* log(1 + f) - f + extra. For double, 2 atanh(s) has a far shorter series, where 2 s = f - s f. */
 INLINE REAL F(rq_rest_of_log1p)(REAL f, REAL extra)
 {
 #if WORD_BITS == 64
@@ -63,7 +62,7 @@ INLINE REAL F(rq_rest_of_log1p)(REAL f, REAL extra)
 #endif
 }
 
-/* The logarithm of such a number, plus `extra`. The low part may be a fifth of the high one. */
+/* The logarithm of the number with those bits, plus `extra`. The low part may be a fifth of the high one. */
 INLINE PAIR F(rq_log_plus)(WORD normal, REAL extra)
 {
     const struct F(rq_parts) parts = F(rq_parts_of)(normal);
@@ -97,7 +96,7 @@ INLINE REAL F(rq_own_log10)(REAL x)
     return F(rq_log_times)(x, F(rq_log10_of_e_high), F(rq_log10_of_e_low));
 }
 
-/* The size of a logarithm, with the sign of x. */
+/* log(argument) + extra, with the sign of x. */
 INLINE REAL F(rq_signed_log)(PAIR argument, REAL extra, REAL x)
 {
     const PAIR natural = F(rq_log_plus)(BITS(argument.high), argument.low / argument.high + extra);

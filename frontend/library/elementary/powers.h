@@ -64,7 +64,8 @@ INLINE struct F(rq_power) F(rq_tame_for_pow)(REAL x, REAL y)
 INLINE REAL F(rq_general_pow)(REAL x, REAL y)
 {
     struct F(rq_power) power = {BITS(x), BITS(y), 0};
-    if (__builtin_expect(!F(rq_is_positive_and_normal)(x) | (F(rq_rank)(y) >= POWER_BITS(WORD_BITS)), 0)) {
+    const _Bool is_y_huge = F(rq_rank)(y) >= POWER_BITS(WORD_BITS);
+    if (__builtin_expect(!F(rq_is_positive_and_normal)(x) | is_y_huge, 0)) {
         power = F(rq_tame_for_pow)(x, y);
     }
     return F(rq_changed)(F(rq_ordinary_pow)(power.x, FROM_BITS(power.y)), power.change);
