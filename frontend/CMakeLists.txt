@@ -16,10 +16,11 @@ target_include_directories(runq_frontend PUBLIC . tokens tree check print PRIVAT
 target_link_libraries(runq_frontend PUBLIC runq::headers Threads::Threads m)
 set_target_properties(runq_frontend PROPERTIES POSITION_INDEPENDENT_CODE ON)
 runq_strict(runq_frontend)
+set_source_files_properties(tree/evaluation.c PROPERTIES COMPILE_OPTIONS "-fno-fast-math;-ffp-contract=off")
 
-file(GLOB library CONFIGURE_DEPENDS library/*.h)
+file(GLOB_RECURSE library CONFIGURE_DEPENDS library/*.h)
 set(include_folder "${PROJECT_SOURCE_DIR}/core/include")
-foreach(part built_ins portable)
+foreach(part built_ins portable elementary)
   add_custom_command(OUTPUT ${part}_text.c
     COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CMAKE_C_COMPILER}" "-DINCLUDE_DIR=${include_folder}" -DNAME=${part}_text
             "-DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/library/${part}.h" -DOUTPUT=${part}_text.c

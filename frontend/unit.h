@@ -100,6 +100,7 @@ struct unit {
     const char *stub_folder; /* Of runq's headers, with a final slash. NULL for a module's source. */
     const char *(*read_line)(context *run, const char *path, uint32_t line); /* For messages. Either may be NULL. */
     void (*observe)(unit *source, span tokens, const expression *read);      /* Sees each expression. May be NULL. */
+    bool is_fast, is_unfused; /* --fp=fast, and --fp=strict. If a pragma sets the second, read the unit anew with it. */
 
     LIST(source_file *) files;
     source_file *main_file;
@@ -118,7 +119,6 @@ struct unit {
     symbol_list inner_statics;      /* And the static ones inside. */
     symbol_list addressed;          /* The functions whose addresses they take. */
     LIST(mechanism *) mechanisms;
-    bool is_unfused;   /* A pragma asks for --fp=strict. */
     bool always_waits; /* A value that is read outside the thread loops needs RQ_EACH_THREAD_NOWAIT's barrier. */
 
     symbol *current; /* The function or variable that is being worked on. */

@@ -10,6 +10,16 @@ target_link_libraries(runq_test_support PUBLIC "${CMOCKA_LIBRARY}" runq::headers
 target_compile_definitions(runq_test_support PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BIN_DIR="${CMAKE_INSTALL_BINDIR}" LIB_DIR="${CMAKE_INSTALL_LIBDIR}")
 
+# Static libraries come first, so that a test can be carried to a machine that has a GPU and no MPFR.
+find_path(MPFR_INCLUDE_DIR mpfr.h)
+find_library(MPFR_LIBRARY NAMES libmpfr.a mpfr)
+find_library(GMP_LIBRARY NAMES libgmp.a gmp)
+if(MPFR_INCLUDE_DIR AND MPFR_LIBRARY AND GMP_LIBRARY)
+  add_library(runq_test_mpfr INTERFACE)
+  target_include_directories(runq_test_mpfr INTERFACE "${MPFR_INCLUDE_DIR}")
+  target_link_libraries(runq_test_mpfr INTERFACE "${MPFR_LIBRARY}" "${GMP_LIBRARY}")
+endif()
+
 # A cmocka program, built as tests/bin/NAME and run by ctest.
 function(runq_add_test name)
   add_executable(${name} ${ARGN})

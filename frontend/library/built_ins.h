@@ -161,6 +161,7 @@ REDUCERS(f32, float);
 REDUCERS(f64, double);
 RQ_REDUCER(rq_exact_sum, rq_exact);
 
+ONE(rq_rsqrt);
 ROLE(place) _Bool rq_on_device(void);
 ROLE(feed)
 void rq_combine(void *, double), rq_combine_at(void *, double, rq_index), rq_add_at(void *, double, rq_index);

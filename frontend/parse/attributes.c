@@ -54,7 +54,7 @@ static void follow_attribute(parser *reader, attributes *into, const token *plac
             into->mode = at;
         } else if (same(name, "optimize")) {
             pragma_state asked = {0};
-            follow_optimize_options(&asked, at->word->text);
+            follow_optimize_options(reader->source, &asked, at->word->text);
             into->is_unfused |= asked.is_unfused;
             into->objection =
                 asked.objection ? new_failure(reader->source, at, "%s", asked.objection) : into->objection;

@@ -248,6 +248,9 @@ void read_tokens(unit *source)
     read_text(&state, "runq-built-ins", built_ins_text, strlen(built_ins_text));
     source->provided_end = source->tokens.count;
     read_text(&state, "runq-library", portable_text, strlen(portable_text));
+    if (source->is_unfused) {
+        read_text(&state, "runq-elementary", elementary_text, strlen(elementary_text));
+    }
     source->portable_end = source->tokens.count;
     read_text(&state, "<stdin>", source->text, source->size);
 

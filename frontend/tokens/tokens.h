@@ -152,6 +152,6 @@ void read_pragma(pragma_reader *reader, const char *pragma);
 const pragma_state *pragmas_at(pragma_reader *reader, const word *spelling);
 
 /* Notes what the options of `#pragma GCC optimize` or of the attribute `optimize` mean for a kernel. */
-void follow_optimize_options(pragma_state *state, const char *options);
+void follow_optimize_options(const unit *source, pragma_state *state, const char *options);
 
 #endif

@@ -9,10 +9,11 @@ target_compile_definitions(runq_cc_test_project
   SANITIZER_FLAGS="${sanitizer_flags}")
 add_dependencies(runq_cc_test_project runq-cc)
 
-foreach(area files headers refusals outputs targets cmake flags owners symbols fortran)
+foreach(area files headers refusals outputs targets cmake flags owners symbols fortran arithmetic)
   runq_add_test(test_cc_${area} test_cc_${area}.c)
   target_link_libraries(test_cc_${area} PRIVATE runq_cc_test_project)
 endforeach()
+add_dependencies(test_cc_arithmetic runq_tool)
 add_dependencies(test_cc_flags runq_tool)
 add_dependencies(test_cc_headers runq_tool)
 target_compile_definitions(test_cc_cmake PRIVATE CMAKE="${CMAKE_COMMAND}")

@@ -208,7 +208,7 @@ static void a_wrong_command_line_is_explained_and_loses_nothing(void **state)
     assert_misuse(runq_cc("-c", "k.rq.c", "-o", "k.rq.h"), "would both be");
     assert_misuse(runq_cc("-c", "k.rq.c", "-o", "."), "not a regular file");
     assert_misuse(runq_cc("-c", "k.rq.c", "-o", "missing/k.o"), "cannot find the folder of 'missing/k.o'");
-    assert_misuse(runq_cc("-c", "k.rq.c", "--fp=fast"), "use strict or contract");
+    assert_misuse(runq_cc("-c", "k.rq.c", "--fp=loose"), "use strict, contract or fast");
     assert_misuse(runq_cc("-c", "k.rq.c", "--prefix=a-b"), "cannot start a C name");
     assert_misuse(runq_cc("-c", "k.rq.c", "-fshort-enums"), "differ from the devices'");
     assert_misuse(runq_cc("-c", "k.rq.c", "--no-such-flag"), "no-such-flag");

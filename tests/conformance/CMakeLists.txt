@@ -23,6 +23,7 @@ add_dependencies(runq-conformance runq_plugins)
 install(TARGETS runq-conformance RUNTIME DESTINATION "${CMAKE_INSTALL_BINDIR}")
 
 add_subdirectory(algorithms)
+add_subdirectory(arithmetic)
 
 function(add_conformance_run name environment)
   add_test(NAME conformance_${name} COMMAND runq-conformance ${ARGN})

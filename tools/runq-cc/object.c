@@ -1,4 +1,5 @@
 /* Compiles the host code, and joins it with the module's bytes into an object whose other symbols are local. */
+#include "arithmetic.h"
 #include "build.h"
 #include "files.h"
 #include "module_format.h"
@@ -66,7 +67,7 @@ static text host_code(build *state)
         put(&code, "#undef %s\n", state->source.given_macros.items[k]);
     }
     put(&code, "%s", include_line(state->run, format(state->run, "%srunq/assumptions.h", state->source.stub_folder)));
-    put(&code, "#include <runq/host/entry.h>\n%s", print_unit(&state->source, FOR_HOST));
+    put(&code, "#include <runq/host/entry.h>\n%s%s", vector_math(state), print_unit(&state->source, FOR_HOST));
     return code;
 }
 
@@ -82,7 +83,8 @@ void add_host_jobs(build *state, job_list *jobs)
         const char *object = scratch_path(&state->jobs, ".o"), *table = host_table_name(state, set);
         const char *code = format(run, "%sextern const rq_host_kernel %s[];\nconst rq_host_kernel %s[] = {%s};\n",
                                   common.bytes, table, table, entries.size > 0 ? entries.bytes : "{0}");
-        const char *flags = format(run, "%s %s " FRAME_FLAGS, instruction_sets[set].flags, compiler_flags(state));
+        const char *flags = format(run, "%s %s %s " FRAME_FLAGS, instruction_sets[set].flags, compiler_flags(state),
+                                   fast_math_flags(state));
         const job compile = compile_job(state, code, flags, object);
         const rq_image image = {"host", instruction_sets[set].name, RQ_HOST_LAYOUT_VERSION, NULL, 0};
         APPEND(run, *jobs, compile);

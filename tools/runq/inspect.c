@@ -60,6 +60,9 @@ static const char *image_file(inspection *run, const module_contents *module, co
 
 static const char *arithmetic_of(const module_contents *module)
 {
+    if (module->compile_flags & RQ_COMPILE_FAST) {
+        return "fast";
+    }
     return module->compile_flags & RQ_COMPILE_STRICT ? "strict" : "contract";
 }
 

@@ -298,9 +298,10 @@ typedef struct IReduceMemory {
 
 /* The bits of rq_compile_request.flags. */
 enum {
-    RQ_COMPILE_STRICT = 1 << 0, /* --fp=strict */
-    RQ_COMPILE_DEBUG = 1 << 1,  /* -g: keep line numbers. */
-    RQ_COMPILE_NEAREST = 1 << 2 /* The target is a device's own, and any image that runs on it will do. */
+    RQ_COMPILE_STRICT = 1 << 0,  /* --fp=strict */
+    RQ_COMPILE_DEBUG = 1 << 1,   /* -g: keep line numbers. */
+    RQ_COMPILE_NEAREST = 1 << 2, /* The target is a device's own, and any image that runs on it will do. */
+    RQ_COMPILE_FAST = 1 << 3     /* --fp=fast. It only allows, so a plugin may ignore it. */
 };
 
 /* A module's source, to be compiled for one target. */

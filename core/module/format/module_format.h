@@ -38,7 +38,7 @@ typedef struct module_header {
     uint32_t size;               /* Of the whole module. */
     uint8_t digest[SHA256_SIZE]; /* Of every byte after this member. */
     uint32_t source_version;     /* RQ_SOURCE_VERSION */
-    uint32_t compile_flags;      /* RQ_COMPILE_STRICT and RQ_COMPILE_DEBUG */
+    uint32_t compile_flags;      /* RQ_COMPILE_STRICT, RQ_COMPILE_FAST and RQ_COMPILE_DEBUG */
     module_bytes name;           /* The kernel file's name, without its folder and its ".rq.c". */
     module_bytes source;
     module_table kernels; /* Of module_kernel. */

@@ -29,6 +29,8 @@ static const struct {
     {"scratch", "memory that a graph allocates and frees"},
     {"exact", "exact sums"},
     {"strict", "arithmetic under --fp=strict"},
+    {"functions", "exp, sin and the other elementary functions"},
+    {"fast", "arithmetic under --fp=fast"},
     {"stops", "assertions, other stops, and recursion"},
     {"threads", "many threads at once"},
     {"programs", "random programs against a serial model"},
