@@ -24,9 +24,22 @@ static job job_on_original(build *state, const char *flags)
     return check;
 }
 
+static bool has_local_variables(const unit *source)
+{
+    bool found = false;
+    for (size_t k = 0; k < source->kernels.count; k++) {
+        found |= source->entry_points.items[k].arguments.count > source->kernels.items[k].arguments.count;
+    }
+    return found;
+}
+
+/* To the compiler an RQ_LOCAL variable is an ordinary one, which a thread loop might leave with no value. */
 job warning_job(build *state)
 {
-    return job_on_original(state, "");
+    const char *doubts = predefined_number(state, "__clang__")
+                             ? "-Wno-sometimes-uninitialized -Wno-conditional-uninitialized"
+                             : "-Wno-maybe-uninitialized";
+    return job_on_original(state, has_local_variables(&state->source) ? doubts : "");
 }
 
 /* A line of output without the escapes that colour it. */
