@@ -106,6 +106,10 @@ static expression *read_name(parser *reader)
         refuse(source, name, "'%s' is RQ_PRIVATE: write RQ_MINE(%s, t) in a thread loop", name->word->text,
                name->word->text);
     }
+    if (used->reached_through) {
+        const type *pointer = derive(reader->run, TYPE_POINTER, used->type);
+        return indirect(source, name, cast(source, name, pointer, name_of(source, name, used->reached_through)));
+    }
     return name_of(source, name, used->function && reader->body.function ? resolve_function(source, used) : used);
 }
 

@@ -107,10 +107,6 @@ initializer *single_value(unit *source, expression *value)
 
 expression *name_of(unit *source, const token *place, symbol *used)
 {
-    if (used->reached_through) {
-        const type *pointer = derive(source->run, TYPE_POINTER, used->type);
-        return indirect(source, place, cast(source, place, pointer, name_of(source, place, used->reached_through)));
-    }
     expression *name = new_expression(source, EXPRESSION_NAME, place, used->type, NULL, NULL);
     name->symbol = used;
     return name;
