@@ -44,6 +44,34 @@ static rq_status start_keeping(const struct graph_memory *memory, void *pointer,
     return RQ_OK;
 }
 
+static void add_limit(struct graph_memory *memory, const struct allocation *allocation, size_t usable)
+{
+    if (!memory->pool->is_guarded || memory->lacks_a_limit) {
+        return;
+    }
+    struct memory_limit *limits = reallocarray(memory->limits, memory->limit_count + 1, sizeof *limits);
+    if (!limits) {
+        memory->lacks_a_limit = true;
+        memory->limit_count = 0;
+        return;
+    }
+    memory->limits = limits;
+    limits[memory->limit_count++] =
+        (struct memory_limit){memory->command_count, allocation->start, usable, allocation->capacity};
+}
+
+/* An allocation that the graph does not keep may be gone by the time of a replay. */
+static void drop_limits(struct graph_memory *memory, const struct allocation *allocation)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < memory->limit_count; k++) {
+        if (memory->limits[k].start != allocation->start) {
+            memory->limits[count++] = memory->limits[k];
+        }
+    }
+    memory->limit_count = count;
+}
+
 void *graph_memory_take(struct graph_memory *memory, size_t bytes, bool for_library)
 {
     const bool must_match = memory->pool->exact_sizes;
@@ -63,6 +91,7 @@ void *graph_memory_take(struct graph_memory *memory, size_t bytes, bool for_libr
     kept->other_work = graph_memory_other_work;
     push_kept(&memory->in_use, kept);
     pool_reuse(memory->pool, kept->allocation, bytes);
+    add_limit(memory, kept->allocation, pool_usable_bytes(bytes));
     return kept->allocation->start;
 }
 
@@ -71,6 +100,7 @@ rq_status graph_memory_adopt(struct graph_memory *memory, void *pointer, bool fo
     RQ_TRY(start_keeping(memory, pointer, &memory->in_use, error));
     memory->in_use->other_work = graph_memory_other_work;
     memory->in_use->is_librarys = for_library;
+    add_limit(memory, memory->in_use->allocation, pool_usable_bytes(memory->in_use->allocation->size));
     return RQ_OK;
 }
 
@@ -82,10 +112,12 @@ rq_status graph_memory_give(struct graph_memory *memory, void *pointer, rq_error
     }
     if (!*link) {
         RQ_TRY(start_keeping(memory, pointer, &memory->held, error));
+        add_limit(memory, memory->held->allocation, 0);
         return pool_give(memory->pool, memory->strand, pointer, error);
     }
     RQ_TRY(pool_give(memory->pool, memory->strand, pointer, error));
     struct kept_allocation *kept = unlink_kept(link);
+    add_limit(memory, kept->allocation, 0);
     if (!kept->is_librarys && kept->other_work != graph_memory_other_work) {
         push_kept(&memory->held, kept);
         return RQ_OK;
@@ -103,7 +135,21 @@ void graph_memory_finish(struct graph_memory *memory)
         if (memory->in_use->reused_after > 0) {
             push_kept(&memory->held, unlink_kept(&memory->in_use));
         } else {
+            drop_limits(memory, memory->in_use->allocation);
             let_go_of(memory, &memory->in_use);
+        }
+    }
+}
+
+/* Between replays, other queues may use all that holds its last user's data. */
+void graph_memory_end_limits(struct graph_memory *memory)
+{
+    const struct kept_allocation *lists[] = {memory->scratch, memory->held};
+    for (size_t k = 0; k < sizeof lists / sizeof *lists; k++) {
+        for (const struct kept_allocation *kept = lists[k]; kept; kept = kept->next) {
+            if (lists[k] == memory->held || kept->reused_after == 0) {
+                add_limit(memory, kept->allocation, pool_usable_bytes(kept->allocation->size));
+            }
         }
     }
 }
@@ -116,5 +162,6 @@ void graph_memory_release(struct graph_memory *memory)
             let_go_of(memory, lists[k]);
         }
     }
+    free(memory->limits);
     pool_shed_without_waiting(memory->pool);
 }

@@ -20,6 +20,13 @@ struct kept_allocation {
     struct kept_allocation *next;
 };
 
+/* For a guarded pool: from a point of each replay on, only so many of an allocation's bytes are in use. */
+struct memory_limit {
+    size_t after; /* The commands until then. */
+    char *start;
+    size_t usable, capacity;
+};
+
 /* Guarded by the lock of the stream whose commands go into the graph. */
 struct graph_memory {
     struct pool *pool;
@@ -28,6 +35,9 @@ struct graph_memory {
     struct kept_allocation *in_use;  /* Device memory that it allocated and has not freed. */
     struct kept_allocation *scratch; /* Such memory that is free for its next command. */
     struct kept_allocation *held;    /* All else that was freed. */
+    struct memory_limit *limits;     /* In order. */
+    size_t limit_count;
+    bool lacks_a_limit; /* There was no memory for one, so the graph has to do without all. */
 };
 
 /* How many recordings the process has under way, and how many commands and replays it has issued during any. */
@@ -53,6 +63,9 @@ rq_status graph_memory_give(struct graph_memory *memory, void *pointer, rq_error
 
 /* When the graph is whole: leaves what is still in use to its user, unless the graph has also had it as scratch. */
 void graph_memory_finish(struct graph_memory *memory);
+
+/* When it frees nothing more: adds the limits that hold between replays. */
+void graph_memory_end_limits(struct graph_memory *memory);
 
 /* When no replay uses it any more: gives all that was freed to the pool. */
 void graph_memory_release(struct graph_memory *memory);

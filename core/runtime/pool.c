@@ -7,6 +7,9 @@
 #define ALIGNMENT ((size_t)256)
 #define LARGEST_ALLOCATION (SIZE_MAX / 4)
 
+/* In a guarded pool, how many later allocations of a size are freed before one that work may still use is given out. */
+#define GUARDED_DELAY 2
+
 /* Eight sizes to each doubling, so that near sizes share allocations and at most an eighth is wasted. */
 static size_t size_class(size_t bytes)
 {
@@ -17,8 +20,7 @@ static size_t size_class(size_t bytes)
 
 static size_t capacity_for(const struct pool *pool, size_t bytes)
 {
-    bytes += bytes == 0;
-    return pool->exact_sizes ? bytes : size_class(bytes);
+    return pool->exact_sizes ? pool_usable_bytes(bytes) : size_class(pool_usable_bytes(bytes));
 }
 
 static struct allocation_list *bucket_of(struct pool *pool, rq_memory_kind kind, size_t capacity)
@@ -134,6 +136,7 @@ void pool_create(struct pool *pool, const struct device *device, struct strands 
     pool->device = device;
     pool->strands = strands;
     pool->exact_sizes = device->runtime->flags & RQ_RUNTIME_EXACT_SIZES;
+    pool->is_guarded = device->runtime->limit_memory != NULL;
     pool->limit = device->info.total_memory / 4 / (uint64_t)device_sharing_ranks(device);
     TAILQ_INIT(&pool->idle);
     for (size_t k = 0; k < POOL_BUCKETS; k++) {
@@ -167,7 +170,7 @@ static rq_status check_request(rq_memory_kind kind, size_t bytes, rq_error *erro
 static rq_status ask_plugin(struct pool *pool, struct allocation *allocation, rq_error *error)
 {
     const struct device *device = pool->device;
-    const size_t least = allocation->size + (allocation->size == 0);
+    const size_t least = pool_usable_bytes(allocation->size);
     void *start = NULL;
     rq_status status = device->runtime->allocate(device->handle, allocation->kind, allocation->capacity, &start, error);
     if (status == RQ_ERROR_OUT_OF_MEMORY && (pool_trim(pool) || allocation->capacity > least)) {
@@ -215,7 +218,7 @@ static rq_status add_allocation(struct pool *pool, rq_memory_kind kind, size_t b
 rq_status pool_allocate(struct pool *pool, rq_memory_kind kind, size_t bytes, void **out, rq_error *error)
 {
     RQ_TRY(check_request(kind, bytes, error));
-    return add_allocation(pool, kind, bytes, bytes + (bytes == 0), out, error);
+    return add_allocation(pool, kind, bytes, pool_usable_bytes(bytes), out, error);
 }
 
 /* Needs the lock. */
@@ -228,14 +231,18 @@ static inline void *hand_out(struct pool *pool, struct allocation *allocation, s
     return allocation->start;
 }
 
+static bool fits(const struct pool *pool, const struct allocation *idle, rq_memory_kind kind, size_t bytes)
+{
+    return idle->kind == kind && idle->capacity >= bytes && idle->capacity <= capacity_for(pool, bytes);
+}
+
 /* If allocations fit but none is ready, `busy` gets the last use of the oldest. Needs the lock. */
 static void *take_idle(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes,
                        struct mark *busy)
 {
-    const size_t capacity = capacity_for(pool, bytes);
-    for (struct allocation *allocation = TAILQ_FIRST(bucket_of(pool, kind, capacity)); allocation;
+    for (struct allocation *allocation = TAILQ_FIRST(bucket_of(pool, kind, capacity_for(pool, bytes))); allocation;
          allocation = TAILQ_NEXT(allocation, by_size)) {
-        if (allocation->kind != kind || allocation->capacity < bytes || allocation->capacity > capacity) {
+        if (!fits(pool, allocation, kind, bytes)) {
             continue;
         }
         if (strands_have_passed(pool->strands, allocation->last_use, user)) {
@@ -262,6 +269,64 @@ RARE static rq_status search_or_add(struct pool *pool, const struct strand *user
     return *out ? RQ_OK : add_allocation(pool, kind, bytes, capacity_for(pool, bytes), out, error);
 }
 
+/* Tells the plugin which bytes are in use after a strand's work so far. A strand that is gone has finished it. */
+static void limit_in_order(struct pool *pool, uint64_t number, const struct allocation *allocation, size_t usable)
+{
+    const IRunnerRuntime *runtime = pool->device->runtime;
+    struct strand *strand = strands_borrow(pool->strands, number);
+    if (!strand) {
+        runtime->limit_memory(NULL, allocation->start, usable, allocation->capacity);
+        return;
+    }
+    call_lock_acquire(&strand->stream.lock);
+    runtime->limit_memory(strand->stream.handle, allocation->start, usable, allocation->capacity);
+    call_lock_release(&strand->stream.lock);
+    strands_give_back(pool->strands, strand);
+}
+
+/* The oldest that fits and is ready, if no work uses it any more or it has waited its turn. Needs the lock. */
+static struct allocation *find_stale(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes)
+{
+    struct allocation *found = NULL;
+    size_t newer = 0;
+    for (struct allocation *allocation = TAILQ_FIRST(bucket_of(pool, kind, capacity_for(pool, bytes))); allocation;
+         allocation = TAILQ_NEXT(allocation, by_size)) {
+        if (fits(pool, allocation, kind, bytes) &&
+            strands_have_passed(pool->strands, allocation->last_use, newer++ < GUARDED_DELAY ? NULL : user)) {
+            found = allocation;
+        }
+    }
+    return found;
+}
+
+/* Where it can, it trades an idle allocation for a new one, and leaves the old address to the plugin's quarantine. */
+RARE static rq_status take_guarded(struct pool *pool, const struct strand *user, rq_memory_kind kind, size_t bytes,
+                                   void **out, rq_error *error)
+{
+    brief_lock_acquire(&pool->strands->lock);
+    struct allocation *stale = find_stale(pool, user, kind, bytes);
+    const bool leaves = stale && strands_have_passed(pool->strands, stale->last_use, NULL);
+    if (leaves) {
+        end_idleness(pool, stale);
+        forget_allocation(pool, stale);
+    } else if (stale) {
+        *out = hand_out(pool, stale, bytes);
+    }
+    brief_lock_release(&pool->strands->lock);
+    if (leaves) {
+        return_to_plugin(pool, stale);
+    }
+    if (leaves || !stale) {
+        RQ_TRY(add_allocation(pool, kind, bytes, capacity_for(pool, bytes), out, error));
+    }
+
+    brief_lock_acquire(&pool->strands->lock);
+    const struct allocation *taken = find_allocation(pool, *out);
+    brief_lock_release(&pool->strands->lock);
+    limit_in_order(pool, stale && !leaves ? user->number : 0, taken, pool_usable_bytes(bytes));
+    return RQ_OK;
+}
+
 /* Whether a search would end at once at this allocation, as it does for a loop's temporary. Needs the lock. */
 static bool is_asked_for_again(const struct allocation *last, const struct strand *user, rq_memory_kind kind,
                                size_t bytes)
@@ -274,6 +339,9 @@ rq_status pool_take(struct pool *pool, const struct strand *user, rq_memory_kind
                     rq_error *error)
 {
     RQ_TRY(check_request(kind, bytes, error));
+    if (pool->is_guarded) {
+        return take_guarded(pool, user, kind, bytes, out, error);
+    }
     brief_lock_acquire(&pool->strands->lock);
     if (!is_asked_for_again(pool->last_taken, user, kind, bytes)) {
         return search_or_add(pool, user, kind, bytes, out, error);
@@ -330,12 +398,29 @@ rq_status pool_free(struct pool *pool, void *pointer, rq_error *error)
     return RQ_OK;
 }
 
+/* Comes before make_idle, since the allocation's next user may be another thread. Lets go of the lock meanwhile. */
+RARE static void forbid_use(struct pool *pool, struct allocation *allocation, uint64_t strand)
+{
+    hold_for_graphs(allocation, strand); /* So that it cannot be freed again. */
+    brief_lock_release(&pool->strands->lock);
+    limit_in_order(pool, strand, allocation, 0);
+    brief_lock_acquire(&pool->strands->lock);
+}
+
+static inline void give_to_idle(struct pool *pool, struct allocation *allocation, uint64_t strand)
+{
+    if (pool->is_guarded) {
+        forbid_use(pool, allocation, strand);
+    }
+    make_idle(pool, allocation, strand);
+}
+
 rq_status pool_give(struct pool *pool, uint64_t strand, void *pointer, rq_error *error)
 {
     brief_lock_acquire(&pool->strands->lock);
     struct allocation *allocation = find_to_free(pool, pointer, error);
     if (allocation && allocation->keepers == 0) {
-        make_idle(pool, allocation, strand);
+        give_to_idle(pool, allocation, strand);
     } else if (allocation) {
         hold_for_graphs(allocation, strand);
     }
@@ -359,7 +444,7 @@ void pool_let_go(struct pool *pool, struct allocation *allocation)
 {
     brief_lock_acquire(&pool->strands->lock);
     if (--allocation->keepers == 0 && allocation->state != ALLOCATION_IN_USE) {
-        make_idle(pool, allocation, allocation->last_use.strand);
+        give_to_idle(pool, allocation, allocation->last_use.strand);
     }
     brief_lock_release(&pool->strands->lock);
 }
@@ -371,6 +456,9 @@ void pool_reuse(struct pool *pool, struct allocation *allocation, size_t bytes)
     allocation->size = bytes;
     allocation->state = ALLOCATION_IN_USE;
     brief_lock_release(&pool->strands->lock);
+    if (pool->is_guarded) {
+        limit_in_order(pool, 0, allocation, pool_usable_bytes(bytes));
+    }
 }
 
 void pool_note_shared_scratch(struct pool *pool, struct allocation *allocation)

@@ -3,6 +3,9 @@
  *
  * A freed allocation is idle at once, with a mark for the work that may still use it. It goes to a strand that is
  * ordered after that mark. When the idle bytes pass the limit, the oldest go back to the plugin.
+ *
+ * A plugin that has `limit_memory` looks for mistakes. It is told which bytes are in use, and the pool puts off giving
+ * an address to a new user, after which nobody could tell the old one's accesses from the new one's.
  */
 #ifndef RUNQ_CORE_POOL_H
 #define RUNQ_CORE_POOL_H
@@ -41,6 +44,7 @@ struct pool {
     const struct device *device;
     struct strands *strands;
     bool exact_sizes;                             /* The plugin's RQ_RUNTIME_EXACT_SIZES. */
+    bool is_guarded;                              /* It has `limit_memory`. */
     void *allocations;                            /* A tsearch tree, by address. */
     struct allocation_list buckets[POOL_BUCKETS]; /* The idle ones by kind and size, newest first ... */
     struct allocation_list idle;                  /* ... and all of them, oldest first. */
@@ -75,7 +79,10 @@ rq_status pool_take(struct pool *pool, const struct strand *user, rq_memory_kind
 /* Waits for every strand, then gives the allocation back to the plugin, unless a graph keeps it. */
 rq_status pool_free(struct pool *pool, void *pointer, rq_error *error);
 
-/* Makes an allocation idle from the present end of a strand's work, unless a graph keeps it. */
+/*
+ * Makes an allocation idle from the present end of a strand's work, unless a graph keeps it. Only then may the caller
+ * have a stream's lock.
+ */
 rq_status pool_give(struct pool *pool, uint64_t strand, void *pointer, rq_error *error);
 
 /* Keeps an allocation that is in use from becoming idle, or going back to the plugin, until pool_let_go. */
@@ -117,6 +124,12 @@ static inline bool pool_makes_room(struct pool *pool, rq_status status)
 
 /* Looks an address up. */
 struct place pool_locate(struct pool *pool, const void *pointer);
+
+/* The bytes that a user of that many may touch. */
+static inline size_t pool_usable_bytes(size_t bytes)
+{
+    return bytes + (bytes == 0);
+}
 
 /* Fills in `allocated` and `pooled`. */
 void pool_measure(struct pool *pool, rq_memory_usage *usage);
