@@ -1,3 +1,15 @@
+set(include_dir "${PROJECT_SOURCE_DIR}/core/include")
+set(here "${CMAKE_CURRENT_SOURCE_DIR}")
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${include_dir}/*.h")
+add_custom_command(OUTPUT header.c
+  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=header.c "-DINPUT=${here}/watched_code.h" "-DINCLUDE_DIR=${include_dir}"
+          "-DMAKERS=$<TARGET_FILE:runq_frontend>;${here}/compile.c" -P "${here}/embed.cmake"
+  DEPENDS embed.cmake watched_code.h hooks.h compile.c runq_frontend ${headers}
+  COMMENT "Embedding the header of watched code" VERBATIM)
+
 runq_own_plugin(check
-  arguments.c cooperative.c event.c fault.c fence.c finding.c kernel.c memory.c reduce_memory.c runtime.c schedule.c
-  stream.c ../host/cgroup.c)
+  actor.c arguments.c compile.c compiler.c cooperative.c event.c fault.c fence.c finding.c kernel.c memory.c module.c
+  race.c reduce_memory.c report.c runtime.c schedule.c shadow.c stream.c watch.c ../host/cgroup.c
+  "${CMAKE_CURRENT_BINARY_DIR}/header.c")
+target_include_directories(runq_check PRIVATE .)
+target_link_libraries(runq_check PRIVATE runq_frontend)

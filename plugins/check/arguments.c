@@ -1,11 +1,10 @@
 #include "arguments.h"
 
 #include "finding.h"
+#include "kernel.h"
 #include "memory.h"
 
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 static char *word_at(const rq_launch *launch, const rq_parameter_info *parameter, size_t index)
 {
@@ -19,6 +18,31 @@ static size_t word_count(const rq_parameter_info *parameter)
 {
     const bool holds_pointers = parameter->kind != RQ_PARAMETER_LOCAL && parameter->alignment >= _Alignof(void *);
     return holds_pointers ? parameter->size / sizeof(void *) : 0;
+}
+
+static bool is_sum(const rq_parameter_info *parameter)
+{
+    return parameter->flags & RQ_PARAMETER_IS_ARRAY_SUM;
+}
+
+rq_array arguments_array(const rq_launch *launch, const rq_parameter_info *sum)
+{
+    rq_array array;
+    memcpy(&array, (const char *)launch->arguments + sum->offset, sizeof array);
+    return array;
+}
+
+const rq_parameter_info *arguments_find_sum(const rq_launch *launch, const void *start, size_t bytes)
+{
+    for (uint32_t k = 0; k < launch->info->parameter_count; k++) {
+        const rq_parameter_info *parameter = &launch->info->parameters[k];
+        const rq_array array = is_sum(parameter) ? arguments_array(launch, parameter) : (rq_array){0};
+        const uintptr_t first = (uintptr_t)array.items, end = first + (size_t)array.length * parameter->item_size;
+        if (first < end && (uintptr_t)start < end && first < (uintptr_t)start + bytes) {
+            return parameter;
+        }
+    }
+    return NULL;
 }
 
 rq_status arguments_check_span(const char *user, const void *start, size_t bytes, rq_error *error)
@@ -38,27 +62,20 @@ rq_status arguments_check_span(const char *user, const void *start, size_t bytes
     return finding_refuse(error, "%s %s", user, memory_describe(&memory, wrong).text);
 }
 
-static bool is_mapped(char *address)
-{
-    unsigned char is_resident;
-    return mincore(address - (uintptr_t)address % (uintptr_t)sysconf(_SC_PAGESIZE), 1, &is_resident) == 0;
-}
-
 /* A pointer that is just outside its allocation, or in no memory at all, does no harm until the kernel follows it. */
 static rq_status check_pointer(const rq_launch *launch, const rq_parameter_info *parameter, rq_error *error)
 {
     char *pointer = word_at(launch, parameter, 0);
     allocation memory;
     if (memory_find(pointer, &memory)) {
+        memory.freed |= memory.will_be_pooled; /* The launch comes after the commands that have been issued. */
         return memory.freed ? finding_refuse(error, "kernel '%s': parameter '%s' points to %s", launch->info->name,
                                              parameter->name, memory_describe(&memory, pointer).text)
                             : RQ_OK;
     }
-    if (pointer && is_mapped(pointer)) {
-        return finding_refuse(error,
-                              "kernel '%s': parameter '%s' (%p) points to ordinary host memory, such as malloc's or "
-                              "the stack, which a GPU cannot reach; allocate it with rq_alloc",
-                              launch->info->name, parameter->name, (void *)pointer);
+    if (pointer && memory_is_mapped(pointer)) {
+        return finding_refuse(error, "kernel '%s': parameter '%s' (%p) points to " ORDINARY_MEMORY, launch->info->name,
+                              parameter->name, (void *)pointer);
     }
     return RQ_OK;
 }
@@ -67,7 +84,8 @@ rq_status arguments_check_launch(const rq_launch *launch, rq_error *error)
 {
     for (uint32_t k = 0; k < launch->info->parameter_count; k++) {
         const rq_parameter_info *parameter = &launch->info->parameters[k];
-        if (parameter->kind == RQ_PARAMETER_POINTER) {
+        if (parameter->kind == RQ_PARAMETER_POINTER ||
+            (is_sum(parameter) && arguments_array(launch, parameter).length > 0)) {
             RQ_TRY(check_pointer(launch, parameter, error));
         } else if (parameter->kind == RQ_PARAMETER_REDUCER) {
             char user[256];
@@ -94,6 +112,28 @@ bool arguments_are_whole(const rq_launch *launch, bool has_run)
         }
     }
     return true;
+}
+
+unsigned arguments_risks(const rq_launch *launch, const fence *memory)
+{
+    const unsigned all = (1U << RQ_WATCH_KINDS) - 1;
+    const char *uses = launch->kernel->uses;
+    if (!uses || arguments_find_sum(launch, memory->start, memory->bytes)) {
+        return all;
+    }
+    size_t users = 0, readers = 0, owners = 0;
+    for (uint32_t k = 0; k < launch->info->parameter_count; k++) {
+        const rq_parameter_info *parameter = &launch->info->parameters[k];
+        if (parameter->kind == RQ_PARAMETER_POINTER && fence_compare(memory, word_at(launch, parameter, 0)) == 0) {
+            users++;
+            readers += uses[k] == RQ_WATCH_ONLY_READS;
+            owners += uses[k] == RQ_WATCH_OWN_ITEM;
+        }
+    }
+    if (readers == users) {
+        return all & ~(1U << RQ_WATCH_READ);
+    }
+    return users == 1 && owners == 1 ? 0 : all;
 }
 
 rq_text arguments_name(const rq_launch *launch, const void *address)

@@ -28,6 +28,7 @@ typedef struct block {
 } block;
 
 struct grid {
+    watch *watched;
     const rq_launch *launch;
     rq_host_traps traps;
     int32_t size;
@@ -73,6 +74,7 @@ static void pass_turn(grid *all)
         finding_fail_device("kernel '%s': %d of its %d blocks ended while the others wait at rq_grid_barrier",
                             all->launch->info->name, all->finished, all->size);
     } else if (round_is_over && !all->finished) {
+        watch_start_round(all->watched);
         all->round++;
         all->waiting = 0;
     }
@@ -118,7 +120,7 @@ static void *block_thread(void *data)
     pthread_mutex_unlock(&all->lock);
 
     if (may_run) {
-        const char *stop = kernel_work(all->launch, all->traps, &self->barrier, run_block);
+        const char *stop = kernel_work(all->watched, all->traps, &self->barrier, run_block);
         pthread_mutex_lock(&all->lock);
         if (stop && !all->stop) {
             all->stop = stop;
@@ -152,9 +154,11 @@ static int32_t start_threads(grid *all)
     return started;
 }
 
-const char *cooperative_run(const rq_launch *launch, rq_host_traps traps)
+const char *cooperative_run(watch *watched, rq_host_traps traps)
 {
-    grid all = {.launch = launch,
+    const rq_launch *launch = watched->launch;
+    grid all = {.watched = watched,
+                .launch = launch,
                 .traps = traps,
                 .size = launch->grid.blocks,
                 .lock = PTHREAD_MUTEX_INITIALIZER,

@@ -13,6 +13,7 @@
 typedef struct attempt {
     sigjmp_buf escape;
     fault *out;
+    volatile sig_atomic_t is_breaking;
 } attempt;
 
 /* A signal, and the program's handlers for it. */
@@ -47,7 +48,7 @@ static void report_host_fault(const fault *happened)
     if (happened->signal != SIGSEGV || !memory_find_after_fault(happened->address, &memory)) {
         return;
     }
-    const bool is_off_limits = memory.kind == RQ_MEMORY_DEVICE && !memory.freed;
+    const bool is_off_limits = memory.kind == RQ_MEMORY_DEVICE && !memory.freed && !memory.is_pooled;
     rq_error finding;
     rq_describe(&finding, "the host %s %s%s", happened->verb, memory_describe(&memory, happened->address).text,
                 is_off_limits ? "; only kernels and copies reach device memory: use rq_copy, or RQ_MEMORY_UNIFIED"
@@ -95,6 +96,9 @@ static bool is_a_mistake(const siginfo_t *info)
 
 static void on_signal(int number, siginfo_t *info, void *context)
 {
+    if (current && current->is_breaking) {
+        return;
+    }
     const int saved_errno = errno;
     if (is_a_mistake(info)) {
         const fault happened = {number, info->si_addr, verb_of(context)};
@@ -152,6 +156,13 @@ void fault_abandon(void)
 {
     *current->out = (fault){0};
     siglongjmp(current->escape, 1);
+}
+
+void fault_break(void)
+{
+    current->is_breaking = true;
+    raise(SIGSEGV);
+    fault_abandon();
 }
 
 rq_text fault_describe(const fault *happened)

@@ -20,6 +20,9 @@ bool fault_try(void (*work)(void *data), void *data, fault *out);
 /* Leaves this thread's fault_try at once. */
 _Noreturn void fault_abandon(void);
 
+/* The same after a signal, so that a debugger stops where a hook has found a mistake. */
+_Noreturn void fault_break(void);
+
 /* Says what happened, such as "wrote past the end of allocation 2 ..." or "divided an integer by zero". */
 rq_text fault_describe(const fault *happened);
 

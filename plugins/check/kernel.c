@@ -83,6 +83,8 @@ static void run_pieces(kernel_worker *worker)
 
 static void deliver_results(kernel_worker *worker)
 {
+    watch_start_round(worker->own.whole);
+    actor_pass_barrier(&worker->own.self);
     rq_host_deliver_results(&worker->launch->kernel->code, worker->launch);
 }
 
@@ -99,10 +101,8 @@ static void run_whole_launch(kernel_worker *worker)
 
 static void report_shared_memory(const kernel_worker *worker, const char *verb, const void *address)
 {
-    char name[80];
-    snprintf(name, sizeof name, "its block's shared memory (%zu bytes)", worker->shared_memory.bytes);
     finding_fail_device("kernel '%s' %s %s", worker->launch->info->name, verb,
-                        fence_describe(&worker->shared_memory, name, address).text);
+                        memory_describe_shared(&worker->shared_memory, address).text);
 }
 
 static void report_fault(const kernel_worker *worker, const fault *happened)
@@ -138,9 +138,10 @@ static void stop_worker(rq_host_guard *guard, const char *message)
     fault_abandon();
 }
 
-const char *kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_barrier *barrier,
+const char *kernel_work(watch *watched, rq_host_traps traps, rq_host_barrier *barrier,
                         void (*work)(kernel_worker *worker))
 {
+    const rq_launch *launch = watched->launch;
     kernel_worker worker = {.launch = launch, .chunk = rq_host_chunk_of(launch)};
     const bool has_shared_memory = launch->shared_memory_size > 0;
     if (has_shared_memory &&
@@ -153,13 +154,15 @@ const char *kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_ba
     worker.chunk.scramble = launch->count <= MOST_SCRAMBLED_ITERATIONS ? LANE_SCRAMBLE : 0;
 
     fault happened;
-    worker_guard guard = {{stop_worker, rq_host_stack_floor(launch->info)}, NULL};
+    worker_guard guard = {{stop_worker, rq_host_stack_floor(&launch->kernel->info)}, NULL};
     rq_host_set_guard(&launch->kernel->code, launch->info, &guard.base);
     const rq_host_float_mode mode = rq_host_enter_float_mode();
     rq_host_set_traps(traps);
-    if (!fault_try(run_job, &(job){work, &worker}, &happened) && happened.signal) {
+    if (watch_enter(&worker.own, watched, &worker.chunk, &worker.shared_memory) &&
+        !fault_try(run_job, &(job){work, &worker}, &happened) && happened.signal) {
         report_fault(&worker, &happened);
     }
+    watch_leave(&worker.own);
     rq_host_set_traps(0);
     rq_host_leave_float_mode(mode);
     rq_host_set_guard(&launch->kernel->code, launch->info, NULL);
@@ -176,7 +179,7 @@ const char *kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_ba
 
 /* What run_with_partials passes through rq_host_call_with_stack. */
 typedef struct lone_work {
-    const rq_launch *launch;
+    watch *watched;
     rq_host_traps traps;
     void (*work)(kernel_worker *worker);
     const char *stop;
@@ -186,15 +189,16 @@ typedef struct lone_work {
 static void *work_alone(void *data)
 {
     lone_work *task = data;
-    task->stop = kernel_work(task->launch, task->traps, NULL, task->work);
+    task->stop = kernel_work(task->watched, task->traps, NULL, task->work);
     return NULL;
 }
 
-static const char *run_with_partials(const rq_launch *launch, rq_host_traps traps)
+static const char *run_with_partials(watch *watched, rq_host_traps traps)
 {
-    lone_work task = {launch, traps, run_whole_launch, NULL};
+    const rq_launch *launch = watched->launch;
+    lone_work task = {watched, traps, run_whole_launch, NULL};
     if (launch->cooperative && launch->count > 0) {
-        const char *stop = cooperative_run(launch, traps);
+        const char *stop = cooperative_run(watched, traps);
         if (stop || finding_device_status(NULL) != RQ_OK) {
             return stop;
         }
@@ -220,7 +224,9 @@ const char *kernel_run(const rq_launch *launch, rq_host_traps traps)
         finding_fail_device("kernel '%s': no memory for %zu bytes of partial results", launch->info->name, bytes);
         return NULL;
     }
-    const char *stop = run_with_partials(&own, traps);
+    watch watched;
+    const char *stop = watch_begin(&watched, &own, launch->kernel->watched) ? run_with_partials(&watched, traps) : NULL;
+    watch_end(&watched);
     free(own.grid_memory.partials);
     if (finding_device_status(NULL) == RQ_OK) {
         arguments_are_whole(launch, true);

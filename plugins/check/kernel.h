@@ -2,13 +2,16 @@
 #ifndef RUNQ_CHECK_KERNEL_H
 #define RUNQ_CHECK_KERNEL_H
 
-#include "fence.h"
+#include "watch.h"
 
 #include <runq/host_plugin.h>
 
-/* A kernel is its host code. */
+/* A kernel is its watched code, or else its host code. */
 struct rq_device_kernel {
     rq_host_kernel code;
+    const rq_watch_module *watched; /* Or NULL. */
+    const char *uses;               /* As in rq_watch_kernel. */
+    rq_kernel_info info;            /* With the stack of that code. */
     size_t stack_need;
 };
 
@@ -31,13 +34,14 @@ typedef struct kernel_worker {
     const rq_launch *launch;
     rq_host_chunk chunk;
     fence shared_memory; /* All zero if the launch has none. */
+    watcher own;
 } kernel_worker;
 
 /*
  * Calls work(worker) with guarded shared memory and a GPU's arithmetic, and fails the device if it goes wrong. The
  * thread must have the stack that the kernel needs. Returns NULL, or the message with which the kernel stopped.
  */
-const char *kernel_work(const rq_launch *launch, rq_host_traps traps, rq_host_barrier *barrier,
+const char *kernel_work(watch *watched, rq_host_traps traps, rq_host_barrier *barrier,
                         void (*work)(kernel_worker *worker));
 
 #endif

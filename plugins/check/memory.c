@@ -10,6 +10,7 @@
 #include <search.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define ALLOCATION_ALIGNMENT 256
 
@@ -82,7 +83,7 @@ const void *memory_find_damage(const void *address, allocation *out)
 {
     pthread_mutex_lock(&lock);
     const allocation *found = look_up(address);
-    const void *damage = found && !found->freed ? fence_find_damage(&found->fence) : NULL;
+    const void *damage = found && !found->freed && !found->is_pooled ? fence_find_damage(&found->fence) : NULL;
     if (damage) {
         *out = *found;
     }
@@ -96,8 +97,21 @@ rq_text memory_describe(const allocation *memory, const void *address)
     char name[160];
     snprintf(name, sizeof name, "allocation %" PRIu64 " (%zu bytes of %s memory at %p)%s", memory->number,
              memory->fence.bytes, kinds[memory->kind], (void *)memory->fence.start,
-             memory->freed ? " after it was freed" : "");
+             memory->freed || memory->is_pooled ? " after it was freed" : "");
     return fence_describe(&memory->fence, name, address);
+}
+
+rq_text memory_describe_shared(const fence *memory, const void *address)
+{
+    char name[80];
+    snprintf(name, sizeof name, "its block's shared memory (%zu bytes)", memory->bytes);
+    return fence_describe(memory, name, address);
+}
+
+bool memory_is_mapped(void *address)
+{
+    unsigned char is_resident;
+    return mincore((char *)address - (uintptr_t)address % (uintptr_t)sysconf(_SC_PAGESIZE), 1, &is_resident) == 0;
 }
 
 rq_memory_kind memory_pointer_kind(rq_device *device, const void *pointer)
@@ -112,7 +126,7 @@ rq_memory_kind memory_pointer_kind(rq_device *device, const void *pointer)
 static bool protect(const allocation *memory)
 {
     const fence *place = &memory->fence;
-    if (memory->kind != RQ_MEMORY_DEVICE || memory->freed) {
+    if (memory->kind != RQ_MEMORY_DEVICE || memory->freed || memory->is_pooled) {
         return true;
     }
     if (protection_key >= 0) {
@@ -121,12 +135,17 @@ static bool protect(const allocation *memory)
     return mprotect(place->pages, place->page_bytes, threads_in_device ? PROT_READ | PROT_WRITE : PROT_NONE) == 0;
 }
 
+static void fail_to_protect(void)
+{
+    finding_fail_device("cannot change the protection of device memory: %s; try a higher vm.max_map_count",
+                        strerror(errno));
+}
+
 static void protect_node(const void *node, VISIT visit, int depth)
 {
     (void)depth;
     if ((visit == postorder || visit == leaf) && !protect(*(allocation *const *)node)) {
-        finding_fail_device("cannot change the protection of device memory: %s; try a higher vm.max_map_count",
-                            strerror(errno));
+        fail_to_protect();
     }
 }
 
@@ -191,12 +210,60 @@ rq_status memory_start(const rq_core_services *core, rq_error *error)
     return RQ_OK;
 }
 
+/* ---- The pool's blocks, which keep their contents since a graph's next replay may need them ---- */
+
+static void set_pooled(allocation *memory, bool is_pooled)
+{
+    const fence *place = &memory->fence;
+    memory->is_pooled = is_pooled;
+    if (mprotect(place->pages, place->page_bytes, is_pooled ? PROT_NONE : PROT_READ | PROT_WRITE) != 0 ||
+        !protect(memory)) {
+        fail_to_protect();
+    }
+}
+
+bool memory_plan_pooling(void *pointer, bool is_pooled)
+{
+    pthread_mutex_lock(&lock);
+    allocation *memory = look_up(pointer);
+    memory->will_be_pooled = is_pooled && !memory->is_exempt;
+    const bool follows_other = memory->poolings++ > 0;
+    pthread_mutex_unlock(&lock);
+    return follows_other;
+}
+
+void memory_finish_pooling(void *pointer, bool is_pooled)
+{
+    pthread_mutex_lock(&lock);
+    allocation *memory = look_up(pointer);
+    memory->poolings--;
+    if (memory->is_pooled != is_pooled && !memory->is_exempt) {
+        set_pooled(memory, is_pooled);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void memory_exempt_from_pooling(void *pointer)
+{
+    pthread_mutex_lock(&lock);
+    allocation *memory = look_up(pointer);
+    memory->is_exempt = true;
+    memory->will_be_pooled = false;
+    set_pooled(memory, false);
+    pthread_mutex_unlock(&lock);
+}
+
 /* ---- Allocating ---- */
 
 /* Poison makes every page real, so half of the process's memory is left to the host. */
 uint64_t memory_capacity(void)
 {
     return cgroup_own_memory().total / 2;
+}
+
+size_t memory_for_marks(void)
+{
+    return capacity / 2;
 }
 
 static uint64_t unallocated_bytes(void)

@@ -10,6 +10,12 @@ typedef struct allocation {
     rq_memory_kind kind;
     uint64_t number; /* From 1, in the order of allocation. */
     bool freed;
+
+    /* The pool has it, and so nobody may touch it: by the commands that have run, and by those that have been issued.
+     */
+    bool is_pooled, will_be_pooled;
+    bool is_exempt;    /* One of those commands was lost, so neither is ever true again. */
+    unsigned poolings; /* Those that have been issued and have not run. */
 } allocation;
 
 /* Chooses how device memory is kept from the host. Called once, before the rest. */
@@ -18,11 +24,21 @@ rq_status memory_start(const rq_core_services *core, rq_error *error);
 /* The most bytes that can be allocated at once. */
 uint64_t memory_capacity(void);
 
+/* The most that one launch may take to keep track of its accesses. */
+size_t memory_for_marks(void);
+
 /* IRunnerRuntime's entries. */
 rq_status memory_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, void **out, rq_error *error);
 void memory_deallocate(rq_device *device, rq_memory_kind kind, void *pointer, size_t bytes);
 rq_memory_kind memory_pointer_kind(rq_device *device, const void *pointer);
 rq_status memory_free_bytes(rq_device *device, uint64_t *bytes, rq_error *error);
+
+/* A command that moves an allocation into or out of the pool is issued. Returns whether another has yet to run. */
+bool memory_plan_pooling(void *pointer, bool is_pooled);
+
+/* That command runs, or else there is no memory to queue it. */
+void memory_finish_pooling(void *pointer, bool is_pooled);
+void memory_exempt_from_pooling(void *pointer);
 
 /* Makes this thread the device, so that it and the threads that it starts can touch device memory. */
 void memory_enter_device(void);
@@ -41,5 +57,15 @@ const void *memory_find_damage(const void *address, allocation *out);
 
 /* Says where an address is, such as "past the end of allocation 2 (800 bytes of ...), at byte 800". */
 rq_text memory_describe(const allocation *memory, const void *address);
+
+/* The same for a block's shared memory. */
+rq_text memory_describe_shared(const fence *memory, const void *address);
+
+/* Whether the process has any memory at an address ... */
+bool memory_is_mapped(void *address);
+
+/* ... and what a finding calls that, if it is in no allocation. */
+#define ORDINARY_MEMORY \
+    "ordinary host memory, such as malloc's or the stack, which a GPU cannot reach; allocate it with rq_alloc"
 
 #endif

@@ -1,13 +1,13 @@
-/* The `check` backend: the CPU, as strict as a GPU. This file has its one device, and loads host code. */
+/* The `check` backend: the CPU, as strict as a GPU. This file has its one device. */
+#include "compile.h"
 #include "cooperative.h"
 #include "fault.h"
-#include "kernel.h"
 #include "memory.h"
+#include "module.h"
 #include "schedule.h"
 #include "tables.h"
 
 #include <runq/host_plugin.h>
-#include <runq/host_stack.h>
 
 #define MULTIPROCESSORS 4
 
@@ -69,27 +69,6 @@ static int32_t rank_image(rq_device *device, const rq_image *image)
     return rq_host_rank_image(device->target, image);
 }
 
-/* A module is the image's array of kernels, which nothing writes to. */
-static rq_status load_module(rq_device *device, const rq_image *image, rq_device_module **out, rq_error *error)
-{
-    (void)device, (void)error;
-    memcpy(out, &image->data, sizeof *out);
-    return RQ_OK;
-}
-
-static rq_status find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
-                             rq_error *error)
-{
-    const rq_device_kernel kernel = {.code = ((const rq_host_kernel *)module)[info->index],
-                                     .stack_need = rq_host_stack_need(info)};
-    *out = malloc(sizeof kernel);
-    if (!*out) {
-        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for the kernel %s", info->name);
-    }
-    **out = kernel;
-    return RQ_OK;
-}
-
 static rq_status check_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, int32_t shared_memory_size,
                                  rq_occupancy *out, rq_error *error)
 {
@@ -111,7 +90,7 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
         .size = sizeof runtime,
         .name = "check",
         .score = 0,
-        .flags = RQ_RUNTIME_EXACT_SIZES,
+        .flags = RQ_RUNTIME_EXACT_SIZES | RQ_RUNTIME_PREFERS_SOURCE,
         .stream = &stream_table,
         .event = &event_table,
         .reduce_memory = &reduce_memory_table,
@@ -120,11 +99,14 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
         .open_device = open_device,
         .allocate = watch_and_allocate,
         .deallocate = memory_deallocate,
+        .limit_memory = stream_limit_memory,
         .pointer_kind = memory_pointer_kind,
         .free_memory = memory_free_bytes,
+        .compile = compile_watched,
+        .compiler_identity = compile_identity,
         .rank_image = rank_image,
-        .load_module = load_module,
-        .find_kernel = find_kernel,
+        .load_module = module_load,
+        .find_kernel = module_find_kernel,
         .occupancy = check_occupancy,
         .plan_launch = rq_host_plan_launch,
         .create_stream = schedule_create_stream,

@@ -3,6 +3,7 @@
 #include "fault.h"
 #include "finding.h"
 #include "kernel.h"
+#include "memory.h"
 #include "schedule.h"
 #include "tables.h"
 
@@ -32,6 +33,12 @@ typedef struct call_command {
     rq_host_function function;
     void *data;
 } call_command;
+
+typedef struct pooling_command {
+    command base;
+    void *pointer;
+    bool is_pooled;
+} pooling_command;
 
 /* Appends a copy of the command's `size` bytes. */
 static rq_status append_copy(rq_stream *stream, const command *work, size_t size, rq_error *error)
@@ -138,6 +145,25 @@ static rq_status call_host_function(rq_stream *stream, rq_host_function function
     RQ_TRY(finding_device_status(error));
     const call_command work = {{.run = run_call, .on_device = false}, function, data};
     return append_copy(stream, &work.base, sizeof work, error);
+}
+
+static void run_pooling(command *self)
+{
+    const pooling_command *work = (const pooling_command *)self;
+    memory_finish_pooling(work->pointer, work->is_pooled);
+}
+
+/* The pool does not round sizes here, so a block is usable as a whole or not at all. */
+void stream_limit_memory(rq_stream *stream, void *pointer, size_t usable, size_t bytes)
+{
+    (void)bytes;
+    const pooling_command work = {{.run = run_pooling, .on_device = true}, pointer, usable == 0};
+    const bool follows_other = memory_plan_pooling(pointer, work.is_pooled);
+    if (!stream || !(work.is_pooled || follows_other)) {
+        memory_finish_pooling(pointer, work.is_pooled);
+    } else if (append_copy(stream, &work.base, sizeof work, NULL) != RQ_OK) {
+        memory_exempt_from_pooling(pointer);
+    }
 }
 
 const IRunQueueStream stream_table = {

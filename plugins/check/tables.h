@@ -9,6 +9,7 @@ extern const rq_core_services *check_core;
 
 /* stream.c */
 extern const IRunQueueStream stream_table;
+void stream_limit_memory(rq_stream *stream, void *pointer, size_t usable, size_t bytes);
 
 /* event.c */
 extern const IRunQueueEvent event_table;

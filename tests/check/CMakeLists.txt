@@ -10,6 +10,27 @@ set_target_properties(check_mistakes PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJ
 runq_add_test(test_check_findings test_findings.c)
 add_dependencies(test_check_findings check_mistakes)
 
+# The same mistakes for AddressSanitizer, which a compiler may lack and which does not mix with ThreadSanitizer.
+include(CheckLinkerFlag)
+check_linker_flag(C -fsanitize=address RUNQ_LINKS_ADDRESS_SANITIZER)
+if(RUNQ_LINKS_ADDRESS_SANITIZER)
+  add_executable(sanitized_mistakes mistakes.c)
+  target_compile_options(sanitized_mistakes PRIVATE -fsanitize=address)
+  target_link_options(sanitized_mistakes PRIVATE -fsanitize=address)
+  runq_add_kernels(sanitized_mistakes mistakes.rq.c TARGETS none OPTIONS -O0)
+  target_link_libraries(sanitized_mistakes PRIVATE Threads::Threads)
+  set_target_properties(sanitized_mistakes PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  add_dependencies(test_check_findings sanitized_mistakes)
+endif()
+
+add_executable(check_races races.c)
+# gcc takes an RQ_LOCAL variable for one thread's own, and so for unset where another thread has set it.
+runq_add_kernels(check_races races.rq.c TARGETS none OPTIONS -Wno-uninitialized)
+set_target_properties(check_races PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+
+runq_add_test(test_check_races test_races.c)
+add_dependencies(test_check_races check_races)
+
 # The quick run, which every build has, leaves out the largest sizes.
 add_test(NAME conformance_check_whole COMMAND runq-conformance check)
 set_tests_properties(conformance_check_whole PROPERTIES LABELS slow TIMEOUT 1200)

@@ -170,6 +170,29 @@ static void stack_pointer(void)
     RQ_CHECK(rq_queue_barrier(queue));
 }
 
+static void malloc_pointer_in_struct(void)
+{
+    static double *items;
+    double total;
+    items = calloc(RAGGED, sizeof *items);
+    RQ_CHECK(sum_span_launch(queue, rq_range1(RAGGED), (span){RAGGED, items}, &total));
+}
+
+static void stack_pointer_in_struct(void)
+{
+    double items[4];
+    RQ_CHECK(fill_span_launch(queue, rq_range1(4), (span){4, items}));
+    RQ_CHECK(rq_queue_barrier(queue));
+}
+
+static void global_pointer_in_table(void)
+{
+    static double row[4];
+    double **rows = allocate(RQ_MEMORY_UNIFIED, sizeof *rows);
+    rows[0] = row;
+    RQ_CHECK(fill_first_row_launch(queue, rq_range1(4), rows));
+}
+
 static void wild_pointer(void)
 {
     RQ_CHECK(fill_launch(queue, rq_range1(1), 2, (double *)0x1000));
@@ -219,6 +242,95 @@ static void missed_grid_barrier(void)
 static void fault_before_grid_barrier(void)
 {
     meet_on(4, doubles(ALIGNED) + ALIGNED - 3);
+}
+
+/* ---- The pool ---- */
+
+static double *pooled(rq_memory_kind kind)
+{
+    double *x = rq_alloc_async(queue, kind, RAGGED * sizeof *x);
+    RQ_CHECK(x ? fill_launch(queue, rq_range1(RAGGED), 2, x) : rq_last_status());
+    return x;
+}
+
+static double *pooled_and_freed(rq_memory_kind kind)
+{
+    double *x = pooled(kind);
+    RQ_CHECK(rq_free_async(queue, x));
+    return x;
+}
+
+static void pool_overrun(void)
+{
+    for (int k = 0; k < 3; k++) {
+        pooled_and_freed(RQ_MEMORY_DEVICE);
+    }
+    RQ_CHECK(fill_launch(queue, rq_range1(RAGGED + 1), 2, pooled(RQ_MEMORY_DEVICE)));
+}
+
+static void pool_freed_pointer(void)
+{
+    RQ_CHECK(fill_launch(queue, rq_range1(1), 2, pooled_and_freed(RQ_MEMORY_DEVICE)));
+}
+
+static void pool_freed_pointer_in_struct(void)
+{
+    RQ_CHECK(fill_span_launch(queue, rq_range1(1), (span){RAGGED, pooled_and_freed(RQ_MEMORY_DEVICE)}));
+}
+
+static void pool_stale_pointer(void)
+{
+    double *stale = pooled_and_freed(RQ_MEMORY_DEVICE);
+    pooled_and_freed(RQ_MEMORY_DEVICE);
+    RQ_CHECK(rq_queue_barrier(queue));
+    pooled(RQ_MEMORY_DEVICE);
+    RQ_CHECK(fill_launch(queue, rq_range1(1), 2, stale));
+}
+
+static void pool_host_read_freed(void)
+{
+    double *x = pooled_and_freed(RQ_MEMORY_PINNED);
+    RQ_CHECK(rq_queue_barrier(queue));
+    print_fourth(x);
+}
+
+static void replay(rq_graph *graph)
+{
+    RQ_CHECK(rq_graph_launch(graph, queue));
+    RQ_CHECK(rq_graph_launch(graph, queue));
+    rq_graph_destroy(graph);
+}
+
+static void end_and_replay(void)
+{
+    rq_graph *graph;
+    RQ_CHECK(rq_graph_end(queue, &graph));
+    replay(graph);
+}
+
+static void scratch_overrun(void)
+{
+    RQ_CHECK(rq_graph_begin(queue));
+    pooled_and_freed(RQ_MEMORY_DEVICE);
+    double *x = pooled(RQ_MEMORY_DEVICE);
+    RQ_CHECK(fill_launch(queue, rq_range1(RAGGED + 1), 2, x));
+    RQ_CHECK(rq_free_async(queue, x));
+    end_and_replay();
+}
+
+static void scratch_freed(void)
+{
+    RQ_CHECK(rq_graph_begin(queue));
+    pool_freed_pointer_in_struct();
+    end_and_replay();
+}
+
+static void scratch_after_its_graph(void)
+{
+    RQ_CHECK(rq_graph_begin(queue));
+    double *x = pooled_and_freed(RQ_MEMORY_DEVICE);
+    end_and_replay();
+    RQ_CHECK(fill_span_launch(queue, rq_range1(1), (span){RAGGED, x}));
 }
 
 /* ---- Copies ---- */
@@ -309,6 +421,18 @@ static void none(void)
     RQ_CHECK(sum_launch(queue, rq_range1(RAGGED), x, &total));
     printf("%g\n", total);
     rq_free(runner, x);
+
+    for (int k = 0; k < 8; k++) {
+        pooled_and_freed(RQ_MEMORY_DEVICE);
+    }
+    RQ_CHECK(rq_graph_begin(queue));
+    void *unused = rq_alloc_async(queue, RQ_MEMORY_DEVICE, 1);
+    pooled_and_freed(RQ_MEMORY_DEVICE);
+    pooled_and_freed(RQ_MEMORY_DEVICE);
+    rq_graph *graph;
+    RQ_CHECK(rq_graph_end(queue, &graph));
+    rq_free(runner, unused);
+    replay(graph);
 }
 
 #define MISTAKE(name) {#name, name},
@@ -325,6 +449,9 @@ static const struct {
     MISTAKE(shared_overrun_into_guard) MISTAKE(shared_overrun_into_slack) MISTAKE(missed_grid_barrier)
     MISTAKE(fault_before_grid_barrier) MISTAKE(copy_from_freed) MISTAKE(copy_from_nowhere) MISTAKE(foreign_fault)
     MISTAKE(sent_signal) MISTAKE(earlier_handler) MISTAKE(handlers_on_both_sides)
+    MISTAKE(malloc_pointer_in_struct) MISTAKE(stack_pointer_in_struct) MISTAKE(global_pointer_in_table)
+    MISTAKE(pool_overrun) MISTAKE(pool_freed_pointer) MISTAKE(pool_freed_pointer_in_struct) MISTAKE(pool_stale_pointer)
+    MISTAKE(pool_host_read_freed) MISTAKE(scratch_overrun) MISTAKE(scratch_freed) MISTAKE(scratch_after_its_graph)
     MISTAKE(overrun_after_later_handler) MISTAKE(none)
     // clang-format on
 };

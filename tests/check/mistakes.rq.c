@@ -33,6 +33,11 @@ RQ_KERNEL void fill_first_row(rq_index i, double *const *rows)
     rows[0][i] = 1;
 }
 
+RQ_KERNEL void sum_span(rq_index i, span source, rq_sum_f64 *total)
+{
+    rq_combine(total, source.items[i]);
+}
+
 RQ_KERNEL void divide(rq_index i, int divisor, int *x)
 {
     x[i] /= divisor;

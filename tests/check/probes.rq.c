@@ -42,20 +42,6 @@ RQ_KERNEL void peek(rq_block block, int *seen, RQ_LOCAL int *tile)
     }
 }
 
-/* Each block takes its neighbour's number, with or without the barrier that this needs. */
-RQ_KERNEL void pass_round(rq_block block, bool meets, int *numbers, int *taken)
-{
-    RQ_ONCE(block) {
-        numbers[block.index] = (int)block.index + 1;
-    }
-    if (meets) {
-        rq_grid_barrier(block);
-    }
-    RQ_ONCE(block) {
-        taken[block.index] = numbers[(block.index + 1) % block.count];
-    }
-}
-
 /* Spins until all the blocks have started, as only a cooperative launch may. */
 RQ_KERNEL void spin_for_all(rq_block block, int *started)
 {

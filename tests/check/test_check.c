@@ -191,6 +191,17 @@ static void each_block_starts_with_poisoned_shared_memory(void **state)
     assert_memory_equal(seen, ((int[]){-1, -1, -1, -1, -1}), 5 * sizeof *seen);
 }
 
+static void the_pool_puts_off_reusing_an_address(void **state)
+{
+    (void)state;
+    void *taken[4];
+    for (size_t k = 0; k < 4; k++) {
+        taken[k] = rq_alloc_async(queue, RQ_MEMORY_DEVICE, 100);
+        assert_ok(rq_free_async(queue, taken[k]));
+    }
+    assert_true(taken[1] != taken[0] && taken[2] != taken[0] && taken[3] == taken[0]);
+}
+
 static void pointers_that_are_never_followed_are_fine(void **state)
 {
     (void)state;
@@ -288,20 +299,6 @@ static void reductions_have_the_bits_of_the_host_backend(void **state)
     rq_runner_destroy(host);
 }
 
-static void a_missing_grid_barrier_shows(void **state)
-{
-    (void)state;
-    const int right[] = {2, 3, 4, 5, 1};
-    rq_launch_args args = rq_blocks(5, 1);
-    args.cooperative = true;
-    for (int meets = 0; meets < 2; meets++) {
-        int *taken = zeroed_ints(5);
-        assert_ok(pass_round_launch(queue, args, meets, zeroed_ints(5), taken));
-        assert_ok(rq_queue_barrier(queue));
-        assert_int_equal(memcmp(taken, right, sizeof right) == 0, meets);
-    }
-}
-
 static void cooperative_blocks_may_spin_for_each_other(void **state)
 {
     (void)state;
@@ -327,11 +324,11 @@ int main(void)
         on_check(a_child_runs_its_own_copy_of_the_pending_work),
         on_check(fresh_memory_of_every_kind_is_poisoned),
         on_check(each_block_starts_with_poisoned_shared_memory),
+        on_check(the_pool_puts_off_reusing_an_address),
         on_check(pointers_that_are_never_followed_are_fine),
         on_check(the_device_carries_on_after_a_refused_launch),
         on_check(iterations_and_blocks_run_in_a_scrambled_order_that_repeats),
         on_check(reductions_have_the_bits_of_the_host_backend),
-        on_check(a_missing_grid_barrier_shows),
         on_check(cooperative_blocks_may_spin_for_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

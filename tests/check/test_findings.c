@@ -1,32 +1,48 @@
 /* Each program of mistakes.c stops under the check backend, with a message that names its mistake. */
-#include "support.h"
+#include "findings.h"
 
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
+
+static outcome run_with(const char *setting, const char *name, const char *option)
+{
+    /* AddressSanitizer's handler would turn a signal into an exit status. */
+    return run("RUNQ_BACKEND=check", own_cache(), setting, "ASAN_OPTIONS=handle_segv=0", "UBSAN_OPTIONS=handle_segv=0",
+               "timeout", "60", build_path("tests/bin/check_mistakes"), name, option);
+}
 
 static outcome run_mistake(const char *name, const char *option)
 {
-    /* AddressSanitizer's handler would turn a signal into an exit status. */
-    return run("RUNQ_BACKEND=check", "ASAN_OPTIONS=handle_segv=0", "UBSAN_OPTIONS=handle_segv=0", "timeout", "60",
-               build_path("tests/bin/check_mistakes"), name, option);
+    return run_with("RUNQ_JIT=on", name, option);
+}
+
+static outcome run_unwatched(const char *name)
+{
+    return run_with("RUNQ_JIT=off", name, NULL);
 }
 
 /* The finding is one line of stderr, and holds both parts. */
 static void assert_finding(outcome result, const char *start, const char *rest)
 {
-    assert_int_not_equal(result.status, 0);
     assert_null(strstr(result.out, "survived"));
-    assert_contains(result.err, text("runq: check: %s", start));
-    const char *line = strstr(result.err, "runq: check: ");
-    assert_contains(text("%.*s", (int)strcspn(line, "\n"), line), rest);
+    assert_contains(finding_of(result), text("runq: check: %s", start));
+    assert_contains(finding_of(result), rest);
 }
 
 static void assert_found(const char *name, const char *start, const char *rest)
 {
     assert_finding(run_mistake(name, NULL), start, rest);
     assert_finding(run_mistake(name, "--no-keys"), start, rest);
+    assert_finding(run_unwatched(name), start, rest);
+}
+
+/* For what takes watched code, which names the line that holds `code`. */
+static void assert_found_at(const char *name, const char *start, const char *rest, const char *code)
+{
+    const outcome result = run_mistake(name, NULL);
+    assert_finding(result, start, rest);
+    assert_contains(finding_of(result), line_with("mistakes.rq.c", code));
 }
 
 #define FIRST "allocation 1 (8000 bytes of device memory at 0x"
@@ -76,7 +92,8 @@ static void no_likely_value_passes_for_the_canary(void **state)
 {
     (void)state;
     assert_found("overrun_by_increment", "kernel 'increment' wrote past the end of allocation 1 (28 bytes", "'x'");
-    assert_found("overrun_of_both", "kernel 'copy' wrote past the end of allocation 2", "parameter 'to'");
+    assert_finding(run_unwatched("overrun_of_both"), "kernel 'copy' wrote past the end of allocation 2",
+                   "parameter 'to'");
 }
 
 static void other_accesses_out_of_bounds_are_found(void **state)
@@ -84,7 +101,8 @@ static void other_accesses_out_of_bounds_are_found(void **state)
     (void)state;
     assert_found("underrun", "kernel 'fill' wrote before the start of allocation 1 (80 bytes", "at byte -1");
     assert_found("overread", "kernel 'sum' read past the end of " FIRST_ALIGNED, "at byte 8192");
-    assert_found("overrun_through_table", "something wrote past the end of " FIRST, "seen when it was freed");
+    assert_finding(run_unwatched("overrun_through_table"), "something wrote past the end of " FIRST,
+                   "seen when it was freed");
     assert_found("host_overrun", "before kernel 'fill' ran, something wrote past the end of allocation 1", "unified");
 }
 
@@ -93,6 +111,61 @@ static void ordinary_memory_is_refused_by_parameter_name(void **state)
     (void)state;
     assert_found("malloc_pointer", "kernel 'copy': parameter 'to'", "ordinary host memory");
     assert_found("stack_pointer", "kernel 'copy': parameter 'from'", "rq_alloc");
+}
+
+static void watched_code_sees_the_first_wrong_byte_at_its_line(void **state)
+{
+    (void)state;
+    assert_found_at("overrun_of_both", "kernel 'copy' read past the end of " FIRST, "at byte 8000", "to[i] = from[i]");
+    assert_found_at("overrun_through_table", "kernel 'fill_first_row' wrote past the end of " FIRST, "at byte 8000",
+                    "rows[0][i] = 1");
+    assert_found_at("shared_overrun_into_slack", "kernel 'stage' wrote past", "at byte 240", "tile[t] = (double)t");
+}
+
+static void ordinary_memory_is_found_behind_structs_and_stored_pointers(void **state)
+{
+    (void)state;
+    const char *ordinary = "which is ordinary host memory";
+    assert_found_at("malloc_pointer_in_struct", "kernel 'sum_span' read address 0x", ordinary, "source.items[i]");
+    assert_found_at("stack_pointer_in_struct", "kernel 'fill_span' wrote address 0x", ordinary, "target.items[i]");
+    assert_found_at("global_pointer_in_table", "kernel 'fill_first_row' wrote address 0x", ordinary, "rows[0][i]");
+}
+
+static void pooled_blocks_are_guarded(void **state)
+{
+    (void)state;
+    assert_found("pool_overrun", "kernel 'fill' wrote past the end of " FIRST, "at byte 8000");
+    assert_found("pool_freed_pointer", "kernel 'fill': parameter 'x' points to " FIRST, "after it was freed");
+    assert_found("pool_freed_pointer_in_struct", "kernel 'fill_span' wrote " FIRST, "after it was freed");
+    assert_found("pool_stale_pointer", "kernel 'fill': parameter 'x' points to " FIRST, "after it was freed");
+    assert_found("pool_host_read_freed", "the host read allocation 1 (8000 bytes of pinned", "after it was freed");
+}
+
+static void a_graphs_scratch_is_guarded(void **state)
+{
+    (void)state;
+    assert_found("scratch_overrun", "kernel 'fill' wrote past the end of " FIRST, "at byte 8000");
+    assert_found("scratch_freed", "kernel 'fill_span' wrote " FIRST, "after it was freed");
+    assert_found("scratch_after_its_graph", "kernel 'fill_span' wrote " FIRST, "after it was freed");
+}
+
+static void address_sanitizer_sees_the_same_on_the_host_backend(void **state)
+{
+    (void)state;
+    const char *program = build_path("tests/bin/sanitized_mistakes");
+    if (!file_exists(program)) {
+        print_message("this build cannot have AddressSanitizer\n");
+        skip();
+    }
+    const char *const names[] = {"pool_overrun",           "pool_freed_pointer", "pool_stale_pointer",
+                                 "pool_host_read_freed",   "scratch_overrun",    "scratch_freed",
+                                 "scratch_after_its_graph"};
+    for (size_t k = 0; k < sizeof names / sizeof *names; k++) {
+        const outcome result = run("RUNQ_BACKEND=host", "ASAN_OPTIONS=symbolize=0", program, names[k]);
+        assert_contains(result.err, "ERROR: AddressSanitizer: ");
+        assert_contains(result.err, " of size 8 at ");
+    }
+    assert_string_equal(run("RUNQ_BACKEND=host", "RUNQ_THREADS=4", program, "none").out, "1996\nsurvived\n");
 }
 
 static void use_after_free_is_named(void **state)
@@ -163,6 +236,11 @@ int main(void)
         cmocka_unit_test(no_likely_value_passes_for_the_canary),
         cmocka_unit_test(other_accesses_out_of_bounds_are_found),
         cmocka_unit_test(ordinary_memory_is_refused_by_parameter_name),
+        cmocka_unit_test(watched_code_sees_the_first_wrong_byte_at_its_line),
+        cmocka_unit_test(ordinary_memory_is_found_behind_structs_and_stored_pointers),
+        cmocka_unit_test(pooled_blocks_are_guarded),
+        cmocka_unit_test(a_graphs_scratch_is_guarded),
+        cmocka_unit_test(address_sanitizer_sees_the_same_on_the_host_backend),
         cmocka_unit_test(use_after_free_is_named),
         cmocka_unit_test(shared_memory_is_guarded),
         cmocka_unit_test(a_faulting_command_is_an_error_of_the_next_barrier),
