@@ -158,7 +158,7 @@ rq_status compile_watched(const rq_compile_request *request, rq_compile_result *
     }
     result->log = job.said.size > 0 ? strdup(job.said.bytes) : NULL;
     context_release(&job.run);
-    if (status != RQ_OK) {
+    if (status != RQ_OK && status != RQ_ERROR_OUT_OF_MEMORY) {
         module_warn_unwatched(error->message);
     }
     return status;

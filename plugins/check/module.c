@@ -75,7 +75,6 @@ static rq_status load_watched(const rq_image *image, const rq_watch_module **out
         rq_describe(error, "cannot load the code that the C compiler made: %s",
                     is_written ? dlerror() : strerror(errno));
         close(file);
-        module_warn_unwatched(error->message);
         return RQ_ERROR_UNSUPPORTED;
     }
     module->hooks = watch_hooks;
@@ -99,18 +98,19 @@ static void warn_if_compiling_is_off(void)
 rq_status module_load(rq_device *device, const rq_image *image, rq_device_module **out, rq_error *error)
 {
     (void)device;
-    rq_device_module module = {0};
-    if (rq_host_is_code(image)) {
-        warn_if_compiling_is_off();
-        module.host_code = image->data;
-    } else {
-        RQ_TRY(load_watched(image, &module.watched, error));
-    }
-    *out = malloc(sizeof module);
-    if (!*out) {
+    rq_device_module *module = calloc(1, sizeof *module);
+    if (!module) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for a module");
     }
-    **out = module;
+    if (rq_host_is_code(image)) {
+        warn_if_compiling_is_off();
+        module->host_code = image->data;
+    } else if (load_watched(image, &module->watched, error) != RQ_OK) {
+        free(module);
+        module_warn_unwatched(error->message);
+        return RQ_ERROR_UNSUPPORTED;
+    }
+    *out = module;
     return RQ_OK;
 }
 

@@ -2,6 +2,7 @@
 #include "findings.h"
 
 #include <dirent.h>
+#include <sys/stat.h>
 
 #define run_races(...) run("RUNQ_BACKEND=check", own_cache(), __VA_ARGS__)
 
@@ -203,6 +204,16 @@ static void a_module_is_compiled_once_and_leaves_no_temporary_file(void **state)
     }
 }
 
+/* LeakSanitizer, for one, would fail the compiler. */
+static void the_compiler_gets_none_of_the_programs_preloads(void **state)
+{
+    (void)state;
+    const char *compiler = text("%s/fussy", scratch_folder());
+    write_file(compiler, "#!/bin/sh\ntest -z \"${LD_PRELOAD+set}\" && exec cc \"$@\"\n");
+    assert_int_equal(chmod(compiler, 0700), 0);
+    finding_of(run_races("LD_PRELOAD=", text("RUNQ_CC=%s", compiler), program(), "histogram", "--race"));
+}
+
 static void runq_cc_embeds_no_image_for_it(void **state)
 {
     (void)state;
@@ -231,6 +242,7 @@ int main(void)
         cmocka_unit_test(a_large_range_hides_no_race_and_takes_little_memory),
         cmocka_unit_test(with_no_compiler_it_says_so_and_runs_the_kernel),
         cmocka_unit_test(a_module_is_compiled_once_and_leaves_no_temporary_file),
+        cmocka_unit_test(the_compiler_gets_none_of_the_programs_preloads),
         cmocka_unit_test(runq_cc_embeds_no_image_for_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
