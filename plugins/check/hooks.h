@@ -32,8 +32,8 @@ typedef struct rq_watch_hooks {
     void (*pass_fence)(void);
     void (*go_host_only)(void);
     void (*call_library)(uint32_t site);
-    void (*touch)(uint32_t site, rq_watch_kind kind, uintptr_t address, size_t size); /* A write here is an update. */
-    void (*store)(uint32_t site, uintptr_t address, size_t size, const rq_watch_value *value);
+    void (*touch)(uint32_t site, rq_watch_kind kind, void *address, size_t size); /* A write here is an update. */
+    void (*store)(uint32_t site, void *address, size_t size, const rq_watch_value *value);
     void (*miss_array_sum)(uint32_t site, const void *items, rq_index length, rq_index index); /* Does not return. */
 } rq_watch_hooks;
 

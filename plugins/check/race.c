@@ -8,7 +8,7 @@
 typedef struct stretch {
     const touch *whole;
     const shadow_page *page;
-    uintptr_t page_start;
+    const unsigned char *page_start;
     size_t first, end; /* In the page. */
     uint64_t horizon;
     bool is_serial;
@@ -47,7 +47,8 @@ static inline bool follows_all(const actor *self, const stretch *marked, rq_watc
         if (is_live(marked, earlier) && !actor_follows(self, earlier, marked->is_serial)) {
             const size_t shared = cell << others->shift > first ? cell << others->shift : first;
             *found = (race){kind, earlier, marked->page_start + shared};
-            if (kind == RQ_WATCH_READ || kind == RQ_WATCH_WRITE || !actor_follows_atomics(self, found->address)) {
+            if (kind == RQ_WATCH_READ || kind == RQ_WATCH_WRITE ||
+                !actor_follows_atomics(self, (uintptr_t)found->address)) {
                 return false;
             }
         }
@@ -83,9 +84,9 @@ static bool changes(const stretch *marked, size_t first, size_t end)
     if (!value || !value->bytes) {
         return true;
     }
-    const unsigned char *present = (const unsigned char *)marked->whole->address;
+    const unsigned char *present = marked->whole->address;
     const unsigned char *bytes = value->bytes, *mask = value->mask;
-    const size_t start = marked->page_start + first - marked->whole->address;
+    const size_t start = (size_t)(marked->page_start + first - present);
     for (size_t k = start; k < start + end - first; k++) {
         if ((present[k] ^ bytes[value->repeats ? 0 : k]) & (mask ? mask[k] : UINT8_MAX)) {
             return true;
@@ -145,7 +146,7 @@ __attribute__((flatten)) race_outcome race_mark(const actor *self, const marked_
                                                 uint64_t horizon, bool is_serial, race *found)
 {
     stretch marked = {.whole = made, .horizon = horizon, .is_serial = is_serial};
-    for (size_t offset = made->address - memory->start, left = made->size; left > 0;) {
+    for (size_t offset = (size_t)(made->address - memory->start), left = made->size; left > 0;) {
         shadow_page *page = &memory->pages[offset / SHADOW_PAGE_BYTES];
         marked.page = page;
         marked.first = offset % SHADOW_PAGE_BYTES;

@@ -8,7 +8,7 @@
 typedef struct touch {
     rq_watch_kind kind;
     uint32_t site;
-    uintptr_t address;
+    unsigned char *address;
     size_t size;
     const rq_watch_value *value; /* Of a write that does not depend on what was there. Otherwise NULL. */
 } touch;
@@ -17,12 +17,12 @@ typedef struct touch {
 typedef struct race {
     rq_watch_kind kind;
     mark earlier;
-    uintptr_t address; /* The first byte that they share. */
+    const unsigned char *address; /* The first byte that they share. */
 } race;
 
 /* Memory, and where its marks are. */
 typedef struct marked_memory {
-    uintptr_t start;
+    const unsigned char *start;
     shadow_page *pages;
     shadow *marks;
 } marked_memory;

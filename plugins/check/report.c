@@ -30,17 +30,17 @@ static rq_text name_place(const region *touched, const void *address)
 /* An access that crosses or meets an end of the memory is named by the byte just beyond that end. */
 static const void *wrong_byte(const fence *memory, const touch *made)
 {
-    const int64_t offset = fence_offset(memory, (const void *)made->address);
+    const int64_t offset = fence_offset(memory, made->address);
     if (offset < 0 && made->size >= (size_t)-offset) {
         return memory->start - 1;
     }
     const bool crosses_end = (size_t)offset < memory->bytes && made->size > memory->bytes - (size_t)offset;
-    return crosses_end ? memory->start + memory->bytes : (const void *)made->address;
+    return crosses_end ? memory->start + memory->bytes : made->address;
 }
 
 static rq_text name_stray_place(const watcher *own, const touch *made)
 {
-    void *address = (void *)made->address;
+    void *address = made->address;
     region near = own->shared_memory;
     if (!near.memory.fence.pages || fence_compare(&near.memory.fence, address) != 0) {
         near.is_shared_memory = false;
@@ -49,7 +49,7 @@ static rq_text name_stray_place(const watcher *own, const touch *made)
         return name_place(&near, wrong_byte(&near.memory.fence, made));
     }
     rq_text place;
-    snprintf(place.text, sizeof place.text, "address 0x%" PRIxPTR ", which is %s", made->address,
+    snprintf(place.text, sizeof place.text, "address 0x%" PRIxPTR ", which is %s", (uintptr_t)address,
              memory_is_mapped(address) ? ORDINARY_MEMORY : "in no allocation");
     return place;
 }
@@ -58,7 +58,7 @@ void report_stray(const watcher *own, const touch *made)
 {
     const rq_launch *launch = own->whole->launch;
     finding_fail_device("kernel '%s' %s %s%s (%s)", launch->info->name, verbs[made->kind],
-                        name_stray_place(own, made).text, arguments_name(launch, (const void *)made->address).text,
+                        name_stray_place(own, made).text, arguments_name(launch, made->address).text,
                         name_line(own->whole, made->site).text);
 }
 
@@ -107,7 +107,7 @@ static rq_text name_other(const watcher *own, mark other)
 void report_race(const watcher *own, const region *touched, const touch *made, const race *found)
 {
     const watch *whole = own->whole;
-    const void *address = (const void *)found->address;
+    const void *address = found->address;
     finding_fail_device("kernel '%s' has a race on %s: %s %s it (%s), and %s %s it (%s)%s", whole->launch->info->name,
                         name_place(touched, address).text, name_other(own, found->earlier).text, verbs[found->kind],
                         name_line(whole, found->earlier.site).text,
@@ -121,7 +121,7 @@ void report_race_with_sum(const watcher *own, const region *touched, const touch
 {
     const watch *whole = own->whole;
     finding_fail_device("kernel '%s' has a race on %s: %s %s it (%s), and the array sum '%s' may add to it at any time",
-                        whole->launch->info->name, name_place(touched, (const void *)made->address).text,
+                        whole->launch->info->name, name_place(touched, made->address).text,
                         name_actor(whole, own->self.unit, own->self.thread).text, verbs[made->kind],
                         name_line(whole, made->site).text, sum->name);
 }

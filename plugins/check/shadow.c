@@ -81,7 +81,7 @@ static void pack(shadow *all, sheet *packed)
             best_lag = lag;
         }
     }
-    packed->exceptions = best_lag ? take(all, fewest * sizeof(exception)) : NULL;
+    packed->exceptions = best_lag && fewest > 0 ? take(all, fewest * sizeof(exception)) : NULL;
     if (packed->exceptions) {
         packed->lag = best_lag;
         packed->exception_count = find_exceptions(packed, best_lag, fewest, packed->exceptions);

@@ -42,9 +42,9 @@ static void leave_hook(const watcher *own)
 
 /* ---- Regions ---- */
 
-static inline bool holds(const region *asked, uintptr_t address, size_t size)
+static inline bool holds(const region *asked, const void *address, size_t size)
 {
-    const size_t offset = address - (uintptr_t)asked->memory.fence.start, bytes = asked->memory.fence.bytes;
+    const size_t offset = (uintptr_t)address - (uintptr_t)asked->memory.fence.start, bytes = asked->memory.fence.bytes;
     return offset < bytes && size <= bytes - offset;
 }
 
@@ -52,7 +52,7 @@ static bool add_pages(region *added, shadow *marks)
 {
     const fence *memory = &added->memory.fence;
     shadow_page *pages = calloc(memory->bytes / SHADOW_PAGE_BYTES + 1, sizeof *pages);
-    added->marked = (marked_memory){(uintptr_t)memory->start, pages, marks};
+    added->marked = (marked_memory){memory->start, pages, marks};
     return pages != NULL;
 }
 
@@ -75,12 +75,12 @@ static const region *find_region(const watcher *own, const touch *made)
     if (holds(&own->shared_memory, made->address, made->size)) {
         return &own->shared_memory;
     }
-    region wanted = {.memory.fence.start = (unsigned char *)made->address};
+    region wanted = {.memory.fence.start = made->address};
     region *const *node = tfind(&wanted, &whole->regions, compare_regions);
     if (node && holds(*node, made->address, made->size)) {
         return *node;
     }
-    if (module_holds(made->address)) {
+    if (module_holds((uintptr_t)made->address)) {
         return &constants;
     }
     if (!memory_find(wanted.memory.fence.start, &wanted.memory) || wanted.memory.freed || wanted.memory.is_pooled ||
@@ -137,9 +137,9 @@ static void store_ahead(const touch *made)
 {
     const rq_watch_value *value = made->value;
     if (value->repeats) {
-        memset((void *)made->address, *(const unsigned char *)value->bytes, made->size);
+        memset(made->address, *(const unsigned char *)value->bytes, made->size);
     } else if (value->bytes) {
-        memmove((void *)made->address, value->bytes, made->size);
+        memmove(made->address, value->bytes, made->size);
     }
 }
 
@@ -152,7 +152,7 @@ static void go_serial(watcher *own)
 static bool judge(watcher *own, const region *touched, const touch *made)
 {
     if (touched->holds_array_sum && (made->kind == RQ_WATCH_READ || made->kind == RQ_WATCH_WRITE)) {
-        const rq_parameter_info *sum = arguments_find_sum(own->whole->launch, (const void *)made->address, made->size);
+        const rq_parameter_info *sum = arguments_find_sum(own->whole->launch, made->address, made->size);
         if (sum) {
             report_race_with_sum(own, touched, made, sum);
             return false;
@@ -165,7 +165,7 @@ static bool judge(watcher *own, const region *touched, const touch *made)
         return false;
     }
     if (made->kind == RQ_WATCH_ATOMIC || made->kind == RQ_WATCH_ATOMIC_READ) {
-        actor_use_atomic(&own->self, made->address, made->kind == RQ_WATCH_ATOMIC);
+        actor_use_atomic(&own->self, (uintptr_t)made->address, made->kind == RQ_WATCH_ATOMIC);
     } else if (made->value && own->is_cooperative) {
         store_ahead(made);
     }
@@ -190,8 +190,7 @@ static void follow(const region *touched, touch *made)
 }
 
 /* Most accesses are settled here: to an array that cannot race, or to the kernel's own variables. */
-static inline void notice(uint32_t site, rq_watch_kind kind, uintptr_t address, size_t size,
-                          const rq_watch_value *value)
+static inline void notice(uint32_t site, rq_watch_kind kind, void *address, size_t size, const rq_watch_value *value)
 {
     const watcher *own = current;
     const region *touched = own->recent[site % WATCH_RECENT_REGIONS];
@@ -200,17 +199,17 @@ static inline void notice(uint32_t site, rq_watch_kind kind, uintptr_t address, 
         if (touched->risks >> kind & 1) {
             follow(touched, &(touch){kind, site, address, size, value});
         }
-    } else if (address - frame >= own->stack_top - frame && size > 0) {
+    } else if ((uintptr_t)address - frame >= own->stack_top - frame && size > 0) {
         follow(NULL, &(touch){kind, site, address, size, value});
     }
 }
 
-static void touch_memory(uint32_t site, rq_watch_kind kind, uintptr_t address, size_t size)
+static void touch_memory(uint32_t site, rq_watch_kind kind, void *address, size_t size)
 {
     notice(site, kind, address, size, NULL);
 }
 
-static void store_value(uint32_t site, uintptr_t address, size_t size, const rq_watch_value *value)
+static void store_value(uint32_t site, void *address, size_t size, const rq_watch_value *value)
 {
     notice(site, RQ_WATCH_WRITE, address, size, value);
 }

@@ -58,8 +58,8 @@ RQ_FUNCTION bool rq_watch_turn(bool rq_goes_on, rq_index rq_thread, bool rq_then
  * This hook changes nothing that the kernel can see. Told so, the compiler shares loads and products as it does in the
  * host's code, on which depends what it fuses. The two empty statements keep each call, and keep it in its place.
  */
-static __attribute__((const, noinline)) int rq_watch_quietly(uint32_t rq_site, rq_watch_kind rq_kind,
-                                                             uintptr_t rq_address, size_t rq_size)
+static __attribute__((const, noinline)) int rq_watch_quietly(uint32_t rq_site, rq_watch_kind rq_kind, void *rq_address,
+                                                             size_t rq_size)
 {
     rq_watched.hooks.touch(rq_site, rq_kind, rq_address, rq_size);
     int rq_anything;
@@ -68,26 +68,26 @@ static __attribute__((const, noinline)) int rq_watch_quietly(uint32_t rq_site, r
 }
 
 RQ_FUNCTION __attribute__((always_inline)) void rq_watch_touch(uint32_t rq_site, rq_watch_kind rq_kind,
-                                                               uintptr_t rq_address, size_t rq_size)
+                                                               void *rq_address, size_t rq_size)
 {
     __asm__ volatile("" : "+r"(rq_site));
     __asm__ volatile("" : : "r"(rq_watch_quietly(rq_site, rq_kind, rq_address, rq_size)));
 }
 
-#define RQ_WATCH_TOUCH(site, kind, offset, size, pointer)                       \
-    ({                                                                          \
-        const __auto_type rq_watch_pointer = pointer;                           \
-        rq_watch_touch(site, kind, (uintptr_t)rq_watch_pointer + offset, size); \
-        rq_watch_pointer;                                                       \
+#define RQ_WATCH_TOUCH(site, kind, offset, size, pointer)                    \
+    ({                                                                       \
+        const __auto_type rq_watch_pointer = pointer;                        \
+        rq_watch_touch(site, kind, (char *)rq_watch_pointer + offset, size); \
+        rq_watch_pointer;                                                    \
     })
 
-#define RQ_WATCH_STORE(site, offset, significant, pointer, place, value)                          \
-    ({                                                                                            \
-        const __auto_type rq_watch_pointer = pointer;                                             \
-        const __typeof__(place) rq_watch_stored = value, rq_watch_shown = rq_watch_stored;        \
-        rq_watched.hooks.store(site, (uintptr_t)rq_watch_pointer + offset, sizeof rq_watch_shown, \
-                               &(rq_watch_value){(const void *)&rq_watch_shown, significant});    \
-        place = rq_watch_stored;                                                                  \
+#define RQ_WATCH_STORE(site, offset, significant, pointer, place, value)                       \
+    ({                                                                                         \
+        const __auto_type rq_watch_pointer = pointer;                                          \
+        const __typeof__(place) rq_watch_stored = value, rq_watch_shown = rq_watch_stored;     \
+        rq_watched.hooks.store(site, (char *)rq_watch_pointer + offset, sizeof rq_watch_shown, \
+                               &(rq_watch_value){(const void *)&rq_watch_shown, significant}); \
+        place = rq_watch_stored;                                                               \
     })
 
 /* A bit-field has no bytes of its own to show, so the hook comes after the store, and learns if that changed it. */
@@ -97,8 +97,8 @@ RQ_FUNCTION __attribute__((always_inline)) void rq_watch_touch(uint32_t rq_site,
         const __auto_type rq_watch_stored = +(value);                                                      \
         const __auto_type rq_watch_before = +(place);                                                      \
         const __auto_type rq_watch_after = +(place = rq_watch_stored);                                     \
-        const char *const rq_watch_bytes = (const char *)rq_watch_pointer + offset;                        \
-        rq_watched.hooks.store(site, (uintptr_t)rq_watch_bytes, size,                                      \
+        char *const rq_watch_bytes = (char *)rq_watch_pointer + offset;                                    \
+        rq_watched.hooks.store(site, rq_watch_bytes, size,                                                 \
                                &(rq_watch_value){rq_watch_after == rq_watch_before ? rq_watch_bytes : 0}); \
         rq_watch_after;                                                                                    \
     })
@@ -131,14 +131,14 @@ RQ_FUNCTION __attribute__((always_inline)) void rq_watch_touch(uint32_t rq_site,
 
 RQ_FUNCTION void *rq_watch_memcpy(uint32_t rq_site, void *rq_to, const void *rq_from, size_t rq_size)
 {
-    rq_watched.hooks.touch(rq_site, RQ_WATCH_READ, (uintptr_t)rq_from, rq_size);
-    rq_watched.hooks.store(rq_site, (uintptr_t)rq_to, rq_size, &(rq_watch_value){.bytes = rq_from});
+    rq_watched.hooks.touch(rq_site, RQ_WATCH_READ, (void *)rq_from, rq_size);
+    rq_watched.hooks.store(rq_site, rq_to, rq_size, &(rq_watch_value){.bytes = rq_from});
     return __builtin_memcpy(rq_to, rq_from, rq_size);
 }
 
 RQ_FUNCTION void *rq_watch_memset(uint32_t rq_site, void *rq_to, int rq_byte, size_t rq_size)
 {
     const unsigned char rq_shown = (unsigned char)rq_byte;
-    rq_watched.hooks.store(rq_site, (uintptr_t)rq_to, rq_size, &(rq_watch_value){.bytes = &rq_shown, .repeats = true});
+    rq_watched.hooks.store(rq_site, rq_to, rq_size, &(rq_watch_value){.bytes = &rq_shown, .repeats = true});
     return __builtin_memset(rq_to, rq_byte, rq_size);
 }

@@ -31,6 +31,9 @@ set_target_properties(check_races PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT
 runq_add_test(test_check_races test_races.c)
 add_dependencies(test_check_races check_races)
 
+runq_add_test(test_check_shadow test_shadow.c "${PROJECT_SOURCE_DIR}/plugins/check/shadow.c")
+target_include_directories(test_check_shadow PRIVATE "${PROJECT_SOURCE_DIR}/plugins/check")
+
 # The quick run, which every build has, leaves out the largest sizes.
 add_test(NAME conformance_check_whole COMMAND runq-conformance check)
 set_tests_properties(conformance_check_whole PROPERTIES LABELS slow TIMEOUT 1200)

@@ -2,6 +2,7 @@
 #include "findings.h"
 
 #include <dirent.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #define run_races(...) run("RUNQ_BACKEND=check", own_cache(), __VA_ARGS__)
@@ -172,6 +173,7 @@ static void assert_runs_unwatched(const char *setting, const char *reason)
 static void with_no_compiler_it_says_so_and_runs_the_kernel(void **state)
 {
     (void)state;
+    assert_int_equal(unsetenv("RUNQ_CC"), 0);
     assert_runs_unwatched(text("PATH=%s", scratch_folder()), "cannot run the C compiler 'cc': No such file");
     assert_runs_unwatched("RUNQ_CC=false", "the C compiler 'false' failed");
     assert_runs_unwatched("RUNQ_CC=true", "the C compiler 'true' made nothing");
