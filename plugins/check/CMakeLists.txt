@@ -13,3 +13,6 @@ runq_own_plugin(check
   "${CMAKE_CURRENT_BINARY_DIR}/header.c")
 target_include_directories(runq_check PRIVATE .)
 target_link_libraries(runq_check PRIVATE runq_frontend)
+
+# These run for each access of a kernel, where ThreadSanitizer would take minutes. It still sees their lock in actor.c.
+set_source_files_properties(race.c shadow.c watch.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)

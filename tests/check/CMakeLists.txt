@@ -13,7 +13,7 @@ add_dependencies(test_check_findings check_mistakes)
 # The same mistakes for AddressSanitizer, which a compiler may lack and which does not mix with ThreadSanitizer.
 include(CheckLinkerFlag)
 check_linker_flag(C -fsanitize=address RUNQ_LINKS_ADDRESS_SANITIZER)
-if(RUNQ_LINKS_ADDRESS_SANITIZER)
+if(RUNQ_LINKS_ADDRESS_SANITIZER AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize=[^ ]*thread")
   add_executable(sanitized_mistakes mistakes.c)
   target_compile_options(sanitized_mistakes PRIVATE -fsanitize=address)
   target_link_options(sanitized_mistakes PRIVATE -fsanitize=address)

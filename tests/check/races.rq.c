@@ -38,13 +38,9 @@ RQ_KERNEL void half_atomic(rq_index i, bool races, int *x)
 {
     int seen;
     rq_atomic_max(&x[0], (int)i);
-    if (races) {
-        seen = x[0];
-    } else {
 #pragma omp atomic read
-        seen = x[0];
-    }
-    x[1 + i] = seen >= i;
+    seen = x[0];
+    x[1 + i] = races ? x[0] : seen;
 }
 
 RQ_KERNEL void same_value(rq_index i, bool races, int *x)
@@ -162,7 +158,7 @@ RQ_KERNEL void fills(rq_index i, bool races, int *x)
 
 RQ_KERNEL void strings(rq_index i, bool races, int *x)
 {
-    strcpy((char *)x + 4 * i, races ? "abcd" : "abc");
+    strncpy((char *)x + 4 * i, "abc", races ? 5 : 4);
 }
 
 RQ_KERNEL void exponents(rq_index i, bool races, int *x)

@@ -50,7 +50,7 @@ static void iterations_share_a_place_only_through_atomics(void **state)
 {
     (void)state;
     assert_told_apart("histogram", 13, "x[i % 8] += 1");
-    assert_contains(assert_told_apart("half_atomic", 99, "seen = x[0]"), "atomically updated it");
+    assert_contains(assert_told_apart("half_atomic", 99, "races ? x[0] : seen"), "atomically updated it");
     assert_told_apart("shift", 1, "to[i] = from[i] + 1");
     assert_told_apart("bytes", 0x01010101, "x[200] = x[0]");
     assert_told_apart("any_wins", 1, "x[0] = races ? x[1] : 1");
@@ -86,7 +86,7 @@ static void the_library_races_at_the_line_that_calls_it(void **state)
     (void)state;
     assert_told_apart("copies", 1, "memcpy(x + 2 * i");
     assert_told_apart("fills", 0x01010101, "memset(x + i");
-    assert_told_apart("strings", 'a' | 'b' << 8 | 'c' << 16, "strcpy(");
+    assert_told_apart("strings", 'a' | 'b' << 8 | 'c' << 16, "strncpy(");
     assert_told_apart("exponents", 4, "frexp(");
     assert_told_apart("exact_sums", 0, "rq_exact_add(");
 }
@@ -153,7 +153,9 @@ static void a_large_range_hides_no_race_and_takes_little_memory(void **state)
     const char *finding = finding_of(run_races(program(), "far_apart", "--race"));
     assert_contains(finding, text("iteration %d wrote it", (1 << 23) - 1000));
     assert_contains(finding, text("iteration %d read it", (1 << 22) + 12345));
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) /* They keep memory of their own. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    print_message("the memory is not measured, since a sanitizer keeps more of its own\n");
+#else
     assert_string_equal(run_races(program(), "far_apart").out, "0 times\n0\n");
 #endif
 }
