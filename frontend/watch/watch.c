@@ -47,7 +47,7 @@ static expression *number(watcher *state, const token *at, uint64_t value)
 
 static bool is_in_library(const token *at)
 {
-    return same(at->file->path, LIBRARY_FILE);
+    return is_one_of(at->file->path, "runq-library runq-elementary");
 }
 
 /* The library's own lines mean nothing to a user, so they give 0, which stands for the line that called it. */
@@ -200,7 +200,11 @@ static expression *watch_plain_call(watcher *state, expression *call, const symb
     if (callee && callee->is_provided) {
         return watch_provided(state, call, callee);
     }
-    if (is_in_library(call->place) || (callee && !is_in_library(callee->place))) {
+    bool has_pointers = false;
+    for (size_t k = 0; k < call->arguments->count; k++) {
+        has_pointers |= call->arguments->items[k]->type->kind == TYPE_POINTER;
+    }
+    if (!has_pointers || is_in_library(call->place) || (callee && !is_in_library(callee->place))) {
         return call;
     }
     return hook(state, call, "RQ_WATCH_CALLER", site_of(state, call->place), call, NULL);
@@ -238,7 +242,7 @@ static expression *watch_call(watcher *state, const expression *original)
     case ROLE_FOLD:
         return hook(state, call, "RQ_WATCH_COLLECTIVE", call, NULL);
     case ROLE_ON_DEVICE:
-        return hook(state, call, "RQ_WATCH_HOST_ONLY", call, NULL);
+        return is_in_library(call->place) ? call : hook(state, call, "RQ_WATCH_HOST_ONLY", call, NULL);
     default:
         return call;
     }

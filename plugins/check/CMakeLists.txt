@@ -5,6 +5,7 @@ add_custom_command(OUTPUT header.c
   COMMAND "${CMAKE_COMMAND}" -DOUTPUT=header.c "-DINPUT=${here}/watched_code.h" "-DINCLUDE_DIR=${include_dir}"
           "-DMAKERS=$<TARGET_FILE:runq_frontend>;${here}/compile.c" -P "${here}/embed.cmake"
   DEPENDS embed.cmake watched_code.h hooks.h compile.c runq_frontend ${headers}
+          ../../tools/runq-cc/stubs/runq/vector_math.h
   COMMENT "Embedding the header of watched code" VERBATIM)
 
 runq_own_plugin(check

@@ -6,6 +6,7 @@
 
 #include "check/check.h"
 #include "print/print.h"
+#include "tokens/library.h"
 #include "watch/watch.h"
 
 #include <fenv.h>
@@ -69,16 +70,21 @@ static void put_sites(text *code, const watched_unit *watched)
     put(code, "};\n");
 }
 
-static const char *watched_code(context *run, const char *module_source)
+static const char *watched_code(context *run, const rq_compile_request *request)
 {
+    const char *module_source = request->source;
     unit *source =
         duplicate(run, &(unit){.run = run, .text = module_source, .size = strlen(module_source)}, sizeof(unit));
     if (!read_unit(source)) {
         fail_again(run);
     }
+    /* The host's code of release 0.1, whose table has no traits, calls the C library. */
+    const bool has_own_math = !(request->flags & RQ_COMPILE_STRICT) && strstr(module_source, "#define RQ_STOPS_") &&
+                              takes_vector_math(source);
     const watched_unit watched = watch_unit(source);
     text code = new_text(run);
-    put(&code, "%s%s", (const char *)compile_header, print_unit(source, FOR_HOST));
+    put(&code, "%s%s%s%s", has_own_math ? "#define RQ_WATCH_VECTOR_MATH\n" : "", (const char *)compile_header,
+        has_own_math ? elementary_text : "", print_unit(source, FOR_HOST));
     put_kernels(&code, source);
     put_sites(&code, &watched);
     put(&code, "rq_watch_module rq_watched = {rq_watch_kernels, rq_watch_sites, %d, rq_watch_first, rq_watch_last};\n",
@@ -108,8 +114,8 @@ static void build_library(void *data)
     context *run = &job->run;
     job->said = new_text(run);
     ask_version(job);
-    job->library = compiler_build(run, watched_code(run, job->request->source),
-                                  flags_for(run, job->request, job->version), &job->said);
+    job->library =
+        compiler_build(run, watched_code(run, job->request), flags_for(run, job->request, job->version), &job->said);
 }
 
 /* The front end reads and folds numbers, which the program's rounding and traps must not reach. */

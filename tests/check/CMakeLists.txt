@@ -24,8 +24,7 @@ if(RUNQ_LINKS_ADDRESS_SANITIZER AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize=[^ ]*t
 endif()
 
 add_executable(check_races races.c)
-# gcc takes an RQ_LOCAL variable for one thread's own, and so for unset where another thread has set it.
-runq_add_kernels(check_races races.rq.c TARGETS none OPTIONS -Wno-uninitialized)
+runq_add_kernels(check_races races.rq.c TARGETS none)
 set_target_properties(check_races PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 
 runq_add_test(test_check_races test_races.c)

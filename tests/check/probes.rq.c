@@ -1,6 +1,8 @@
 /* Kernels that show when, and in what order, the backend runs them. */
 #include <runq/kernel.h>
 
+#include <math.h>
+
 RQ_KERNEL void add(rq_index i, double term, double *x)
 {
     x[i] += term;
@@ -12,6 +14,11 @@ RQ_KERNEL void uneven_sum(rq_index row, rq_index column, rq_sum_f32 *narrow, rq_
     const double term = (double)(column % 7 - 3) * 1e3 + 1.0 / (double)(row * 31 + column + 1);
     rq_combine(narrow, (float)term);
     rq_combine(wide, term);
+}
+
+RQ_KERNEL void elementary(rq_index i, double *x)
+{
+    x[i] = i % 2 ? exp((double)i / 1024) : sin((double)i);
 }
 
 /* Each of the next three notes the turn at which an iteration or a block ran. */

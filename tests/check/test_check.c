@@ -299,6 +299,27 @@ static void reductions_have_the_bits_of_the_host_backend(void **state)
     rq_runner_destroy(host);
 }
 
+static void functions_have_the_bits_of_the_host_backend(void **state)
+{
+    (void)state;
+    enum {
+        COUNT = 20000
+    };
+    static double on_host[COUNT], on_check[COUNT];
+    rq_runner *host;
+    rq_queue *host_queue;
+    assert_ok(rq_runner_create("host", &host));
+    assert_ok(rq_queue_create(host, RQ_PRIORITY_DEFAULT, &host_queue));
+    assert_ok(elementary_launch(host_queue, rq_range1(COUNT), on_host));
+    rq_queue_destroy(host_queue);
+    rq_runner_destroy(host);
+
+    double *values = rq_alloc(runner, RQ_MEMORY_DEVICE, sizeof on_check);
+    assert_ok(elementary_launch(queue, rq_range1(COUNT), values));
+    assert_ok(rq_copy(queue, on_check, values, sizeof on_check));
+    assert_memory_equal(on_check, on_host, sizeof on_host);
+}
+
 static void cooperative_blocks_may_spin_for_each_other(void **state)
 {
     (void)state;
@@ -329,6 +350,7 @@ int main(void)
         on_check(the_device_carries_on_after_a_refused_launch),
         on_check(iterations_and_blocks_run_in_a_scrambled_order_that_repeats),
         on_check(reductions_have_the_bits_of_the_host_backend),
+        on_check(functions_have_the_bits_of_the_host_backend),
         on_check(cooperative_blocks_may_spin_for_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
