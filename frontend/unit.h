@@ -5,6 +5,7 @@
  *     parse/    reads declarations into the typed tree of tree/, and a function's body once a kernel reaches it
  *     check/    finds what the kernels reach, refuses what devices lack, and works out effects and the block rules
  *     lower/    rewrites what C and C++ would read differently, or leave open
+ *     watch/    for the check backend alone, puts a hook on each access
  *     print/    writes the result as the host's C, and as a module's source
  *
  * library/ holds the C that surrounds every file: the table of built-ins, and the functions that travel in a module.

@@ -2,19 +2,21 @@
 #include <runq/kernel.h>
 
 #include "moves.h"
-#include "tile.h"
 
 static inline bool is_outside(rq_index index, rq_index limit)
 {
     return (uint64_t)index >= (uint64_t)limit;
 }
 
-static inline void move_word(const void *in, rq_index from, void *out, rq_index to, int word_size)
+/* Where a scatter's index repeats, any of its items may win. The name tells the check backend so. */
+static inline void rq_racing_move(const void *in, rq_index from, void *out, rq_index to, int word_size)
 {
     if (word_size == 1) {
         ((uint8_t *)out)[to] = ((const uint8_t *)in)[from];
+    } else if (word_size == 4) {
+        ((uint32_t *)out)[to] = ((const uint32_t *)in)[from];
     } else {
-        store_item(out, to, word_size, load_item(in, from, word_size));
+        ((uint64_t *)out)[to] = ((const uint64_t *)in)[from];
     }
 }
 
@@ -31,11 +33,11 @@ RQ_KERNEL void move_by_index(rq_index i, const void *restrict in, const rq_index
     const rq_index to = plan.kind == MOVE_GATHER ? item : index;
     if (plan.words == plan.iterations) {
         const rq_index word = i - item * plan.iterations;
-        move_word(in, from * plan.words + word, out, to * plan.words + word, plan.word_size);
+        rq_racing_move(in, from * plan.words + word, out, to * plan.words + word, plan.word_size);
         return;
     }
     for (rq_index word = 0; word < plan.words; word++) {
-        move_word(in, from * plan.words + word, out, to * plan.words + word, plan.word_size);
+        rq_racing_move(in, from * plan.words + word, out, to * plan.words + word, plan.word_size);
     }
 }
 

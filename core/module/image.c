@@ -129,12 +129,19 @@ static bool make_key(const struct device *device, const rq_compile_request *requ
     return true;
 }
 
+static bool prefers_source(const struct device *device)
+{
+    return device->runtime->compile && (device->runtime->flags & RQ_RUNTIME_PREFERS_SOURCE);
+}
+
 static rq_status load_from_text(const struct loading *loading, const char *source, rq_error *error)
 {
     const struct device *device = loading->device;
     const module_contents *contents = loading->contents;
-    const rq_compile_request request = {contents->name, source, contents->source_version,
-                                        contents->compile_flags | RQ_COMPILE_NEAREST, device->info.target};
+    const bool is_unoptimized =
+        prefers_source(device) && contents->kernel_count > 0 && (contents->kernels[0].flags & RQ_KERNEL_TRAPS_EXACTLY);
+    const uint32_t flags = contents->compile_flags | RQ_COMPILE_NEAREST | (is_unoptimized ? RQ_COMPILE_UNOPTIMIZED : 0);
+    const rq_compile_request request = {contents->name, source, contents->source_version, flags, device->info.target};
     uint8_t key[SHA256_SIZE];
     struct cache cache;
     struct code code;
@@ -171,6 +178,11 @@ rq_status image_load(const struct device *device, const struct settings *setting
 {
     const struct loading loading = {device, settings, contents, compiled, out};
     const bool has_compiler = device->runtime->compile != NULL;
+    if (prefers_source(device)) {
+        const bool is_off = settings_say(settings, SETTING_JIT, "off");
+        const rq_status status = is_off ? RQ_ERROR_UNSUPPORTED : load_from_source(&loading, error);
+        return status == RQ_OK || status == RQ_ERROR_OUT_OF_MEMORY ? status : load_embedded(&loading, error);
+    }
     if (has_compiler && settings_say(settings, SETTING_JIT, "force")) {
         return load_from_source(&loading, error);
     }

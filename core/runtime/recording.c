@@ -86,6 +86,42 @@ static rq_status protect_contents(struct recording *recording, const struct kept
     return insert_copy(&recording->first, aside, contents->start, contents->size, error);
 }
 
+/* A call of the plugin's limit_memory. */
+struct limit_call {
+    const IRunnerRuntime *runtime;
+    struct memory_limit limit;
+};
+
+static rq_status issue_limit(rq_stream *stream, const void *data, rq_error *error)
+{
+    const struct limit_call *call = data;
+    (void)error;
+    call->runtime->limit_memory(stream, call->limit.start, call->limit.usable, call->limit.capacity);
+    return RQ_OK;
+}
+
+/* They follow the copies that set scratch aside, and come before those that bring it back. */
+static rq_status insert_limits(struct recording *recording, rq_error *error)
+{
+    struct graph_memory *memory = &recording->memory;
+    graph_memory_end_limits(memory);
+    struct recorded_command **link = &recording->first;
+    while (*link && (*link)->number == 0) {
+        link = &(*link)->next;
+    }
+    for (size_t k = 0, passed = 0; k < memory->limit_count; k++) {
+        for (; *link && passed < memory->limits[k].after; link = &(*link)->next) {
+            passed += (*link)->number > 0;
+        }
+        const struct limit_call call = {memory->pool->device->runtime, memory->limits[k]};
+        const struct command limit = {
+            .kind = COMMAND_SUBMITTED, .name = "a guard on scratch", .submitted = {issue_limit, &call, sizeof call}};
+        RQ_TRY(insert_command(link, &limit, error));
+        link = &(*link)->next;
+    }
+    return RQ_OK;
+}
+
 rq_status recording_finish(struct recording *recording, rq_error *error)
 {
     if (recording->refusal != RQ_OK) {
@@ -99,7 +135,7 @@ rq_status recording_finish(struct recording *recording, rq_error *error)
             RQ_TRY(protect_contents(recording, kept, error));
         }
     }
-    return RQ_OK;
+    return insert_limits(recording, error);
 }
 
 void recording_destroy(struct recording *recording)

@@ -34,4 +34,19 @@ void list_entry_points(unit *source);
 /* Afterwards: whether a call of a function may do more than give a value. */
 bool has_side_effects(const symbol *called);
 
+/*
+ * A function's weight is the code that the elementary functions would add to it, in units of one exp. A compiler's time
+ * grows faster than that: this much takes gcc a few seconds, and twenty times as much many minutes.
+ */
+#define MOST_WEIGHT 24U
+
+/* Whether a function is one of runq's own elementary ones. */
+bool is_elementary(const symbol *asked);
+
+/* That of the unit's heaviest function, or some weight past MOST_WEIGHT. */
+unsigned greatest_weight(unit *source);
+
+/* Whether host code that is not strict has runq's own functions inlined in place of the C library's. */
+bool takes_vector_math(unit *source);
+
 #endif

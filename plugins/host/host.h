@@ -37,6 +37,8 @@ extern const rq_core_services *host_core;
 /* memory.c */
 rq_status host_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, void **out, rq_error *error);
 void host_deallocate(rq_device *device, rq_memory_kind kind, void *pointer, size_t bytes);
+bool host_has_address_sanitizer(void);
+void host_limit_memory(rq_stream *stream, void *pointer, size_t usable, size_t bytes); /* Only if it has. */
 rq_status host_free_memory(rq_device *device, uint64_t *bytes, rq_error *error);
 
 /* Makes a buffer hold `needed` bytes, aligned for any argument. It only grows, and then loses its contents. */

@@ -41,6 +41,24 @@ void host_deallocate(rq_device *device, rq_memory_kind kind, void *pointer, size
     free((unsigned char *)pointer - offset);
 }
 
+/* Defined in a program with AddressSanitizer. */
+#define IF_PRESENT(name) __asm__(name) __attribute__((weak, visibility("default")))
+extern void host_poison(const void *start, size_t bytes) IF_PRESENT("__asan_poison_memory_region");
+extern void host_unpoison(const void *start, size_t bytes) IF_PRESENT("__asan_unpoison_memory_region");
+
+bool host_has_address_sanitizer(void)
+{
+    return host_poison != NULL;
+}
+
+/* The stream's commands have all run inside their calls. */
+void host_limit_memory(rq_stream *stream, void *pointer, size_t usable, size_t bytes)
+{
+    (void)stream;
+    host_unpoison(pointer, usable);
+    host_poison((const char *)pointer + usable, bytes - usable);
+}
+
 rq_status host_free_memory(rq_device *device, uint64_t *bytes, rq_error *error)
 {
     (void)device, (void)error;

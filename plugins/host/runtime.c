@@ -68,7 +68,7 @@ static rq_status open_device(int32_t index, rq_device **out, rq_error *error)
     return RQ_OK;
 }
 
-static const IRunnerRuntime runtime = {
+static IRunnerRuntime runtime = {
     .abi_version = RQ_PLUGIN_ABI_VERSION,
     .size = sizeof runtime,
     .name = "host",
@@ -95,5 +95,6 @@ static const IRunnerRuntime runtime = {
 const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
 {
     host_core = core;
+    runtime.limit_memory = host_has_address_sanitizer() ? host_limit_memory : NULL;
     return &runtime;
 }

@@ -40,6 +40,15 @@ static void their_host_code_runs(void **state)
     assert_prints("stored_program", "check", "off", results);
 }
 
+static void check_watches_their_source(void **state)
+{
+    (void)state;
+    const outcome result =
+        run("RUNQ_BACKEND=check", text("RUNQ_CACHE_DIR=%s", scratch_folder()), build_path("tests/bin/stored_program"));
+    assert_string_equal(result.err, "");
+    assert_string_equal(result.out, results);
+}
+
 static void their_source_builds_to_the_same_results(void **state)
 {
     (void)state;
@@ -110,6 +119,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(their_host_code_runs),
+        cmocka_unit_test(check_watches_their_source),
         cmocka_unit_test(their_source_builds_to_the_same_results),
         cmocka_unit_test(their_fortran_launchers_run),
         {"they_run_on_cuda", they_run_on_a_gpu, NULL, NULL, "cuda"},

@@ -22,6 +22,8 @@ set_target_properties(fault_injector PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJ
 
 runq_add_test(test_faults test_library.c campaign.c)
 add_dependencies(test_faults fault_injector fault_scenario runq_mock)
+add_test(NAME test_watched_faults COMMAND test_faults slow)
+set_tests_properties(test_watched_faults PROPERTIES LABELS slow TIMEOUT 600)
 
 runq_add_test(test_tool_faults test_tools.c campaign.c)
 add_dependencies(test_tool_faults fault_injector runq_mock runq-cc runq_tool)

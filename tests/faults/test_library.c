@@ -36,6 +36,18 @@ static void judge_steps(const trial *attempt)
     assert_trial(attempt, attempt->fault.files == attempt->clean->fault.files);
 }
 
+/* A module that falls back on its host code says so, and then lacks the file and the records of its watched code. */
+static void judge_watched(const trial *attempt)
+{
+    if (!attempt->clean || !said(attempt, "cannot look for races")) {
+        judge_steps(attempt);
+        return;
+    }
+    assert_trial(attempt, attempt->result.status == 0 && !said(attempt, SCENARIO_FAILURE));
+    assert_trial(attempt, attempt->fault.allocations <= attempt->clean->fault.allocations);
+    assert_trial(attempt, attempt->fault.files <= attempt->clean->fault.files);
+}
+
 /* The timeline is whole, or absent with a warning, and no draft is left. */
 static void judge_timeline(const trial *attempt)
 {
@@ -89,7 +101,16 @@ static void the_host_backend_survives_with_a_timeline(void **unused)
 static void the_check_backend_survives(void **unused)
 {
     (void)unused;
-    run_scenario("check", "backend = check\n", "RUNQ_PROFILE=0", judge_steps);
+    run_scenario("check", "backend = check\njit = off\nlog = off\n", "RUNQ_PROFILE=0", judge_steps);
+}
+
+static void its_watched_code_survives(void **unused)
+{
+    (void)unused;
+    const char *cache = text("RUNQ_CACHE_DIR=%s", scratch_folder());
+    assert_succeeds(run(text("LD_PRELOAD=%s", build_path("tests/faults/libfault_injector.so")), "RUNQ_BACKEND=check",
+                        cache, SCENARIO));
+    run_scenario("watched", "backend = check\n", cache, judge_watched);
 }
 
 static void a_cold_cache_survives(void **unused)
@@ -105,7 +126,8 @@ static void a_warm_cache_survives_with_a_profile(void **unused)
     run_scenario("warm cache", settings, text("RUNQ_CACHE_DIR=%s", scratch_folder()), judge_table);
 }
 
-int main(void)
+/* With an argument, it runs the slow test instead. */
+int main(int argc, char **argv)
 {
     static const char *const settings[] = {"RUNQ_BACKEND", "RUNQ_PLUGIN_PATH", "RUNQ_THREADS",   "RUNQ_JIT",
                                            "RUNQ_LOG",     "RUNQ_PROFILE",     "RUNQ_CACHE_SIZE"};
@@ -118,5 +140,7 @@ int main(void)
         cmocka_unit_test(a_cold_cache_survives),
         cmocka_unit_test(a_warm_cache_survives_with_a_profile),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest slow[] = {cmocka_unit_test(its_watched_code_survives)};
+    (void)argv;
+    return argc > 1 ? cmocka_run_group_tests(slow, NULL, NULL) : cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 #include "arithmetic.h"
 
+#include "check.h"
 #include "files.h"
 #include "library.h"
 
@@ -9,7 +10,6 @@
 typedef struct survey {
     visitor walk;
     unit *source;
-    unsigned weight;           /* Of the function that is being walked, or of the heaviest. */
     bool minds_special_values; /* The code names an infinity or a NaN, may test for one, or has rules for them. */
 } survey;
 
@@ -24,65 +24,10 @@ static survey survey_by(build *state, void (*step)(void *data), void (*on_expres
 
 /* ---- Inlining the elementary functions ---- */
 
-/*
- * A function's weight is the code that they would add to it, in units of one exp. A compiler's time grows faster than
- * that: this much takes gcc a few seconds, and twenty times as much many minutes.
- */
-#define MOST_WEIGHT 24U
-
-static bool is_elementary(const symbol *asked)
-{
-    return asked->scope == BUILT_IN_SCOPE && starts_with(asked->name->text, "rq_own_");
-}
-
-/* It keeps the answer in `lowest_visit`. */
-static unsigned weight_of(const survey *outer, const symbol *weighed)
-{
-    function *known = weighed->function;
-    const char *name = weighed->name->text + (is_elementary(weighed) ? strlen("rq_own_") : 0);
-    if (weighed->is_provided || is_elementary(weighed)) {
-        const bool is_heavy =
-            is_one_of(name, "pow powf sin sinf cos cosf") || (!weighed->is_provided && starts_with(name, "tan"));
-        return is_heavy
-                   ? 3
-                   : is_one_of(name, "exp expf log logf") || (!weighed->is_provided && !starts_with(name, "rsqrt"));
-    }
-    if (known->body && known->visit != outer->source->walks) {
-        survey inner = {outer->walk, outer->source, 0, false};
-        known->visit = outer->source->walks;
-        known->lowest_visit = 0;
-        visit_statement(&inner.walk, known->body);
-        known->lowest_visit = inner.weight;
-    }
-    return known->body ? known->lowest_visit : 0;
-}
-
-static void weigh_expression(visitor *walk, expression *seen)
-{
-    survey *found = (survey *)walk;
-    if (seen->kind == EXPRESSION_CALL && callee_of(seen) && found->weight <= MOST_WEIGHT) {
-        found->weight += weight_of(found, callee_of(seen));
-    }
-}
-
-static void find_greatest_weight(void *data)
-{
-    survey *found = data;
-    found->source->walks++;
-    for (size_t k = 0; k < found->source->functions.count && found->weight <= MOST_WEIGHT; k++) {
-        const unsigned weight = weight_of(found, found->source->functions.items[k]);
-        found->weight = weight > found->weight ? weight : found->weight;
-    }
-}
-
-static unsigned greatest_weight(build *state)
-{
-    return survey_by(state, find_greatest_weight, weigh_expression).weight;
-}
-
 void limit_inlining(build *state)
 {
-    const symbol_list functions = greatest_weight(state) > MOST_WEIGHT ? state->source.functions : (symbol_list){0};
+    const symbol_list functions =
+        greatest_weight(&state->source) > MOST_WEIGHT ? state->source.functions : (symbol_list){0};
     for (size_t k = 0; k < functions.count; k++) {
         if (is_elementary(functions.items[k])) {
             function *known = functions.items[k]->function;
@@ -94,8 +39,7 @@ void limit_inlining(build *state)
 
 const char *vector_math(build *state)
 {
-    const unsigned weight = state->options.fp == FP_STRICT ? 0 : greatest_weight(state);
-    if (weight == 0 || weight > MOST_WEIGHT) {
+    if (state->options.fp == FP_STRICT || !takes_vector_math(&state->source)) {
         return "";
     }
     const char *header = format(state->run, "%srunq/vector_math.h", state->source.stub_folder);

@@ -301,7 +301,10 @@ enum {
     RQ_COMPILE_STRICT = 1 << 0,  /* --fp=strict */
     RQ_COMPILE_DEBUG = 1 << 1,   /* -g: keep line numbers. */
     RQ_COMPILE_NEAREST = 1 << 2, /* The target is a device's own, and any image that runs on it will do. */
-    RQ_COMPILE_FAST = 1 << 3     /* --fp=fast. It only allows, so a plugin may ignore it. */
+    RQ_COMPILE_FAST = 1 << 3,    /* --fp=fast. It only allows, so a plugin may ignore it. */
+
+    /* Only for RQ_RUNTIME_PREFERS_SOURCE: the module's kernels have RQ_KERNEL_TRAPS_EXACTLY. */
+    RQ_COMPILE_UNOPTIMIZED = 1 << 4
 };
 
 /* A module's source, to be compiled for one target. */
@@ -373,7 +376,10 @@ enum {
     RQ_RUNTIME_EXACT_SIZES = 1 << 0, /* The pool must not round sizes up: the plugin guards each allocation's end. */
     RQ_RUNTIME_FREE_WAITS = 1 << 1,  /* `deallocate` waits for the whole device, so the core puts it off. */
     RQ_RUNTIME_LOAD_WAITS = 1 << 2,  /* So may `load_module`, so the core loads the process's modules ahead. */
-    RQ_RUNTIME_SPECIALIZES = 1 << 3  /* `compile` is also asked for a kernel's variants, each as a module of its own. */
+    RQ_RUNTIME_SPECIALIZES = 1 << 3, /* `compile` is also asked for a kernel's variants, each as a module of its own. */
+
+    /* What `compile` makes comes first, and the embedded images serve only if that fails. */
+    RQ_RUNTIME_PREFERS_SOURCE = 1 << 4
 };
 
 /* What the factory returns. Devices, modules and kernels are opened once and last for the process. */
@@ -497,6 +503,13 @@ typedef struct IRunnerRuntime {
      */
     rq_status (*read_resources)(const rq_image *image, const rq_kernel_info *kernel, rq_resources *out,
                                 rq_error *error);
+
+    /*
+     * Optional: nothing guards the pool's blocks. For a plugin that looks for mistakes: after the stream's commands so
+     * far, only the first `usable` of an allocation's `bytes` are in use, and all keep their contents. Counts as a call
+     * on the stream, which is NULL if no command has to come first.
+     */
+    void (*limit_memory)(rq_stream *stream, void *pointer, size_t usable, size_t bytes);
 } IRunnerRuntime;
 
 /*

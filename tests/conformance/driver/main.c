@@ -161,6 +161,9 @@ static report run_somewhere(const test_case *test)
     return options.in_process ? run_here(test) : run_in_worker(test, options.timeout);
 }
 
+/* Whether the backend is `check`, and the user has left it to build watched code. */
+static bool is_watched;
+
 /* Ends the program if the backend cannot be opened. */
 static void announce_backend(void)
 {
@@ -168,6 +171,7 @@ static void announce_backend(void)
     if (opened.verdict == PASSED) {
         printf("runq-conformance on %s\n", opened.detail);
         drain_worker_output(options.verbose);
+        is_watched = strncmp(opened.detail, "check,", strlen("check,")) == 0 && !getenv("RUNQ_JIT");
         return;
     }
     retire_worker(options.timeout);
@@ -195,6 +199,18 @@ static void retire(tally *total)
     drain_worker_output(ending.verdict == FAILED || options.verbose);
 }
 
+/* Watched code would take many minutes over the largest sizes, so a worker of its own runs the host code. */
+static report run_unwatched(const test_case *test, tally *total)
+{
+    retire(total);
+    expect(setenv("RUNQ_JIT", "off", 1) == 0, "cannot set the environment");
+    const report result = run_somewhere(test);
+    unsetenv("RUNQ_JIT");
+    drain_worker_output(result.verdict == FAILED || options.verbose);
+    retire(total);
+    return result;
+}
+
 static verdict run_and_show(const test_case *test, tally *total)
 {
     const double start = seconds_now();
@@ -203,7 +219,8 @@ static verdict run_and_show(const test_case *test, tally *total)
         if (test->flags & TEST_OWN_PROCESS) {
             retire(total);
         }
-        result = run_somewhere(test);
+        const bool is_long = (test->flags & TEST_LARGE) || (!quick && strcmp(test->area, "algorithms") == 0);
+        result = is_watched && is_long ? run_unwatched(test, total) : run_somewhere(test);
     }
     const double seconds = seconds_now() - start;
 

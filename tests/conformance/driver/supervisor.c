@@ -121,6 +121,19 @@ static off_t output_size(void)
     return output < 0 ? 0 : lseek(output, 0, SEEK_END);
 }
 
+/* With no compiler, the check backend has to say that it finds no races. */
+static bool made_noise(void)
+{
+    static const char allowed[] = "runq: warning: check: cannot look for races";
+    char bytes[OUTPUT_LIMIT + 1] = "";
+    must(output_size() <= 0 || pread(output, bytes, OUTPUT_LIMIT, 0) >= 0, "read a test's output");
+    const char *line = bytes;
+    while (strncmp(line, allowed, strlen(allowed)) == 0 && strchr(line, '\n')) {
+        line = strchr(line, '\n') + 1;
+    }
+    return line - bytes < output_size();
+}
+
 /* The end of such a test's process is part of the test. */
 static report finish_own_process(const test_case *test, report result, double timeout)
 {
@@ -128,7 +141,7 @@ static report finish_own_process(const test_case *test, report result, double ti
     if (ending.verdict == FAILED) {
         return ending;
     }
-    if (test->flags & TEST_OWN_PROCESS && output_size() > 0 && !getenv("RUNQ_LOG") && !getenv("RUNQ_PROFILE")) {
+    if (test->flags & TEST_OWN_PROCESS && made_noise() && !getenv("RUNQ_LOG") && !getenv("RUNQ_PROFILE")) {
         return (report){.verdict = FAILED, .detail = "its process was not silent"};
     }
     return result;

@@ -167,6 +167,7 @@ RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_c
     RQ_HOST_PART void rq_step_of_##name(const rq_host_row *rq_row, rq_index rq_i, int rq_lane RQ_TAKE_ALL(parameters)) \
     {                                                                                                                  \
         (void)rq_row;                                                                                                  \
+        RQ_HOST_NOTE_CALL(rq_lane, RQ_INDICES_##rank);                                                                 \
         RQ_HOST_CALL(function, RQ_INDICES_##rank, parameters);                                                         \
     }                                                                                                                  \
     RQ_HOST_PART void rq_work_of_##name(const rq_host_chunk *rq_chunk RQ_TAKE_ALL(parameters))                         \
@@ -214,6 +215,7 @@ RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_c
         const rq_index rq_size = RQ_THREADS_OF(name) ? RQ_THREADS_OF(name) : rq_chunk->block_size; \
         for (rq_index rq_i = rq_chunk->first; rq_i < rq_chunk->last; rq_i++) {                     \
             const rq_block rq_this = {rq_i, rq_chunk->block_count, rq_size, rq_chunk->barrier};    \
+            RQ_HOST_NOTE_CALL(rq_lane, rq_i);                                                      \
             RQ_HOST_CALL(function, rq_this, parameters);                                           \
             parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SETTLE);                                    \
         }                                                                                          \

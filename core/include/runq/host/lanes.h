@@ -41,6 +41,12 @@
 #define RQ_ACROSS_LANES_WITH_UNION(bits) RQ_ACROSS_LANES
 #endif
 
+/* The check backend defines these, to learn whose code runs next. */
+#ifndef RQ_HOST_NOTE_CALL
+#define RQ_HOST_NOTE_CALL(lane, ...)
+#define RQ_HOST_NOTE_HOOK(worker)
+#endif
+
 /* Lanes as a plain array. */
 #define RQ_LANES_IN_PLACE(type)                                                                  \
     typedef struct rq_lanes_##type {                                                             \
@@ -131,12 +137,14 @@
     {                                                                                                                 \
         for (int rq_lane = 0; rq_lane < rq_count; rq_lane++) {                                                        \
             rq_set_##type(rq_lanes, rq_lane, rq_given);                                                               \
+            RQ_HOST_NOTE_HOOK(rq_first + rq_lane);                                                                    \
             rq_begin_##type(&rq_lanes->rq_each[rq_lane], rq_first + rq_lane);                                         \
         }                                                                                                             \
     }                                                                                                                 \
     RQ_FUNCTION void rq_close_##type(rq_lanes_##type *rq_lanes, int rq_count, rq_index rq_first)                      \
     {                                                                                                                 \
         for (int rq_lane = 0; rq_lane < rq_count; rq_lane++) {                                                        \
+            RQ_HOST_NOTE_HOOK(rq_first + rq_lane);                                                                    \
             rq_end_##type(&rq_lanes->rq_each[rq_lane], rq_first + rq_lane);                                           \
         }                                                                                                             \
     }
