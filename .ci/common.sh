@@ -91,7 +91,8 @@ cores() {
 test_in() {
     local folder=$1 status=0
     shift
-    ctest --test-dir "$folder" --parallel "${CTEST_PARALLEL_LEVEL:-$(cores)}" --output-on-failure --no-tests=error \
+    RUNQ_CACHE_DIR=$PWD/$folder/tests/cache \
+        ctest --test-dir "$folder" --parallel "${CTEST_PARALLEL_LEVEL:-$(cores)}" --output-on-failure --no-tests=error \
         "$@" || status=$?
     awk '/^[0-9]+\/[0-9]+ Test: / { test = $3 }
          /^ *skipped .*--quick leaves it out/ { quick++; next }
