@@ -65,6 +65,13 @@ static inline bool is_array_sum(const argument *asked)
     return asked->mechanism && asked->mechanism->sums;
 }
 
+/* Where an RQ_LOCAL variable is put: at a multiple of 16 bytes or more, so that a GPU can load several items at once.
+ */
+static inline uint32_t local_alignment(const symbol *variable)
+{
+    return variable->alignment > 16 ? variable->alignment : 16;
+}
+
 /* A function that is marked RQ_KERNEL. */
 typedef struct kernel {
     symbol *function;

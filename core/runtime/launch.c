@@ -272,6 +272,13 @@ rq_status rq_launch_blocks(rq_queue *queue, const rq_kernel *kernel, const rq_la
     return queue_report(queue, run_kernel(queue, kernel, NULL, args, arguments, &error), &error);
 }
 
+/* What a kernel's RQ_LOCAL variables leave of a block's shared memory. They follow the arguments, aligned. */
+static int32_t room_for_arguments(const rq_kernel_info *info, int32_t limit)
+{
+    const int32_t left = limit - (int32_t)module_fixed_local_bytes(info);
+    return left == limit ? limit : left / RQ_MAX_ALIGNMENT * RQ_MAX_ALIGNMENT;
+}
+
 static rq_status plan_kernel(rq_runner *runner, const rq_kernel *handle, const rq_range *range,
                              const rq_launch_args *args, rq_kernel_plan *out, rq_error *error)
 {
@@ -299,7 +306,7 @@ static rq_status plan_kernel(rq_runner *runner, const rq_kernel *handle, const r
                             .blocks_per_multiprocessor = limits.blocks_per_multiprocessor,
                             .max_cooperative_blocks = limits.max_cooperative_blocks,
                             .max_threads_per_block = limits.max_threads_per_block,
-                            .max_shared_memory = limits.max_shared_memory};
+                            .max_shared_memory = room_for_arguments(kernel->info, limits.max_shared_memory)};
     return RQ_OK;
 }
 

@@ -25,11 +25,6 @@ static entry_point entry_point_of(unit *source, const kernel *of)
     }
     for (size_t k = 0; k < takes->parameters.count; k++) {
         const symbol *next = takes->parameters.items[k];
-        if (next->local_variable && defined->function->called_at) {
-            refuse(source, defined->function->called_at,
-                   "kernel '%s' has RQ_LOCAL variables, so only a launch can run it: move what is shared into a helper",
-                   made.name);
-        }
         if (next->local_variable) {
             const argument added = {next, next->name->text, RQ_PARAMETER_LOCAL,
                                     .type =

@@ -171,9 +171,10 @@ static expression *call_hint(const built_in_call *made)
 
 static const type *require_number(const built_in_call *made, const type *of)
 {
-    if (!(is_integer(of) || is_floating(of)) || size_of(of) < 4 || size_of(of) > 8) {
-        refuse(made->source, made->place, "'%s' works on 32- and 64-bit integers, float and double",
-               made->place->word->text);
+    const bool takes_floating = is_floating(made->callee->type->target);
+    if (!(is_integer(of) || (is_floating(of) && takes_floating)) || size_of(of) < 4 || size_of(of) > 8) {
+        refuse(made->source, made->place, "'%s' works on 32- and 64-bit integers%s", made->place->word->text,
+               takes_floating ? ", float and double" : "");
     }
     return basic_type(of->kind);
 }
@@ -183,9 +184,6 @@ static expression *call_atomic(const built_in_call *made)
     unit *source = made->source;
     require_count(made, made->callee->type->signature->parameters.count);
     const type *of = require_number(made, indirect(source, made->place, made->given[0])->type);
-    if (is_floating(of) && is_integer(made->callee->type->target)) {
-        refuse(source, made->place, "'%s' works on 32- and 64-bit integers", made->place->word->text);
-    }
     for (size_t k = 0; k < made->count; k++) {
         made->given[k] = convert(source, made->given[k], k == 0 ? derive(source->run, TYPE_POINTER, of) : of);
     }

@@ -93,6 +93,16 @@ static const type *read_parenthesized_type(parser *reader, expression **lengths)
     return of;
 }
 
+/* The variable that an expression is, though it be RQ_LOCAL. Otherwise NULL. */
+static const symbol *whole_variable(const expression *asked)
+{
+    const expression *pointer = asked->kind == EXPRESSION_INDIRECT ? without_casts(asked->left) : NULL;
+    if (pointer) {
+        return pointer->kind == EXPRESSION_NAME ? pointer->symbol->local_variable : NULL;
+    }
+    return asked->kind == EXPRESSION_NAME ? asked->symbol : NULL;
+}
+
 static expression *read_measure(parser *reader, const token *place)
 {
     unit *source = reader->source;
@@ -115,8 +125,8 @@ static expression *read_measure(parser *reader, const token *place)
         return size_expression(source, place, of);
     }
     uint32_t alignment = alignment_of(of);
-    if (operand && operand->kind == EXPRESSION_NAME && operand->symbol->alignment) {
-        alignment = operand->symbol->alignment;
+    if (operand && whole_variable(operand) && whole_variable(operand)->alignment) {
+        alignment = whole_variable(operand)->alignment;
     } else if (operand && operand->kind == EXPRESSION_MEMBER) {
         alignment = operand->member->alignment;
     }

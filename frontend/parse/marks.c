@@ -4,9 +4,6 @@
 /* No multiprocessor holds more blocks than this, however small they are. */
 #define MAX_RESIDENT_BLOCKS 2048
 
-/* So that a GPU can load the items of an RQ_LOCAL variable several at a time. */
-#define LEAST_LOCAL_ALIGNMENT 16
-
 /* ---- RQ_THREADS ---- */
 
 static int32_t read_count(parser *reader, const char *counted, int32_t most)
@@ -26,6 +23,8 @@ void read_mark(parser *reader, const token *mark, specifiers *into)
         into->shape.threads = read_count(reader, "threads", RQ_MAX_THREADS_PER_BLOCK);
         into->shape.resident_blocks = accept(reader, ",") ? read_count(reader, "blocks", MAX_RESIDENT_BLOCKS) : 0;
         expect(reader, ")");
+    } else if (is(mark, "RQ_LOCAL") && is(reader->at, "RQ_PRIVATE")) {
+        refuse(reader->source, mark, "a variable is the block's, with RQ_LOCAL, or each thread's, with RQ_PRIVATE");
     } else if (is(mark, "RQ_SPECIALIZE")) {
         into->special_at = mark;
         expect(reader, "(");
@@ -50,6 +49,16 @@ void check_marks(parser *reader, const specifiers *start, const declarator *decl
     if (start->is_local_memory && (is_outermost(reader) || start->is_typedef || start->is_extern || is_function)) {
         refuse(source, declared->name, "RQ_LOCAL marks a parameter or variable of a block kernel, and '%s' is neither",
                name);
+    }
+}
+
+void refuse_marks(parser *reader, const specifiers *start, const token *place)
+{
+    if (start->shaped_at || start->special_at || start->is_local_memory) {
+        refuse(reader->source, place, "%s cannot mark a member of a struct: it is no part of a type",
+               start->shaped_at    ? "RQ_THREADS"
+               : start->special_at ? "RQ_SPECIALIZE"
+                                   : "RQ_LOCAL");
     }
 }
 
@@ -134,12 +143,23 @@ static void check_local_memory(parser *reader, const declarator *declared)
     require_device_type(reader->source, declared->name, declared->type);
 }
 
+void check_not_called(unit *source, const symbol *named, const token *at)
+{
+    if (named->function->has_local_variables && at) {
+        refuse(source, at,
+               "kernel '%s' has RQ_LOCAL variables, so only a launch can run it: move its work into a helper",
+               named->name->text);
+    }
+}
+
 /* The kernel gains an RQ_LOCAL parameter, which points to the variable's first item and which the core supplies. */
 void declare_local_memory(parser *reader, const declarator *declared, statement_list *into)
 {
     unit *source = reader->source;
     token *name = declared->name;
     check_local_memory(reader, declared);
+    reader->body.function->function->has_local_variables = true;
+    check_not_called(source, reader->body.function, reader->body.function->function->called_at);
     const type *item = declared->type->kind == TYPE_ARRAY ? declared->type->target : declared->type;
     const type *pointer = qualified(reader->run, derive(reader->run, TYPE_POINTER, item), QUALIFIER_RESTRICT);
     symbol *parameter = new_variable(source, name->word->text, name, pointer);
@@ -152,7 +172,6 @@ void declare_local_memory(parser *reader, const declarator *declared, statement_
     symbol *variable = declare(reader, SYMBOL_VARIABLE, name, declared->type);
     const uint32_t asked = declared->attributes.alignment, natural = alignment_of(declared->type);
     variable->alignment = asked > natural ? asked : natural;
-    variable->alignment = variable->alignment > LEAST_LOCAL_ALIGNMENT ? variable->alignment : LEAST_LOCAL_ALIGNMENT;
     variable->reached_through = parameter;
     parameter->local_variable = variable;
 
@@ -163,7 +182,7 @@ void declare_local_memory(parser *reader, const declarator *declared, statement_
     reader->body.function->type = with_parameter;
 
     expression *aligned = call_built_in(source, name, "__builtin_assume_aligned", name_of(source, name, parameter),
-                                        small_constant(source, name, (int)variable->alignment), NULL);
+                                        small_constant(source, name, (int)local_alignment(variable)), NULL);
     add_statement(into, new_statement(source, STATEMENT_EXPRESSION, name,
                                       assign(source, name, OPERATION_NONE, name_of(source, name, parameter), aligned)));
 }

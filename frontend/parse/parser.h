@@ -176,11 +176,17 @@ void read_mark(parser *reader, const token *mark, specifiers *into);
 /* Fails for a mark that does not go with what is declared, which is no parameter. */
 void check_marks(parser *reader, const specifiers *start, const declarator *declared);
 
+/* Fails for any mark among the specifiers of a struct's member. */
+void refuse_marks(parser *reader, const specifiers *start, const token *place);
+
 /* Gives a kernel what one of its declarations says of it. */
 void mark_kernel(parser *reader, const specifiers *start, symbol *marked, const type *declared);
 
 /* Gives a parameter what RQ_SPECIALIZE says of it. */
 void mark_parameter(parser *reader, const specifiers *start, symbol *marked);
+
+/* Fails if a function that is named `at` some place, or NULL, is a kernel with RQ_LOCAL variables. */
+void check_not_called(unit *source, const symbol *named, const token *at);
 
 /* Declares a variable that is marked RQ_LOCAL. */
 void declare_local_memory(parser *reader, const declarator *declared, statement_list *into);

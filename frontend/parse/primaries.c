@@ -106,6 +106,9 @@ static expression *read_name(parser *reader)
         refuse(source, name, "'%s' is RQ_PRIVATE: write RQ_MINE(%s, t) in a thread loop", name->word->text,
                name->word->text);
     }
+    if (used->function) {
+        check_not_called(source, used, name);
+    }
     if (used->reached_through) {
         const type *pointer = derive(reader->run, TYPE_POINTER, used->type);
         return indirect(source, name, cast(source, name, pointer, name_of(source, name, used->reached_through)));

@@ -52,6 +52,7 @@ static void read_member_declaration(parser *reader, record *holder)
 {
     const token *place = reader->at;
     const specifiers start = read_specifiers(reader);
+    refuse_marks(reader, &start, place);
     if (accept(reader, ";")) {
         if (start.type && start.type->kind == TYPE_RECORD && !start.type->record->name && !start.type->alias) {
             add_member(reader, holder, (member){.place = place, .type = start.type}, &start.attributes);

@@ -90,6 +90,10 @@ expression *read_private_name(parser *reader)
     }
     const token *name = expect_name(reader);
     symbol *variable = look_up(name);
+    if (is(name, "RQ_MINE")) {
+        refuse(reader->source, name,
+               "this takes the bare name of a private variable: give it its value in a thread loop");
+    }
     if (!variable || !variable->is_private) {
         refuse(reader->source, name, "'%s' must be a variable that RQ_PRIVATE declared", name->word->text);
     }

@@ -138,6 +138,7 @@ struct function {
     const token *called_at; /* Where the code that kernels reach first names it, or NULL. */
     span tokens;            /* Its body, which is parsed only if a kernel reaches it. Empty if it has none. */
     statement *body;
+    bool has_local_variables; /* Marked RQ_LOCAL, as far as its body has been read. */
     bool is_kernel, is_inline, is_always_inline, is_never_inline, is_unfused;
     bool has_jumps;              /* It has a label or a switch ... */
     bool has_labels;             /* ... or a label, or a case that is not directly in its switch. */

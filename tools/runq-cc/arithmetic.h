@@ -11,6 +11,6 @@ void limit_inlining(build *state);
 const char *vector_math(build *state);
 
 /* The flags that allow the host's compiler what --fp=fast does, or none. */
-const char *fast_math_flags(build *state);
+const char *fast_math_flags(const build *state);
 
 #endif

@@ -28,7 +28,7 @@ static void measure(build *state, const argument *measured, rq_parameter_info *i
     const uint64_t size = size_of(variable ? variable->type : measured->type);
     const char *subject = variable ? format(state->run, "RQ_LOCAL variable '%s'", variable->name->text)
                                    : format(state->run, "parameter '%s'", measured->name);
-    into->alignment = variable ? variable->alignment : natural_alignment(measured->type);
+    into->alignment = variable ? local_alignment(variable) : natural_alignment(measured->type);
     if (into->alignment > RQ_MAX_ALIGNMENT) {
         refuse_argument(state, measured,
                         format(state->run, "%s is aligned to %" PRIu32 " bytes, and the most is %d", subject,

@@ -24,22 +24,24 @@ static job job_on_original(build *state, const char *flags)
     return check;
 }
 
-static bool has_local_variables(const unit *source)
+static bool shares_between_threads(const unit *source)
 {
     bool found = false;
     for (size_t k = 0; k < source->kernels.count; k++) {
-        found |= source->entry_points.items[k].arguments.count > source->kernels.items[k].arguments.count;
+        const kernel *next = &source->kernels.items[k];
+        found |= source->entry_points.items[k].arguments.count > next->arguments.count ||
+                 (next->features & FEATURE_COLLECTIVES);
     }
     return found;
 }
 
-/* To the compiler an RQ_LOCAL variable is an ordinary one, which a thread loop might leave with no value. */
+/* The compiler cannot tell that a thread loop fills an RQ_LOCAL variable, or the item that a broadcast takes. */
 job warning_job(build *state)
 {
     const char *doubts = predefined_number(state, "__clang__")
                              ? "-Wno-sometimes-uninitialized -Wno-conditional-uninitialized"
                              : "-Wno-maybe-uninitialized";
-    return job_on_original(state, has_local_variables(&state->source) ? doubts : "");
+    return job_on_original(state, shares_between_threads(&state->source) ? doubts : "");
 }
 
 /* A line of output without the escapes that colour it. */

@@ -340,7 +340,7 @@ typedef struct rq_kernel_plan {
     int32_t blocks_per_multiprocessor; /* The occupancy: how many such blocks run at once on each. */
     int32_t max_cooperative_blocks;    /* The largest cooperative grid of such blocks. */
     int32_t max_threads_per_block;
-    int32_t max_shared_memory; /* Bytes for each block. */
+    int32_t max_shared_memory; /* Bytes for each block, besides its RQ_LOCAL variables. */
     int32_t reserved[8];
 } rq_kernel_plan;
 

@@ -91,7 +91,7 @@ TEST(blocks_of_a_declared_size_take_their_own_branches_and_leave_early)
 
 TEST(small_blocks_may_each_take_much_shared_memory)
 {
-    const rq_index most = plan_of(&look_8_kernel, rq_blocks(1, 8)).max_shared_memory / (rq_index)sizeof(int64_t) - 16;
+    const rq_index most = plan_of(&look_8_kernel, rq_blocks(1, 8)).max_shared_memory / (rq_index)sizeof(int64_t);
     for (rq_index ring_items = 9; ring_items < 4 * most; ring_items *= 4) {
         assert_looks(look_8_launch, rq_blocks(quick ? 61 : 2501, 8), ring_items < most ? ring_items : most);
     }

@@ -136,6 +136,24 @@ TEST(tests_for_nan_and_infinity_hold)
     }
 }
 
+TEST(a_nan_stays_one_and_the_root_of_a_denormal_is_small)
+{
+    float *x = host_array(float, ITEMS), *larger = device_array(float, ITEMS), *roots = device_array(float, ITEMS);
+    int *is_lost = device_array(int, ITEMS);
+    for (size_t i = 0; i < ITEMS; i++) {
+        x[i] = i % 2 ? NAN : 1e-40F;
+    }
+    assert_ok(go_to_the_edges_launch(queue, rq_range1(ITEMS), upload(x, ITEMS), larger, roots, is_lost));
+    larger = download(larger, ITEMS);
+    roots = download(roots, ITEMS);
+    is_lost = download(is_lost, ITEMS);
+    for (size_t i = 0; i < ITEMS; i++) {
+        assert_same(larger[i], 1);
+        assert_int_equal(is_lost[i], i % 2);
+        assert_true(i % 2 ? isnan(roots[i]) : roots[i] >= 0 && roots[i] < 2e-20F);
+    }
+}
+
 TEST(complex_products_and_quotients_keep_their_range_and_their_infinities)
 {
     /* Four numbers are two operands, and then their product and their quotient. */

@@ -25,6 +25,14 @@ RQ_KERNEL void classify(rq_index i, const double *restrict x, int *restrict clas
     classes[i] = (isnan(x[i]) != 0) + 2 * (narrow != narrow) + 4 * (isinf(narrow) != 0) + 8 * (x[i] == INFINITY);
 }
 
+RQ_KERNEL void go_to_the_edges(rq_index i, const float *restrict x, float *restrict larger, float *restrict roots,
+                               int *restrict is_lost)
+{
+    larger[i] = fmaxf(x[i], 1);
+    roots[i] = sqrtf(x[i]);
+    is_lost[i] = isnan((double)x[i] * 0) != 0;
+}
+
 RQ_KERNEL void multiply_and_divide(rq_index i, const double complex *restrict z, double complex *restrict results)
 {
     results[2 * i] = z[2 * i] * z[2 * i + 1];
