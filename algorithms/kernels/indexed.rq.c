@@ -2,6 +2,7 @@
 #include <runq/kernel.h>
 
 #include "moves.h"
+#include "tile.h"
 
 static inline bool is_outside(rq_index index, rq_index limit)
 {
@@ -13,10 +14,13 @@ static inline void rq_racing_move(const void *in, rq_index from, void *out, rq_i
 {
     if (word_size == 1) {
         ((uint8_t *)out)[to] = ((const uint8_t *)in)[from];
-    } else if (word_size == 4) {
-        ((uint32_t *)out)[to] = ((const uint32_t *)in)[from];
+        return;
+    }
+    const uint64_t bits = load_item(in, from, word_size);
+    if (word_size == 4) {
+        ((uint32_t *)out)[to] = (uint32_t)bits;
     } else {
-        ((uint64_t *)out)[to] = ((const uint64_t *)in)[from];
+        ((uint64_t *)out)[to] = bits;
     }
 }
 
