@@ -16,6 +16,10 @@
 /* The stack that the plugin's side of a hook may take, with a finding. */
 #define HOOK_STACK_BYTES ((size_t)32 << 10)
 
+/* The compiler may not be the one whose frames were measured. gcc and clang keep up to 50 copies of a worker's state.
+ */
+#define STATE_COPIES 64
+
 /* It has one or the other. */
 struct rq_device_module {
     const rq_watch_module *watched;
@@ -130,7 +134,9 @@ static rq_status take_watched_code(rq_device_kernel *kernel, rq_error *error)
     kernel->uses = found->uses;
 
     const size_t most_pages = UINT32_MAX >> RQ_KERNEL_STACK_SHIFT;
-    const size_t pages = (rq_host_frames(info) + found->frame_bytes + HOOK_STACK_BYTES) / RQ_KERNEL_STACK_PAGE + 1;
+    const size_t states = STATE_COPIES * ((size_t)info->value_size + info->argument_size);
+    const size_t pages =
+        (rq_host_frames(info) + states + found->frame_bytes + HOOK_STACK_BYTES) / RQ_KERNEL_STACK_PAGE + 1;
     info->flags %= 1U << RQ_KERNEL_STACK_SHIFT;
     info->flags |= (uint32_t)(pages < most_pages ? pages : most_pages) << RQ_KERNEL_STACK_SHIFT;
     return RQ_OK;
