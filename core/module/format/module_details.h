@@ -65,9 +65,9 @@ typedef struct module_parameter_details {
 typedef struct module_kernel_details {
     const char *features;                 /* Names split by spaces. The writer takes NULL for none. */
     uint32_t effects;                     /* MODULE_EFFECT_ bits. */
+    int32_t threads;                      /* Of RQ_THREADS, or 0. */
     module_parameter_details *parameters; /* One for each of the kernel's. */
 
-    int32_t threads;                       /* Of RQ_THREADS, or 0. */
     uint32_t first_variant, variant_count; /* Further kernels of the module, with the same parameters. */
     const char *open_variant;              /* See docs/modules.md. NULL unless it has special parameters. */
 } module_kernel_details;
