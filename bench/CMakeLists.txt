@@ -2,8 +2,8 @@ set(RUNQ_BENCH_CUDA_ARCHITECTURE 90 CACHE STRING "The compute capability of runq
 set(module_folder "${CMAKE_INSTALL_LIBDIR}/runq-bench")
 
 add_executable(runq-bench main.c modules.c options.c plan.c report.c threads.c timing.c worker.c
-               rows.c rows_loops.c rows_overheads.c rows_reductions.c)
-runq_add_kernels(runq-bench kernels.rq.c data.rq.c)
+               arrays.c rows.c rows_graphs.c rows_loops.c rows_overheads.c rows_reductions.c)
+runq_add_kernels(runq-bench kernels.rq.c graphs.rq.c data.rq.c)
 target_include_directories(runq-bench PRIVATE .)
 target_compile_definitions(runq-bench PRIVATE BENCH_MODULE_FOLDER="${runq_bin_to_lib}/runq-bench")
 target_link_libraries(runq-bench PRIVATE runq_printing ${CMAKE_DL_LIBS} m)
@@ -29,8 +29,8 @@ function(runq_bench_module name)
   install(TARGETS runq-bench-${name} LIBRARY DESTINATION "${module_folder}")
 endfunction()
 
-# The same from one .cu file, with the CUDA runtime inside it. Does nothing without the toolkit. nvcc is called
-# directly, since enabling CUDA as a language would slow every configuration by seconds.
+# The same from one .cu file and any further flags, with the CUDA runtime inside it. Does nothing without the toolkit.
+# nvcc is called directly, since enabling CUDA as a language would slow every configuration by seconds.
 function(runq_bench_cuda_module name source)
   if(NOT CUDAToolkit_NVCC_EXECUTABLE OR NOT RUNQ_BENCH_CUDA_ARCHITECTURE)
     return()
@@ -41,7 +41,7 @@ function(runq_bench_cuda_module name source)
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/${module_folder}"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -O3 -std=c++17 -arch=sm_${RUNQ_BENCH_CUDA_ARCHITECTURE} -cudart static
             -shared -Xcompiler -fPIC,-fvisibility=hidden,-Wall,-Wextra "-I${CMAKE_CURRENT_FUNCTION_LIST_DIR}"
-            -MD -MF "${depfile}" -o "${module}" "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
+            ${ARGN} -MD -MF "${depfile}" -o "${module}" "${CMAKE_CURRENT_SOURCE_DIR}/${source}"
     DEPENDS "${source}" DEPFILE "${depfile}" COMMENT "Building the baselines ${name}.so" VERBATIM)
   add_custom_target(runq-bench-${name} ALL DEPENDS "${module}")
   install(FILES "${module}" DESTINATION "${module_folder}")
@@ -74,5 +74,6 @@ endif()
 
 find_package(CUDAToolkit 12 QUIET)
 runq_bench_cuda_module(cuda-baselines baselines/cuda.cu)
+runq_bench_cuda_module(cuda-graphs baselines/cuda_graphs.cu --extended-lambda)
 
 add_subdirectory(algorithms)

@@ -33,6 +33,13 @@ RQ_KERNEL void check_triad(rq_index i, double scalar, const double *out_f64, con
     rq_combine(right, out_f64 ? fabs(out_f64[i] - expected) < 1e-14 : fabs(out_f32[i] - expected) < 1e-5);
 }
 
+RQ_KERNEL void check_pointwise(rq_index i, double scalar, const double *u, const double *v, const double *out,
+                               rq_sum_i64 *right)
+{
+    const double x = bench_value(BENCH_SEED_X, i), y = bench_value(BENCH_SEED_Y, i), first = x + scalar * y;
+    rq_combine(right, fabs(u[i] - first) + fabs(v[i] - first * x) + fabs(out[i] - (first * x + scalar * y)) < 1e-13);
+}
+
 /* The boundary must still hold the NaN that it was filled with. */
 RQ_KERNEL void check_stencil(rq_index i, int64_t n, const double *in, const double *out, rq_sum_i64 *right)
 {

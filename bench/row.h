@@ -46,9 +46,11 @@ struct bench_work {
     const char *baseline; /* The name of a bench_baseline. With none of that name, runq is timed alone. */
     /* Calls bench_fail if a step left a wrong answer. Runs for each side. NULL if the work has no answer. */
     void (*check)(const bench_trial *trial, const bench_work *work, bool is_baseline);
-    size_t out_bytes;   /* Of operands.out: these bytes are set to 0xff, and the result to NaN, before a check. */
+    size_t
+        out_bytes; /* Of the output and each temporary. Before a check they are set to 0xff, and the result to NaN. */
     double bytes_moved; /* By one operation, at the least; 0 if bandwidth means nothing here. */
     int32_t operations; /* In one step, if more than one. Times are reported for each. */
+    rq_graph *graph;    /* For a step that replays one. */
     void *state;        /* The row's own. */
 };
 
@@ -57,6 +59,9 @@ void bench_compare(const bench_trial *trial, bench_work *work);
 
 /* Device memory that is freed when the row ends. Skips the row if the device has too little to spare. */
 void *bench_alloc(const bench_trial *trial, size_t bytes);
+
+/* The same, of ordinary memory that is full of zeros. */
+void *bench_alloc_on_host(size_t bytes);
 
 /* Reports that the row failed, and ends the worker. */
 __attribute__((noreturn, format(printf, 1, 2))) void bench_fail(const char *format, ...);

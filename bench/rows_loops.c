@@ -4,20 +4,6 @@
 #include "kernels.rq.h"
 #include "rows.h"
 
-const double *bench_input(const bench_trial *trial, uint64_t seed, rq_index count)
-{
-    double *items = bench_alloc(trial, (size_t)count * sizeof *items);
-    bench_require(make_f64_launch(trial->queue, rq_range1(count), seed, items));
-    return items;
-}
-
-static const float *input_f32(const bench_trial *trial, uint64_t seed, rq_index count)
-{
-    float *items = bench_alloc(trial, (size_t)count * sizeof *items);
-    bench_require(make_f32_launch(trial->queue, rq_range1(count), seed, items));
-    return items;
-}
-
 /* Adds an output of `bytes`, as large as each input, and compares. */
 static void compare_with_output(const bench_trial *trial, bench_work *work, size_t bytes)
 {
@@ -27,11 +13,6 @@ static void compare_with_output(const bench_trial *trial, bench_work *work, size
     work->out_bytes = bytes;
     work->bytes_moved = (work->operands.y ? 3.0 : 2.0) * (double)bytes;
     bench_compare(trial, work);
-}
-
-static void expect_all(int64_t right, rq_index count)
-{
-    bench_expect("the count of right items", (double)right, (double)count, 0);
 }
 
 static rq_status step_triad_f64(rq_queue *queue, bench_work *work)
@@ -54,7 +35,7 @@ static void check_triad(const bench_trial *trial, const bench_work *work, bool i
     int64_t right = 0;
     bench_require(check_triad_launch(trial->queue, rq_range1(on->size), on->scalar, is_f64 ? on->out : NULL,
                                      is_f64 ? NULL : on->out, &right));
-    expect_all(right, on->size);
+    bench_expect_all(right, on->size);
 }
 
 void bench_triad_f64(bench_trial *trial)
@@ -68,8 +49,8 @@ void bench_triad_f64(bench_trial *trial)
 void bench_triad_f32(bench_trial *trial)
 {
     bench_work work = {.step = step_triad_f32, .baseline = "triad-f32", .check = check_triad};
-    work.operands.x = input_f32(trial, BENCH_SEED_X, trial->size);
-    work.operands.y = input_f32(trial, BENCH_SEED_Y, trial->size);
+    work.operands.x = bench_input_f32(trial, BENCH_SEED_X, trial->size);
+    work.operands.y = bench_input_f32(trial, BENCH_SEED_Y, trial->size);
     compare_with_output(trial, &work, (size_t)trial->size * sizeof(float));
 }
 
@@ -87,7 +68,7 @@ static void check_stencil(const bench_trial *trial, const bench_work *work, bool
     const rq_index count = on->size * on->size * on->size;
     int64_t right = 0;
     bench_require(check_stencil_launch(trial->queue, rq_range1(count), on->size, on->x, on->out, &right));
-    expect_all(right, count);
+    bench_expect_all(right, count);
 }
 
 void bench_stencil(bench_trial *trial)
@@ -111,13 +92,13 @@ static void check_transpose(const bench_trial *trial, const bench_work *work, bo
     const bench_operands *on = &work->operands;
     int64_t right = 0;
     bench_require(check_transpose_launch(trial->queue, rq_range1(on->size * on->size), on->size, on->out, &right));
-    expect_all(right, on->size * on->size);
+    bench_expect_all(right, on->size * on->size);
 }
 
 void bench_transpose(bench_trial *trial)
 {
     const rq_index count = trial->size * trial->size;
     bench_work work = {.step = step_transpose, .baseline = "transpose", .check = check_transpose};
-    work.operands.x = input_f32(trial, BENCH_SEED_X, count);
+    work.operands.x = bench_input_f32(trial, BENCH_SEED_X, count);
     compare_with_output(trial, &work, (size_t)count * sizeof(float));
 }

@@ -150,13 +150,21 @@ void bench_expect(const char *what, double found, double expected, double tolera
     }
 }
 
+static void spoil(const side *timed, void *array)
+{
+    if (array && timed->work->out_bytes > 0) {
+        bench_require(rq_fill(timed->trial->queue, array, 0xff, timed->work->out_bytes));
+    }
+}
+
 static void check_answer(const side *timed)
 {
     bench_work *work = timed->work;
     if (work->check) {
         clear_the_processors(timed->trial);
-        if (work->out_bytes > 0) {
-            bench_require(rq_fill(timed->trial->queue, work->operands.out, 0xff, work->out_bytes));
+        spoil(timed, work->operands.out);
+        for (int k = 0; k < BENCH_TEMPORARIES; k++) {
+            spoil(timed, work->operands.temporaries[k]);
         }
         work->operands.result = NAN;
         sample(timed, 1);

@@ -8,10 +8,15 @@
 
 #define MAX_ALLOCATIONS 16
 
+typedef struct allocation {
+    void *memory;
+    bool is_on_host;
+} allocation;
+
 static struct {
     int output; /* The pipe to the first process, or -1 outside a worker. */
     rq_runner *runner;
-    void *allocations[MAX_ALLOCATIONS]; /* Of the present row. */
+    allocation allocations[MAX_ALLOCATIONS]; /* Of the present row. */
     int allocation_count;
     uint64_t bytes_left; /* That the present row may still allocate. */
 } worker = {.output = -1};
@@ -62,7 +67,7 @@ void bench_require(rq_status status)
     }
 }
 
-void *bench_alloc(const bench_trial *trial, size_t bytes)
+static allocation *reserve(size_t bytes)
 {
     if (bytes > worker.bytes_left) {
         bench_skip("it needs more than half of the free memory");
@@ -70,11 +75,38 @@ void *bench_alloc(const bench_trial *trial, size_t bytes)
     if (worker.allocation_count == MAX_ALLOCATIONS) {
         bench_fail("a row may allocate only %d times", MAX_ALLOCATIONS);
     }
-    void *memory = rq_alloc(trial->runner, RQ_MEMORY_DEVICE, bytes);
-    bench_require(memory ? RQ_OK : rq_last_status());
     worker.bytes_left -= bytes;
-    worker.allocations[worker.allocation_count++] = memory;
-    return memory;
+    return &worker.allocations[worker.allocation_count++];
+}
+
+void *bench_alloc(const bench_trial *trial, size_t bytes)
+{
+    allocation *next = reserve(bytes);
+    *next = (allocation){.memory = rq_alloc(trial->runner, RQ_MEMORY_DEVICE, bytes)};
+    bench_require(next->memory ? RQ_OK : rq_last_status());
+    return next->memory;
+}
+
+void *bench_alloc_on_host(size_t bytes)
+{
+    allocation *next = reserve(bytes);
+    *next = (allocation){.memory = calloc(1, bytes), .is_on_host = true};
+    if (!next->memory) {
+        bench_fail("out of memory");
+    }
+    return next->memory;
+}
+
+static void free_allocations(void)
+{
+    while (worker.allocation_count > 0) {
+        const allocation last = worker.allocations[--worker.allocation_count];
+        if (last.is_on_host) {
+            free(last.memory);
+        } else {
+            rq_free(worker.runner, last.memory);
+        }
+    }
 }
 
 /* The lower of `bytes` and the number in a file. A missing file, or "max", is no limit. */
@@ -130,9 +162,7 @@ void bench_work_through(const bench_entry *entries, size_t count, bool quick, in
         bench_trial trial = {row, row->size, quick, worker.runner, queue};
         worker.bytes_left = spare_memory(row->place);
         row->run(&trial);
-        while (worker.allocation_count > 0) {
-            rq_free(worker.runner, worker.allocations[--worker.allocation_count]);
-        }
+        free_allocations();
     }
     rq_queue_destroy(queue);
     rq_runner_destroy(worker.runner);

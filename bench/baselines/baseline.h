@@ -11,12 +11,17 @@
 extern "C" {
 #endif
 
+/* The arrays that a step may write besides its output. */
+#define BENCH_TEMPORARIES 3
+
 /* What both sides of a row work on. The buffers are device memory, and the row decides their types. */
 typedef struct bench_operands {
     int64_t size; /* Items, or the edge of a square or cube. */
     const void *x, *y;
     void *out;
-    int32_t threads; /* For a baseline on the host: the size of its team. */
+    double *temporaries[BENCH_TEMPORARIES]; /* Each is NULL, or as large as `out`. */
+    double *scalars;                        /* Values that stay on the device between kernels. */
+    int32_t threads;                        /* For a baseline on the host: the size of its team. */
     double scalar;
     double result; /* Where a step leaves a value that it brings to the host. */
     void *stream;  /* The queue's native stream, which runq-bench waits for after the last step of a sample. */
@@ -30,9 +35,10 @@ typedef struct bench_baseline {
     const char *(*step)(bench_operands *operands);
 } bench_baseline;
 
-/* The launches in the graph of the "graph" baseline, and the iterations in a step of "cg". */
+/* The launches in the graph of the "graph" baseline, and the sweeps and CG iterations in a step. Those two are even. */
 enum {
     BENCH_GRAPH_LAUNCHES = 1000,
+    BENCH_SWEEPS = 100,
     BENCH_CG_ITERATIONS = 48
 };
 

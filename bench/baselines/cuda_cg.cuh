@@ -5,49 +5,18 @@
 #ifndef RUNQ_BENCH_CUDA_CG_CUH
 #define RUNQ_BENCH_CUDA_CG_CUH
 
+#include "cuda_sum.cuh"
 #include "cuda_support.cuh"
 
 #include <algorithm>
-#include <cub/block/block_reduce.cuh>
 
 namespace cg
 {
-
-constexpr int THREADS = 256;
-constexpr int MAX_BLOCKS = 4096;
-
-__device__ double partials[MAX_BLOCKS];
-__device__ unsigned ticket;
 
 /* Iterations read one r.r and write the other. */
 struct dot_products {
     double r_dot_r[2], p_dot_ap;
 };
-
-/* Sums `mine` over the grid: the last block to finish adds up the others' partials. */
-__device__ void publish_sum(double mine, double *result)
-{
-    using block_reduce = cub::BlockReduce<double, THREADS>;
-    __shared__ block_reduce::TempStorage storage;
-    const double partial = block_reduce(storage).Sum(mine);
-    bool is_last = false;
-    if (threadIdx.x == 0) {
-        partials[blockIdx.x] = partial;
-        __threadfence();
-        is_last = atomicInc(&ticket, gridDim.x - 1) == gridDim.x - 1;
-        __threadfence();
-    }
-    if (__syncthreads_or(is_last)) {
-        double share = 0;
-        for (unsigned k = threadIdx.x; k < gridDim.x; k += THREADS) {
-            share += __ldcg(&partials[k]);
-        }
-        const double total = block_reduce(storage).Sum(share);
-        if (threadIdx.x == 0) {
-            *result = total;
-        }
-    }
-}
 
 /* Row i of A times p. The edge is a constant, so this costs no division. */
 template <int M>

@@ -19,6 +19,27 @@ static const char *triad(bench_operands *on)
     return NULL;
 }
 
+static const char *pointwise(bench_operands *on)
+{
+    const double *restrict x = on->x, *restrict y = on->y;
+    double *restrict u = on->temporaries[0], *restrict v = on->temporaries[1], *restrict out = on->out;
+    const double scalar = on->scalar;
+    const int64_t n = on->size;
+#pragma omp parallel for simd schedule(simd : static) TEAM(on)
+    for (int64_t i = 0; i < n; i++) {
+        u[i] = x[i] + scalar * y[i];
+    }
+#pragma omp parallel for simd schedule(simd : static) TEAM(on)
+    for (int64_t i = 0; i < n; i++) {
+        v[i] = u[i] * x[i];
+    }
+#pragma omp parallel for simd schedule(simd : static) TEAM(on)
+    for (int64_t i = 0; i < n; i++) {
+        out[i] = v[i] + scalar * y[i];
+    }
+    return NULL;
+}
+
 static const char *stencil(bench_operands *on)
 {
     const int64_t n = on->size;
@@ -145,6 +166,7 @@ bench_load_baselines(int32_t device, const bench_baseline **out)
 {
     static const bench_baseline baselines[] = {
         {"triad-f64", BENCH_VARIANT, triad},
+        {"pointwise", BENCH_VARIANT, pointwise},
         {"stencil", BENCH_VARIANT, stencil},
         {"sum", BENCH_VARIANT, sum},
         {"dot", BENCH_VARIANT, dot_simd},
