@@ -49,8 +49,9 @@ endfunction()
 
 # The OpenMP baselines, built with those flags, for processors that have `feature`.
 function(add_openmp_baselines name variant feature)
-  runq_bench_module(host-${name} baselines/openmp.c baselines/openmp_algorithms.c)
-  target_link_libraries(runq-bench-host-${name} PRIVATE OpenMP::OpenMP_C)
+  runq_bench_module(host-${name} baselines/openmp.c baselines/openmp_algorithms.c
+                    baselines/openmp_applications.c baselines/openmp_docking.c)
+  target_link_libraries(runq-bench-host-${name} PRIVATE OpenMP::OpenMP_C m)
   # clang vectorises a maximum only if it may ignore NaN and -0.0, and warns when a sanitizer keeps a loop scalar.
   target_compile_options(runq-bench-host-${name} PRIVATE ${ARGN}
     "$<$<C_COMPILER_ID:Clang>:-ffinite-math-only;-fno-signed-zeros;-Wno-pass-failed>")
@@ -62,6 +63,9 @@ find_package(OpenMP QUIET COMPONENTS C)
 if(OpenMP_C_FOUND)
   include(CheckCCompilerFlag)
   check_c_compiler_flag(-march=x86-64-v4 RUNQ_HAS_X86_64_LEVELS)
+  set_source_files_properties(baselines/openmp_docking.c PROPERTIES COMPILE_OPTIONS -ffast-math)
+  # Or gcc leaves a loop scalar if a branch of it divides. Results stay the same.
+  set_source_files_properties(baselines/openmp_applications.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
   add_openmp_baselines(openmp "default target" "")
   if(RUNQ_HAS_X86_64_LEVELS)
     add_openmp_baselines(openmp-v3 "x86-64-v3" avx2 -march=x86-64-v3)
@@ -75,5 +79,7 @@ endif()
 find_package(CUDAToolkit 12 QUIET)
 runq_bench_cuda_module(cuda-baselines baselines/cuda.cu)
 runq_bench_cuda_module(cuda-graphs baselines/cuda_graphs.cu --extended-lambda)
+runq_bench_cuda_module(cuda-applications baselines/cuda_applications.cu --extended-lambda --use_fast_math)
 
 add_subdirectory(algorithms)
+add_subdirectory(applications)

@@ -18,6 +18,13 @@ float *bench_input_f32(const bench_trial *trial, uint64_t seed, rq_index count)
     return items;
 }
 
+void *bench_upload(const bench_trial *trial, const void *items, size_t bytes)
+{
+    void *copy = bench_alloc(trial, bytes);
+    bench_require(rq_copy(trial->queue, copy, items, bytes));
+    return copy;
+}
+
 void *bench_download(const bench_trial *trial, const void *items, size_t bytes)
 {
     void *copy = bench_alloc_on_host(bytes);
@@ -35,6 +42,11 @@ double bench_item_of(const void *context, rq_index i)
     return ((const double *)context)[i];
 }
 
+typedef struct answered_work {
+    bench_work work;
+    bench_answer answer;
+} answered_work;
+
 static void expect_near(const char *what, double found, double expected, const bench_answer *answer)
 {
     bench_expect(what, found, expected, answer->tolerance * (fabs(expected) + 1));
@@ -43,7 +55,9 @@ static void expect_near(const char *what, double found, double expected, const b
 static void check_against_answer(const bench_trial *trial, const bench_work *work, bool is_baseline)
 {
     (void)is_baseline;
-    const bench_answer *answer = work->state;
+    const bench_answer *answer = &((const answered_work *)work)->answer;
+    const rq_index stride =
+        answer->samples > 0 ? answer->count / answer->samples | 1 : 1; /* Odd, to meet every lane. */
     const void *out = answer->count > 0 ? bench_download(trial, work->operands.out, work->out_bytes) : NULL;
     int64_t numbers = 0;
     for (rq_index i = 0, next_predicted = 0; i < answer->count; i++) {
@@ -51,7 +65,7 @@ static void check_against_answer(const bench_trial *trial, const bench_work *wor
         numbers += !isnan(found);
         if (i == next_predicted) {
             expect_near("an item", found, answer->item(answer->context, i), answer);
-            next_predicted += answer->stride > 0 ? answer->stride : 1;
+            next_predicted += stride;
         }
     }
     bench_expect("the count of items that are numbers", (double)numbers, (double)answer->count, 0);
@@ -62,12 +76,11 @@ static void check_against_answer(const bench_trial *trial, const bench_work *wor
 
 void bench_compare_with_answer(const bench_trial *trial, const bench_work *work, bench_answer answer)
 {
-    bench_work checked = *work;
-    checked.out_bytes = (size_t)answer.count * (answer.is_f32 ? sizeof(float) : sizeof(double));
-    if (!checked.operands.out && answer.count > 0) {
-        checked.operands.out = bench_alloc(trial, checked.out_bytes);
+    answered_work both = {*work, answer};
+    both.work.check = check_against_answer;
+    both.work.out_bytes = (size_t)answer.count * (answer.is_f32 ? sizeof(float) : sizeof(double));
+    if (!work->operands.out && answer.count > 0) {
+        both.work.operands.out = bench_alloc(trial, both.work.out_bytes);
     }
-    checked.check = check_against_answer;
-    checked.state = &answer;
-    bench_compare(trial, &checked);
+    bench_compare(trial, &both.work);
 }

@@ -7,10 +7,11 @@
 /* bench_value repeats after this many items, a prime, so the host can sum any number of them in a moment. */
 #define BENCH_PERIOD 1000003
 
-/* The seeds of a row's two inputs. */
+/* The seeds of a row's two inputs, and of its lists' lengths or indices. */
 enum {
     BENCH_SEED_X = 1,
-    BENCH_SEED_Y = 2
+    BENCH_SEED_Y = 2,
+    BENCH_SEED_LISTS = 3
 };
 
 /* 64 random bits: SplitMix64's output for the i-th state of a sequence. */

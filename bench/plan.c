@@ -98,6 +98,7 @@ static void add_backend(bench_plan *plan, const bench_options *options, const ch
 {
     add_table(plan, options, options->sweep ? bench_sweep_rows : bench_rows, backend);
     if (!options->sweep) {
+        add_table(plan, options, bench_application_rows, backend);
         add_table(plan, options, bench_algorithm_rows, backend);
     }
 }

@@ -4,8 +4,9 @@
 
 #include "row.h"
 
-/* The rows of runq itself, of librunq-algorithms, and those that --sweep runs at every size. */
-extern const bench_row bench_rows[], bench_algorithm_rows[], bench_sweep_rows[];
+/* The rows of runq itself, of applications' kernels, of librunq-algorithms, and those that --sweep runs at every size.
+ */
+extern const bench_row bench_rows[], bench_application_rows[], bench_algorithm_rows[], bench_sweep_rows[];
 
 /* ---- arrays.c ---- */
 
@@ -13,7 +14,8 @@ extern const bench_row bench_rows[], bench_algorithm_rows[], bench_sweep_rows[];
 double *bench_input(const bench_trial *trial, uint64_t seed, rq_index count);
 float *bench_input_f32(const bench_trial *trial, uint64_t seed, rq_index count);
 
-/* A copy of device memory on the host. It lasts as long as the row. */
+/* A copy of host memory on the device, and the reverse. Each lasts as long as the row. */
+void *bench_upload(const bench_trial *trial, const void *items, size_t bytes);
 void *bench_download(const bench_trial *trial, const void *items, size_t bytes);
 
 /* Fails the row unless all `count` items were right. */
@@ -23,7 +25,7 @@ void bench_expect_all(int64_t right, rq_index count);
 typedef struct bench_answer {
     rq_index count;   /* Of the output's items. */
     bool is_f32;      /* Or else they are doubles. */
-    rq_index stride;  /* Between the items that are predicted, from the first. 0 stands for 1. */
+    rq_index samples; /* About how many are predicted, evenly spaced. 0 is all. */
     double tolerance; /* For an item or the result, over its magnitude plus 1. */
     double (*item)(const void *context, rq_index i);
     const void *context;

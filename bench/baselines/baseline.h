@@ -16,8 +16,12 @@ extern "C" {
 
 /* What both sides of a row work on. The buffers are device memory, and the row decides their types. */
 typedef struct bench_operands {
-    int64_t size; /* Items, or the edge of a square or cube. */
+    int64_t size;  /* Items, or the edge of a square or cube. */
+    int32_t width; /* A second size, for a row that has one. */
     const void *x, *y;
+    const int32_t *extents, *indices; /* Where each item's list starts or how long it is, and the lists. */
+    int64_t item_stride,
+        list_stride; /* In `indices`, between two items' lists and within one, if they have no starts. */
     void *out;
     double *temporaries[BENCH_TEMPORARIES]; /* Each is NULL, or as large as `out`. */
     double *scalars;                        /* Values that stay on the device between kernels. */

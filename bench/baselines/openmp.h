@@ -34,4 +34,23 @@ const char *openmp_scan_f64_in_pieces(bench_operands *on);
 const char *openmp_select_f64(bench_operands *on);
 const char *openmp_sort_u32(bench_operands *on);
 
+/* openmp_docking.c. Each takes that many probes side by side. */
+const char *openmp_dock_16(bench_operands *on);
+const char *openmp_dock_64(bench_operands *on);
+
+/* openmp_applications.c */
+const char *openmp_lennard_jones(bench_operands *on);
+const char *openmp_lennard_jones_simd(bench_operands *on);
+const char *openmp_deposit(bench_operands *on);
+const char *openmp_csr(bench_operands *on);
+const char *openmp_csr_simd(bench_operands *on);
+const char *openmp_csr_dynamic(bench_operands *on);
+const char *openmp_csr_dynamic_simd(bench_operands *on);
+const char *openmp_sgemm(bench_operands *on);
+const char *openmp_elements(bench_operands *on);
+const char *openmp_elements_simd(bench_operands *on);
+const char *openmp_search(bench_operands *on);
+const char *openmp_exp(bench_operands *on);
+const char *openmp_sin(bench_operands *on);
+
 #endif

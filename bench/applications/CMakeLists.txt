@@ -1,0 +1,8 @@
+add_library(runq_bench_applications STATIC rows.c rows_functions.c rows_matrices.c rows_particles.c)
+runq_add_kernels(runq_bench_applications functions.rq.c matrices.rq.c particles.rq.c)
+runq_add_kernels(runq_bench_applications docking.rq.c FP fast)
+runq_add_kernels(runq_bench_applications strict.rq.c FP strict)
+target_include_directories(runq_bench_applications PRIVATE ..)
+target_link_libraries(runq_bench_applications PRIVATE m)
+runq_strict(runq_bench_applications)
+target_link_libraries(runq-bench PRIVATE runq_bench_applications)
