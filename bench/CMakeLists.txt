@@ -52,6 +52,7 @@ function(add_openmp_baselines name variant feature)
   runq_bench_module(host-${name} baselines/openmp.c baselines/openmp_algorithms.c
                     baselines/openmp_applications.c baselines/openmp_docking.c)
   target_link_libraries(runq-bench-host-${name} PRIVATE OpenMP::OpenMP_C m)
+  set_target_properties(runq-bench-host-${name} PROPERTIES BENCH_FEATURE "${feature}")
   # clang vectorises a maximum only if it may ignore NaN and -0.0, and warns when a sanitizer keeps a loop scalar.
   target_compile_options(runq-bench-host-${name} PRIVATE ${ARGN}
     "$<$<C_COMPILER_ID:Clang>:-ffinite-math-only;-fno-signed-zeros;-Wno-pass-failed>")
@@ -64,8 +65,10 @@ if(OpenMP_C_FOUND)
   include(CheckCCompilerFlag)
   check_c_compiler_flag(-march=x86-64-v4 RUNQ_HAS_X86_64_LEVELS)
   set_source_files_properties(baselines/openmp_docking.c PROPERTIES COMPILE_OPTIONS -ffast-math)
-  # Or gcc leaves a loop scalar if a branch of it divides. Results stay the same.
-  set_source_files_properties(baselines/openmp_applications.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+  # gcc vectorises a branch that divides only if it cannot trap, and gathers only when it tunes for a named processor.
+  set(has_avx512 "$<STREQUAL:$<TARGET_PROPERTY:BENCH_FEATURE>,avx512vl>")
+  set_source_files_properties(baselines/openmp_applications.c PROPERTIES
+    COMPILE_OPTIONS "-fno-trapping-math;$<${has_avx512}:-mtune=icelake-server>")
   add_openmp_baselines(openmp "default target" "")
   if(RUNQ_HAS_X86_64_LEVELS)
     add_openmp_baselines(openmp-v3 "x86-64-v3" avx2 -march=x86-64-v3)

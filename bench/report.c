@@ -198,7 +198,7 @@ void bench_report_entry(const bench_options *options, const bench_entry *entry)
         putchar('}');
     } else {
         const int width = printf("%s/%s", bench_place_name(entry->row.place), entry->row.name);
-        printf("%*s %s\n", 20 - width, "", label_of(options, &entry->row).text);
+        printf("%*s %s\n", 21 - width, "", label_of(options, &entry->row).text);
     }
 }
 

@@ -54,8 +54,8 @@ RQ_KERNEL RQ_THREADS(BENCH_TILE_THREADS, 2) void sgemm(rq_block block, int n, in
     }
 }
 
-/* v = d u d for each element, as in a spectral element code. */
-RQ_KERNEL void transform_elements(rq_index element, RQ_SPECIALIZE(4, 8) int order, const double *restrict d,
+/* v = d u d for each element, as in a spectral element code. A GPU compiles any other order as it meets it. */
+RQ_KERNEL void transform_elements(rq_index element, RQ_SPECIALIZE(4) int order, const double *restrict d,
                                   const double *restrict u, double *restrict v)
 {
     double half[BENCH_MOST_ORDER * BENCH_MOST_ORDER];

@@ -7,7 +7,6 @@
 #define CUDA_FUNCTION "CUDA's own function"
 #define OPENMP_ROWS "parallel for, a loop for each row"
 #define OPENMP_COPIES "an OpenMP reduction of the array"
-#define OPENMP_CONSTANT "parallel for, with a constant order"
 #define OPENMP_DYNAMIC "parallel for, on a dynamic schedule"
 #define OPENMP_CALLS "parallel for, the C library's scalar calls"
 
@@ -39,8 +38,8 @@ const bench_row bench_application_rows[] = {
      bench_deposit_locally},
     {BENCH_HOST, "sgemm", "SGEMM as a block kernel, 1536^3", "OpenMP, a register-blocked loop nest", 1536, 256, 0,
      bench_sgemm},
-    {BENCH_HOST, "elements-4", "two 4 x 4 products an item, 2^19", OPENMP_CONSTANT, 1 << 19, 50, 0, bench_elements_4},
-    {BENCH_HOST, "elements-8", "two 8 x 8 products an item, 2^17", OPENMP_CONSTANT, 1 << 17, 20, 0, bench_elements_8},
+    {BENCH_HOST, "elements-4", "two 4 x 4 products an item, 2^19", "parallel for, with a constant order", 1 << 19, 50,
+     0, bench_elements_4},
     {BENCH_HOST, "search", "binary searches, 2^17 look-ups", OPENMP_DYNAMIC, 1 << 17, 300, 0, bench_search},
     {BENCH_HOST, "exp", "exp f64, 2^21", OPENMP_CALLS, 1 << 21, 1000, 0, bench_exp},
     {BENCH_HOST, "sin", "sin f64, 2^21", OPENMP_CALLS, 1 << 21, 1000, 0, bench_sin},

@@ -1,4 +1,4 @@
-/* Rows that multiply by sparse, dense and small matrices. The first input holds the matrix's values. */
+/* Rows that multiply by sparse, dense and small matrices. The first input holds the left factor. */
 #include "applications.h"
 #include "baselines/formulas.h"
 #include "data.h"

@@ -284,8 +284,10 @@ const bench_baseline baselines[] = {
     {"search", "128 threads", search<128>},
     {"search", "256 threads", search<256>},
     {"exp", "1 item a thread", function_of_each<false, 1>},
+    {"exp", "2 items a thread", function_of_each<false, 2>},
     {"exp", "4 items a thread", function_of_each<false, 4>},
     {"sin", "1 item a thread", function_of_each<true, 1>},
+    {"sin", "2 items a thread", function_of_each<true, 2>},
     {"sin", "4 items a thread", function_of_each<true, 4>},
     {},
 };

@@ -13,6 +13,9 @@
 /* The clauses of every parallel region. runq-bench finds the best size of team, and one thread needs no team. */
 #define TEAM(on) num_threads((on)->threads) if (parallel : (on)->threads > 1)
 
+/* For a function that is fast only in its caller, which passes it constants or its own variables. */
+#define TEMPLATE __attribute__((always_inline)) static inline
+
 /* The items from `first` up to `last`. */
 typedef struct share {
     int64_t first, last;

@@ -5,9 +5,6 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* For a function whose callers pass it constants. */
-#define TEMPLATE __attribute__((always_inline)) static inline
-
 /* The iterations that a thread takes at a time, on a dynamic schedule. */
 #define CHUNK 128
 
@@ -77,7 +74,7 @@ const char *openmp_deposit(bench_operands *on)
 
 /* ---- Sparse matrices ---- */
 
-TEMPLATE void multiply_row(const bench_operands *on, int64_t row, bool in_lanes)
+static inline void multiply_row(const bench_operands *on, int64_t row, bool in_lanes)
 {
     const double *values = on->x, *x = on->y;
     const int32_t *columns = on->indices, first = on->extents[row], last = on->extents[row + 1];
@@ -196,58 +193,53 @@ const char *openmp_sgemm(bench_operands *on)
 
 /* ---- Small matrices ---- */
 
+enum {
+    ORDER = 4,
+    ELEMENT_ITEMS = ORDER * ORDER
+};
+
 /* c = a b, with each row of c in a vector's lanes. */
-TEMPLATE void multiply_in_lanes(int order, const double *restrict a, const double *restrict b, double *restrict c)
+TEMPLATE void multiply_in_lanes(const double *restrict a, const double *restrict b, double *restrict c)
 {
-    for (int i = 0; i < order; i++) {
+    for (int i = 0; i < ORDER; i++) {
 #pragma omp simd
-        for (int j = 0; j < order; j++) {
+        for (int j = 0; j < ORDER; j++) {
             double sum = 0;
-#pragma GCC unroll 8
-            for (int k = 0; k < order; k++) {
-                sum += a[i * order + k] * b[k * order + j];
+#pragma GCC unroll 4
+            for (int k = 0; k < ORDER; k++) {
+                sum += a[i * ORDER + k] * b[k * ORDER + j];
             }
-            c[i * order + j] = sum;
+            c[i * ORDER + j] = sum;
         }
     }
 }
 
-TEMPLATE void transform_share(int order, bool in_lanes, const double *restrict d, const double *restrict u,
-                              double *restrict v, share mine)
+TEMPLATE void transform_share(bool in_lanes, const double *restrict d, const double *restrict u, double *restrict v,
+                              share mine)
 {
-    for (int64_t at = mine.first * order * order; at < mine.last * order * order; at += (int64_t)order * order) {
-        double half[BENCH_MOST_ORDER * BENCH_MOST_ORDER];
+    for (int64_t at = mine.first * ELEMENT_ITEMS; at < mine.last * ELEMENT_ITEMS; at += ELEMENT_ITEMS) {
+        double half[ELEMENT_ITEMS];
         if (in_lanes) {
-            multiply_in_lanes(order, d, &u[at], half);
-            multiply_in_lanes(order, half, d, &v[at]);
+            multiply_in_lanes(d, &u[at], half);
+            multiply_in_lanes(half, d, &v[at]);
         } else {
-            bench_small_product(order, d, &u[at], half);
-            bench_small_product(order, half, d, &v[at]);
+            bench_small_product(ORDER, d, &u[at], half);
+            bench_small_product(ORDER, half, d, &v[at]);
         }
-    }
-}
-
-/* The order is 4 or 8. */
-TEMPLATE void transform_my_share(const bench_operands *on, bool in_lanes)
-{
-    if (on->width == 4) {
-        transform_share(4, in_lanes, on->x, on->y, on->out, my_share(0, on->size));
-    } else {
-        transform_share(8, in_lanes, on->x, on->y, on->out, my_share(0, on->size));
     }
 }
 
 const char *openmp_elements(bench_operands *on)
 {
 #pragma omp parallel TEAM(on)
-    transform_my_share(on, false);
+    transform_share(false, on->x, on->y, on->out, my_share(0, on->size));
     return NULL;
 }
 
 const char *openmp_elements_simd(bench_operands *on)
 {
 #pragma omp parallel TEAM(on)
-    transform_my_share(on, true);
+    transform_share(true, on->x, on->y, on->out, my_share(0, on->size));
     return NULL;
 }
 

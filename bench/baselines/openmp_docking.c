@@ -6,7 +6,7 @@
 
 #define MOST_LANES 64
 
-__attribute__((always_inline)) static inline void dock_group(const bench_operands *on, int64_t first, int lanes)
+TEMPLATE void dock_group(const bench_operands *on, int64_t first, int lanes)
 {
     const bench_atom *probes = (const bench_atom *)on->x + first, *atoms = on->y;
     float x[MOST_LANES], y[MOST_LANES], z[MOST_LANES], charge[MOST_LANES], energies[MOST_LANES];
@@ -18,9 +18,14 @@ __attribute__((always_inline)) static inline void dock_group(const bench_operand
         energies[lane] = 0;
     }
     for (int32_t k = 0; k < on->width; k++) {
+        float terms[MOST_LANES]; /* If one loop also adds them, gcc may leave it scalar. */
 #pragma omp simd
         for (int lane = 0; lane < lanes; lane++) {
-            energies[lane] += bench_docking_energy(x[lane], y[lane], z[lane], charge[lane], &atoms[k]);
+            terms[lane] = bench_docking_energy(x[lane], y[lane], z[lane], charge[lane], &atoms[k]);
+        }
+#pragma omp simd
+        for (int lane = 0; lane < lanes; lane++) {
+            energies[lane] += terms[lane];
         }
     }
     memcpy((float *)on->out + first, energies, (size_t)lanes * sizeof *energies);

@@ -65,7 +65,9 @@ static void every_listed_row_is_measured_and_right(void **state)
     assert_succeeds(list);
     assert_succeeds(result);
     assert_contains(list.out, "gpu/transpose");
+    assert_contains(list.out, "gpu/cg6-fused-256");
     assert_contains(list.out, "host/exact-60");
+    assert_contains(list.out, "host/lennard-jones");
     assert_int_equal(count_of("\"outcome\": \"measured\"", result.out), count_of("\n", list.out));
     assert_contains(row_named("dot-cached", result.out), "\"threads\": 1,");
 }
@@ -118,6 +120,18 @@ static void a_row_that_goes_wrong_fails_and_the_others_still_run(void **state)
     assert_contains(row_named("dot-cached", result.out), "an idle thread keeps running");
     assert_contains(row_named("max-cached", result.out), "\"outcome\": \"measured\"");
     assert_contains(report("tables", result.out).err, "the row triad-f64 failed");
+}
+
+static void every_part_of_an_answer_is_checked(void **state)
+{
+    (void)state;
+    const outcome result = run(text("LD_LIBRARY_PATH=%s", library_path("")), bench_with_faulty_baselines(), "--quick",
+                               "--json", "--backend", "host", "--only", "pointwise-26,sin,search,sgemm");
+    assert_int_equal(count_of("the baseline gave a wrong answer", result.out), 4);
+    assert_contains(row_named("pointwise-26", result.out), "the count of right items is 0, not 5000");
+    assert_contains(row_named("sin", result.out), "an item is 1.");
+    assert_contains(row_named("search", result.out), "the sum is 0,");
+    assert_contains(row_named("sgemm", result.out), "that are numbers is 65535, not 65536");
 }
 
 static void mistakes_on_the_command_line_are_named(void **state)
@@ -201,6 +215,7 @@ int main(void)
         cmocka_unit_test(host_rows_have_openmp_baselines),
         cmocka_unit_test(gpu_rows_are_skipped_when_the_settings_choose_the_host),
         cmocka_unit_test(a_row_that_goes_wrong_fails_and_the_others_still_run),
+        cmocka_unit_test(every_part_of_an_answer_is_checked),
         cmocka_unit_test(mistakes_on_the_command_line_are_named),
         cmocka_unit_test(any_backend_name_stays_text_in_the_json),
         cmocka_unit_test(a_sweep_becomes_a_chart),
