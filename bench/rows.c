@@ -29,9 +29,9 @@ const bench_row bench_rows[] = {
     {BENCH_GPU, "exact-60", "exact sum, 2^27 terms within 2^60", "CUB's plain sum", LARGE, TINY, 0, bench_exact_narrow},
     {BENCH_GPU, "exact-600", "exact sum, 2^27 terms within 2^600", "CUB's plain sum", LARGE, TINY, 0, bench_exact_wide},
 #ifdef BENCH_HAS_CG
-    {BENCH_GPU, "cg-32", "CG iteration, 32^3", CUDA_CG, 32, 32, 0, bench_cg},
-    {BENCH_GPU, "cg-64", "CG iteration, 64^3", CUDA_CG, 64, 32, 0, bench_cg},
-    {BENCH_GPU, "cg-256", "CG iteration, 256^3", CUDA_CG, 256, 32, 0, bench_cg},
+    {BENCH_GPU, "cg-32", "CG iteration, 32^3", CUDA_CG, 32, 24, 0, bench_cg},
+    {BENCH_GPU, "cg-64", "CG iteration, 64^3", CUDA_CG, 64, 24, 0, bench_cg},
+    {BENCH_GPU, "cg-256", "CG iteration, 256^3", CUDA_CG, 256, 24, 0, bench_cg},
 #endif
     {BENCH_GPU, "pool", "alloc and free in queue order, 1 MiB", "cudaMallocAsync", 1 << 20, TINY, 0, bench_pool},
     {BENCH_GPU, "sweeps-queue", "stencil sweep in a queue, 2^12", "the same kernels in a stream", 1 << 12, 100, 0,

@@ -192,8 +192,9 @@ void bench_compare(const bench_trial *trial, bench_work *work)
         sides[0].steps = sides[1].steps = sides[0].steps < sides[1].steps ? sides[0].steps : sides[1].steps;
     }
 
-    const double deadline = trial->quick ? 0 : seconds_now() + ROW_SECONDS;
-    for (int round = 0; round < FEWEST_ROUNDS || (round < MOST_ROUNDS && seconds_now() < deadline); round++) {
+    const double deadline = seconds_now() + ROW_SECONDS;
+    const int rounds = trial->quick ? 1 : MOST_ROUNDS;
+    for (int round = 0; round < rounds && (round < FEWEST_ROUNDS || seconds_now() < deadline); round++) {
         for (int k = 0; k < side_count; k++) {
             take_turn(&sides[(round + k) % side_count]);
         }

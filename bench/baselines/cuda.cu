@@ -135,6 +135,8 @@ const char *conjugate_gradients(bench_operands *on)
     const unsigned blocks = BLOCKS_PER_MULTIPROCESSOR * multiprocessors;
     auto *dots = static_cast<cg::dot_products *>(scratch);
     switch (on->size) {
+    case 24:
+        return cg::solve<24>(on, blocks, dots, pinned);
     case 32:
         return cg::solve<32>(on, blocks, dots, pinned);
     case 64:
