@@ -1,5 +1,5 @@
 /* The kernel that is built with --fp=fast. */
-#include "baselines/formulas.h"
+#include "../baselines/formulas.h"
 
 #include <runq/kernel.h>
 

@@ -1,5 +1,5 @@
 /* Kernels that look up or compute a function of each item. */
-#include "baselines/formulas.h"
+#include "../baselines/formulas.h"
 
 #include <runq/kernel.h>
 

@@ -1,5 +1,5 @@
 /* Kernels that multiply by sparse, dense and small matrices. */
-#include "baselines/formulas.h"
+#include "../baselines/formulas.h"
 
 #include <runq/kernel.h>
 

@@ -1,5 +1,5 @@
 /* Kernels of particle codes. */
-#include "baselines/formulas.h"
+#include "../baselines/formulas.h"
 
 #include <runq/kernel.h>
 
