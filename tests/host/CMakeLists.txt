@@ -5,6 +5,9 @@ target_include_directories(test_host_cpus PRIVATE "${plugin}")
 runq_add_test(test_host_memory test_memory.c "${plugin}/cgroup.c")
 target_include_directories(test_host_memory PRIVATE "${plugin}")
 
+runq_add_test(test_host_loops test_loops.c)
+runq_add_kernels(test_host_loops loops.rq.c TARGETS none)
+
 # add_probe(TEST NAME SOURCE KERNELS...): a program that the test runs.
 function(add_probe test name source)
   add_executable(${name} ${source})

@@ -11,49 +11,65 @@ int rq_host_dprintf(int rq_descriptor, const char *rq_format, ...) __asm__("dpri
 
 /* ---- Walking a chunk row by row, with no division after the start ---- */
 
+/* A shorter row does not pay for the start of a vectorised loop. */
+#define RQ_HOST_SHORTEST_LOOP 3
+
 typedef struct rq_host_row {
-    rq_index rq_at[RQ_MAX_RANK]; /* The indices of its first iteration. */
-    rq_index rq_length;
-    rq_index rq_later; /* The chunk's iterations after this row. */
+    rq_index rq_at[RQ_MAX_RANK]; /* The indices of the next iteration. */
+    rq_index rq_begin[RQ_MAX_RANK], rq_end[RQ_MAX_RANK];
+    rq_index rq_left; /* The chunk's iterations from there on. */
 } rq_host_row;
 
-RQ_FUNCTION void rq_host_measure_row(rq_host_row *rq_row, const rq_host_chunk *rq_chunk, int rq_rank)
+RQ_FUNCTION void rq_host_first_row(rq_host_row *rq_row, const rq_host_chunk *rq_chunk, int rq_rank)
 {
-    const int rq_last = rq_rank - 1;
-    const rq_index rq_room = rq_chunk->extent[rq_last] - (rq_row->rq_at[rq_last] - rq_chunk->begin[rq_last]);
-    rq_row->rq_length = rq_row->rq_later < rq_room ? rq_row->rq_later : rq_room;
-    rq_row->rq_later -= rq_row->rq_length;
+    rq_index rq_outer = rq_chunk->first;
+    rq_row->rq_left = rq_chunk->last - rq_outer;
+    for (int rq_d = rq_rank - 1; rq_d > 0; rq_d--) {
+        const rq_index rq_extent = rq_row->rq_left > 0 ? rq_chunk->extent[rq_d] : 1;
+        rq_row->rq_begin[rq_d] = rq_chunk->begin[rq_d];
+        rq_row->rq_end[rq_d] = rq_chunk->begin[rq_d] + rq_extent;
+        rq_row->rq_at[rq_d] = rq_chunk->begin[rq_d] + rq_outer % rq_extent;
+        rq_outer /= rq_extent;
+    }
+    rq_row->rq_at[0] = rq_chunk->begin[0] + rq_outer;
 }
 
-RQ_FUNCTION rq_host_row rq_host_first_row(const rq_host_chunk *rq_chunk, int rq_rank)
+/* The iterations that are left of both the row and the chunk. */
+RQ_FUNCTION rq_index rq_host_row_length(const rq_host_row *rq_row, int rq_rank)
 {
-    rq_host_row rq_row = {{0}, 0, rq_chunk->last - rq_chunk->first};
-    if (rq_row.rq_later > 0) {
-        rq_index rq_outer = rq_chunk->first;
-        for (int rq_d = rq_rank - 1; rq_d > 0; rq_d--) {
-            rq_row.rq_at[rq_d] = rq_chunk->begin[rq_d] + rq_outer % rq_chunk->extent[rq_d];
-            rq_outer /= rq_chunk->extent[rq_d];
-        }
-        rq_row.rq_at[0] = rq_chunk->begin[0] + rq_outer;
-        rq_host_measure_row(&rq_row, rq_chunk, rq_rank);
-    }
-    return rq_row;
+    const rq_index rq_room = rq_rank > 1 ? rq_row->rq_end[rq_rank - 1] - rq_row->rq_at[rq_rank - 1] : rq_row->rq_left;
+    return rq_row->rq_left < rq_room ? rq_row->rq_left : rq_room;
 }
 
-RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_chunk, int rq_rank)
+/* Moves on by at most that many. */
+RQ_FUNCTION void rq_host_advance(rq_host_row *rq_row, int rq_rank, rq_index rq_count)
 {
-    if (rq_rank == 1 || rq_row->rq_later == 0) {
-        return false;
+    rq_row->rq_left -= rq_count;
+    rq_row->rq_at[rq_rank - 1] += rq_count;
+    for (int rq_d = rq_rank - 1; rq_d > 0 && __builtin_expect(rq_row->rq_at[rq_d] == rq_row->rq_end[rq_d], 0); rq_d--) {
+        rq_row->rq_at[rq_d] = rq_row->rq_begin[rq_d];
+        rq_row->rq_at[rq_d - 1]++;
     }
-    rq_row->rq_at[rq_rank - 1] = rq_chunk->begin[rq_rank - 1];
-    for (int rq_d = rq_rank - 2; rq_d >= 0; rq_d--) {
-        if (++rq_row->rq_at[rq_d] - rq_chunk->begin[rq_d] < rq_chunk->extent[rq_d]) {
-            break;
-        }
-        rq_row->rq_at[rq_d] = rq_chunk->begin[rq_d];
+}
+
+/* Moves on by any number that the chunk has left. */
+RQ_FUNCTION void rq_host_skip(rq_host_row *rq_row, int rq_rank, rq_index rq_count)
+{
+    while (rq_rank > 1 && rq_host_row_length(rq_row, rq_rank) < rq_count) {
+        const rq_index rq_length = rq_host_row_length(rq_row, rq_rank);
+        rq_host_advance(rq_row, rq_rank, rq_length);
+        rq_count -= rq_length;
     }
-    rq_host_measure_row(rq_row, rq_chunk, rq_rank);
-    return true;
+    rq_host_advance(rq_row, rq_rank, rq_count);
+}
+
+/* How many lanes the next round has work for. It ends with its row, unless no row could fill a round. */
+RQ_FUNCTION int rq_host_round_length(const rq_host_row *rq_row, int rq_rank)
+{
+    const bool rq_is_narrow =
+        rq_rank > 1 && rq_row->rq_end[rq_rank - 1] - rq_row->rq_begin[rq_rank - 1] < RQ_HOST_LANES;
+    const rq_index rq_length = rq_is_narrow ? rq_row->rq_left : rq_host_row_length(rq_row, rq_rank);
+    return rq_length < RQ_HOST_LANES ? (int)rq_length : RQ_HOST_LANES;
 }
 
 /* A kernel's leading arguments, by rank. */
@@ -158,9 +174,9 @@ RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_c
     parameters(RQ_SKIP, RQ_SKIP, RQ_LEAVE, RQ_LEAVE)
 
 /*
- * A row goes to the lanes in turn: whole rounds in a loop that vectorises, and the rest one by one. A scrambled row
- * goes one by one too, which keeps each lane's order and so the reducers' bits, and so does one with an array sum. With
- * no lanes to keep, a row is one loop.
+ * A row goes to the lanes in turn: whole rounds in a loop that vectorises, and the rest one by one, in
+ * rq_round_of_NAME. A scrambled row goes one by one too, which keeps each lane's order and so the reducers' bits, and
+ * so does one with an array sum. With no lanes to keep, a row is one loop.
  */
 #define RQ_LOOP_KERNEL(name, function, rank, parameters)                                                               \
     RQ_HOST_LAYOUTS(name, parameters)                                                                                  \
@@ -170,20 +186,44 @@ RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_c
         RQ_HOST_NOTE_CALL(rq_lane, RQ_INDICES_##rank);                                                                 \
         RQ_HOST_CALL(function, RQ_INDICES_##rank, parameters);                                                         \
     }                                                                                                                  \
+    RQ_HOST_PART void rq_round_of_##name(rq_host_row *rq_row, int rq_scramble RQ_TAKE_ALL(parameters))                 \
+    {                                                                                                                  \
+        RQ_NO_FIRST_VALUE const rq_host_row rq_start = *rq_row;                                                        \
+        const int rq_busy = rq_host_round_length(rq_row, rank);                                                        \
+        for (int rq_turn = 0; rq_turn < (rq_scramble ? RQ_HOST_LANES : 1); rq_turn++) {                                \
+            int rq_lane = rq_turn ^ rq_scramble, rq_last = rq_busy;                                                    \
+            if (__builtin_expect(rq_scramble, 0) && rq_lane < rq_busy) {                                               \
+                *rq_row = rq_start;                                                                                    \
+                rq_host_skip(rq_row, rank, rq_lane);                                                                   \
+                rq_last = rq_lane + 1;                                                                                 \
+            }                                                                                                          \
+            RQ_PRAGMA(GCC unroll 1)                                                                                    \
+            for (; rq_lane < rq_last; rq_lane++) {                                                                     \
+                rq_step_of_##name(rq_row, rq_row->rq_at[rank - 1], rq_lane RQ_PASS_ALL(parameters));                   \
+                rq_host_advance(rq_row, rank, 1);                                                                      \
+            }                                                                                                          \
+        }                                                                                                              \
+        if (__builtin_expect(rq_scramble, 0)) {                                                                        \
+            *rq_row = rq_start;                                                                                        \
+            rq_host_skip(rq_row, rank, rq_busy);                                                                       \
+        }                                                                                                              \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SETTLE);                                                            \
+    }                                                                                                                  \
     RQ_HOST_PART void rq_work_of_##name(const rq_host_chunk *rq_chunk RQ_TAKE_ALL(parameters))                         \
     {                                                                                                                  \
         const int rq_scramble = rq_chunk->scramble;                                                                    \
-        rq_host_row rq_rows = rq_host_first_row(rq_chunk, rank);                                                       \
-        const rq_host_row *const rq_row = &rq_rows;                                                                    \
-        do {                                                                                                           \
+        RQ_NO_FIRST_VALUE rq_host_row rq_rows = {{0}, {0}, {0}, 0}, *const rq_row = &rq_rows;                          \
+        for (rq_host_first_row(rq_row, rq_chunk, rank); rq_row->rq_left > 0;) {                                        \
             rq_index rq_i = rq_row->rq_at[rank - 1];                                                                   \
-            const rq_index rq_end = rq_i + rq_row->rq_length;                                                          \
-            if (!rq_scramble && 0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_COUNT) == 0) {                             \
+            const rq_index rq_end = rq_i + rq_host_row_length(rq_row, rank);                                           \
+            if (!rq_scramble && 0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_COUNT) == 0 &&                             \
+                (rank == 1 || rq_end - rq_i >= RQ_HOST_SHORTEST_LOOP)) {                                               \
                 RQ_ACROSS_ITERATIONS                                                                                   \
                 for (; rq_i < rq_end; rq_i++) {                                                                        \
                     rq_step_of_##name(rq_row, rq_i, 0 RQ_PASS_ALL(parameters));                                        \
                 }                                                                                                      \
-            } else if (!(rq_scramble parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_OR_SHARED))) {                           \
+            } else if (rq_end - rq_i >= RQ_HOST_LANES &&                                                               \
+                       !(rq_scramble parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_OR_SHARED))) {                           \
                 for (; rq_end - rq_i >= RQ_HOST_LANES; rq_i += RQ_HOST_LANES) {                                        \
                     RQ_ACROSS_LANES                                                                                    \
                     for (int rq_lane = 0; rq_lane < RQ_HOST_LANES; rq_lane++) {                                        \
@@ -191,19 +231,12 @@ RQ_FUNCTION bool rq_host_next_row(rq_host_row *rq_row, const rq_host_chunk *rq_c
                     }                                                                                                  \
                     parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SETTLE);                                                \
                 }                                                                                                      \
+            } else {                                                                                                   \
+                rq_round_of_##name(rq_row, rq_scramble RQ_PASS_ALL(parameters));                                       \
+                continue;                                                                                              \
             }                                                                                                          \
-            while (rq_i < rq_end) {                                                                                    \
-                const int rq_busy = rq_end - rq_i < RQ_HOST_LANES ? (int)(rq_end - rq_i) : RQ_HOST_LANES;              \
-                for (int rq_turn = 0; rq_turn < (rq_scramble ? RQ_HOST_LANES : rq_busy); rq_turn++) {                  \
-                    const int rq_lane = rq_turn ^ rq_scramble;                                                         \
-                    if (rq_lane < rq_busy) {                                                                           \
-                        rq_step_of_##name(rq_row, rq_i + rq_lane, rq_lane RQ_PASS_ALL(parameters));                    \
-                    }                                                                                                  \
-                }                                                                                                      \
-                parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SETTLE);                                                    \
-                rq_i += rq_busy;                                                                                       \
-            }                                                                                                          \
-        } while (rq_host_next_row(&rq_rows, rq_chunk, rank));                                                          \
+            rq_host_advance(rq_row, rank, rq_i - rq_row->rq_at[rank - 1]);                                             \
+        }                                                                                                              \
     }                                                                                                                  \
     RQ_HOST_ENTRIES(name, RQ_HOST_LANES, parameters)
 

@@ -1,0 +1,46 @@
+/* How host code walks a loop: its chunks, its lanes and its local variables. */
+#include "support.h"
+
+#include "loops.rq.h"
+
+#include <stdlib.h>
+
+static rq_runner *runner;
+static rq_queue *queue;
+
+static rq_kernel_plan plan_of(const rq_kernel *kernel, rq_range range)
+{
+    rq_kernel_plan plan;
+    assert_ok(rq_plan_loop(runner, kernel, range, &plan));
+    return plan;
+}
+
+static void narrow_rows_keep_every_lane_busy(void **state)
+{
+    (void)state;
+    for (rq_index width = 1; width < 16; width++) {
+        const rq_range range = rq_range3(1024, 3, width);
+        const rq_index workers = plan_of(&count_loads_kernel, range).workers;
+        int64_t *each = test_calloc((size_t)workers, sizeof *each), total = 0;
+        assert_ok(count_loads_launch(queue, range, (load){0, each}));
+        for (rq_index worker = 0; worker < workers; worker++) {
+            assert_int_equal(each[worker], each[worker - worker % 16]);
+            total += each[worker];
+        }
+        assert_int_equal(total, width * 3 * 1024);
+        test_free(each);
+    }
+}
+
+int main(void)
+{
+    RQ_CHECK(rq_runner_create("host", &runner));
+    RQ_CHECK(rq_queue_create(runner, RQ_PRIORITY_DEFAULT, &queue));
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(narrow_rows_keep_every_lane_busy),
+    };
+    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    rq_queue_destroy(queue);
+    rq_runner_destroy(runner);
+    return failures;
+}
