@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+/* Filling a larger variable with a first value would cost an iteration more than a few stores. */
+#define MOST_FILLED_BYTES 64
+
 static void print_statement(printer *out, const statement *printed);
 
 void print_variable(printer *out, symbol *variable, bool with_value)
@@ -44,6 +47,20 @@ static void print_clause(printer *out, const statement *printed)
         put(&out->page, "RQ_PRIVATE(%s, %s)", spell_declaration(out, variable->type, ""), spell_symbol(out, variable));
     } else {
         print_variable(out, variable, true);
+    }
+}
+
+/* The same as a statement. See RQ_FIRST_BYTE in <runq/host/lanes.h>. */
+static void print_simple_statement(printer *out, const statement *printed)
+{
+    symbol *variable = printed->kind == STATEMENT_DECLARATION ? printed->variable : NULL;
+    const bool is_unfilled = variable && out->reader == FOR_HOST && !variable->initial && !variable->is_static &&
+                             !variable->is_private && size_of(variable->type) > MOST_FILLED_BYTES;
+    put(&out->page, is_unfilled ? "RQ_NO_FIRST_VALUE " : "");
+    print_clause(out, printed);
+    put(&out->page, ";");
+    if (is_unfilled) {
+        put(&out->page, " RQ_FIRST_BYTE(%s);", spell_symbol(out, variable));
     }
 }
 
@@ -165,8 +182,7 @@ static void print_statement(printer *out, const statement *printed)
         break;
     case STATEMENT_EXPRESSION:
     case STATEMENT_DECLARATION:
-        print_clause(out, printed);
-        put(&out->page, ";");
+        print_simple_statement(out, printed);
         break;
     case STATEMENT_IF:
         print_if(out, printed);

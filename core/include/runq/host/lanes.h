@@ -41,6 +41,21 @@
 #define RQ_ACROSS_LANES_WITH_UNION(bits) RQ_ACROSS_LANES
 #endif
 
+/*
+ * What a large variable has in place of a first value: a store to a byte that the compiler cannot tell, so that it
+ * stays for as long as any of the variable is in memory. No loop around the assembly is vectorised until then.
+ */
+#ifdef RQ_FIRST_VALUES
+#define RQ_FIRST_BYTE(name)                                        \
+    do {                                                           \
+        size_t rq_byte;                                            \
+        __asm__("" : "=r"(rq_byte) : "0"((size_t)0));              \
+        (*(unsigned char(*)[sizeof(name)]) & (name))[rq_byte] = 0; \
+    } while (0)
+#else
+#define RQ_FIRST_BYTE(name) ((void)0)
+#endif
+
 /* The check backend defines these, to learn whose code runs next. */
 #ifndef RQ_HOST_NOTE_CALL
 #define RQ_HOST_NOTE_CALL(lane, ...)
