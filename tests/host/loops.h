@@ -1,6 +1,8 @@
 #pragma once
 #include <runq/kernel.h>
 
+#define SCRATCH_BYTES 16384
+
 /* Counts each worker's iterations. */
 typedef struct load {
     int64_t own, *each;

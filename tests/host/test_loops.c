@@ -32,12 +32,40 @@ static void narrow_rows_keep_every_lane_busy(void **state)
     }
 }
 
+static void a_large_local_array_is_not_filled(void **state)
+{
+    (void)state;
+    int filled = 0;
+    assert_ok(count_filled_launch(queue, rq_range1(1), &filled));
+    assert_in_range(filled, 0, SCRATCH_BYTES / 2);
+}
+
+static void iterations_do_not_share_a_large_local_array(void **state)
+{
+    (void)state;
+    enum {
+        COUNT = 5000
+    };
+    static int64_t choices[COUNT];
+    static double picked[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        choices[i] = i % 4;
+        picked[i] = i;
+    }
+    assert_ok(pick_launch(queue, rq_range1(COUNT), choices, picked));
+    for (int i = 0; i < COUNT; i++) {
+        assert_true(picked[i] == (i % 4 == 0 || i % 4 == 3 ? i : -i));
+    }
+}
+
 int main(void)
 {
     RQ_CHECK(rq_runner_create("host", &runner));
     RQ_CHECK(rq_queue_create(runner, RQ_PRIORITY_DEFAULT, &queue));
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narrow_rows_keep_every_lane_busy),
+        cmocka_unit_test(a_large_local_array_is_not_filled),
+        cmocka_unit_test(iterations_do_not_share_a_large_local_array),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     rq_queue_destroy(queue);
