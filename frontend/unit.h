@@ -80,6 +80,7 @@ typedef struct kernel {
     unsigned features;
     bool uses_grid_barrier, prints, recurses;
     bool reads_elsewhere, writes_elsewhere; /* Through a pointer that is not a parameter. */
+    bool is_heavy;                          /* As RQ_KERNEL_IS_HEAVY. */
 } kernel;
 
 /* A line of a module's table: a kernel, or a variant of one. */

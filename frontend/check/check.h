@@ -28,6 +28,9 @@ symbol_list functions_under(unit *source, const kernel *root);
 /* Works out each function's effects and each kernel's, and holds block kernels to their rules. */
 void find_effects(unit *source);
 
+/* Says whether a kernel is heavy. */
+void measure_effort(unit *source, kernel *measured);
+
 /* Afterwards: lists the entry points of the kernels and of their variants. */
 void list_entry_points(unit *source);
 

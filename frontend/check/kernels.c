@@ -180,6 +180,7 @@ void find_effects(unit *source)
         kernel *next = &source->kernels.items[k];
         analyse(source, statics, (symbol_list){&next->function, 1, 0}, next);
         describe_effects(next);
+        measure_effort(source, next);
         if (source->stub_folder) {
             check_kernel(source, next);
         }
