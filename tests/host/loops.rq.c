@@ -29,3 +29,17 @@ RQ_KERNEL void pick(rq_index i, const int64_t *restrict choices, double *restric
 {
     out[i] = pick_from_a_table(choices[i], out[i]);
 }
+
+RQ_KERNEL void add_lightly(rq_index i, rq_sum_f64 *total)
+{
+    rq_combine(total, (double)i);
+}
+
+RQ_KERNEL void add_heavily(rq_index i, int steps, rq_sum_f64 *total)
+{
+    double term = 0.1 * (double)i;
+    for (int k = 0; k < steps; k++) {
+        term = 1 / (term + k + 1);
+    }
+    rq_combine(total, term);
+}

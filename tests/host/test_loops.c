@@ -32,6 +32,35 @@ static void narrow_rows_keep_every_lane_busy(void **state)
     }
 }
 
+static void a_heavy_reduction_has_chunks_for_many_threads_and_a_light_one_has_few(void **state)
+{
+    (void)state;
+    for (rq_index count = 1; count < 100000; count += 1 + count / 8) {
+        assert_true(plan_of(&add_heavily_kernel, rq_range1(count)).blocks >= (count < 16 ? count : 16));
+    }
+    assert_true(plan_of(&add_heavily_kernel, rq_range1(100000)).blocks > 256);
+    assert_int_equal(plan_of(&add_lightly_kernel, rq_range1(128)).blocks, 2);
+    assert_int_equal(plan_of(&add_lightly_kernel, rq_range1(16384)).blocks, 16);
+}
+
+static void a_heavy_reduction_has_the_same_bits_on_check(void **state)
+{
+    (void)state;
+    rq_runner *check;
+    rq_queue *check_queue;
+    assert_ok(rq_runner_create("check", &check));
+    assert_ok(rq_queue_create(check, RQ_PRIORITY_DEFAULT, &check_queue));
+    for (rq_index count = 5; count < 100000; count *= 5) {
+        double totals[2];
+        assert_ok(add_heavily_launch(queue, rq_range1(count), 3, &totals[0]));
+        assert_ok(add_heavily_launch(check_queue, rq_range1(count), 3, &totals[1]));
+        assert_ok(rq_queue_barrier(check_queue));
+        assert_true(totals[0] == totals[1]);
+    }
+    rq_queue_destroy(check_queue);
+    rq_runner_destroy(check);
+}
+
 static void a_large_local_array_is_not_filled(void **state)
 {
     (void)state;
@@ -64,6 +93,8 @@ int main(void)
     RQ_CHECK(rq_queue_create(runner, RQ_PRIORITY_DEFAULT, &queue));
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(narrow_rows_keep_every_lane_busy),
+        cmocka_unit_test(a_heavy_reduction_has_chunks_for_many_threads_and_a_light_one_has_few),
+        cmocka_unit_test(a_heavy_reduction_has_the_same_bits_on_check),
         cmocka_unit_test(a_large_local_array_is_not_filled),
         cmocka_unit_test(iterations_do_not_share_a_large_local_array),
     };

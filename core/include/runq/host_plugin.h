@@ -13,6 +13,12 @@
 /* The most chunks that a launch is cut into, unless it is cooperative. */
 #define RQ_HOST_MAX_CHUNKS 4096
 
+/* Even a short loop is cut into about this many, if it is heavy or has no reducers or hooks. */
+#define RQ_HOST_FEW_CHUNKS 32
+
+/* With reducers' values of more than this many bytes, a heavy loop has no more chunks than a light one. */
+#define RQ_HOST_SMALL_VALUES 1024
+
 /* Each chunk has a partial, so reducers' values of more than this many bytes get fewer: at most 256 MiB of partials. */
 #define RQ_HOST_LARGE_VALUES (64 * 1024)
 #define RQ_HOST_MAX_LARGE_CHUNKS 256
@@ -79,7 +85,7 @@ static inline int32_t rq_host_rank_image(const char *target, const rq_image *ima
 
 /*
  * The iterations or blocks in each chunk but the last. It depends on the launch alone, which is why reductions give
- * the same bits for any number of threads.
+ * the same bits for any number of threads. In a loop it is a power of two, unless it is less than the lanes.
  */
 static inline rq_index rq_host_chunk_size(const rq_launch *launch)
 {
@@ -91,17 +97,25 @@ static inline rq_index rq_host_chunk_size(const rq_launch *launch)
         return launch->cooperative || least < 1 ? 1 : least;
     }
     /* About four times the count's square root: few enough chunks to cost little, and enough to share out. */
+    const uint32_t flags = launch->info->flags, value_size = launch->info->value_size;
     const int bits = 64 - __builtin_clzll((unsigned long long)launch->count | 1);
     rq_index size = (rq_index)1 << ((bits + 1) / 2 + 2);
-    if (launch->count < 32 * size && !launch->info->value_size && !(launch->info->flags & RQ_KERNEL_HAS_HOOKS)) {
-        /* With no lanes to open and close a chunk is cheap, so even a few heavy iterations can be shared out. */
-        size = launch->count / 32 + 1;
-        if (size < RQ_HOST_LANES) {
-            return size;
-        }
+
+    /* Heavy iterations pay for more chunks, the more so the less it takes to open and close the lanes. */
+    const bool is_heavy = (flags & RQ_KERNEL_IS_HEAVY) && value_size <= RQ_HOST_SMALL_VALUES;
+    const bool has_lanes = value_size > 0 || (flags & RQ_KERNEL_HAS_HOOKS);
+    if (is_heavy && (!(flags & RQ_KERNEL_HAS_HOOKS) || (flags & RQ_KERNEL_SUMS_ARRAYS))) {
+        size >>= has_lanes ? 3 : 5;
     }
-    const rq_index chosen = size > least ? size : least;
-    return (chosen + RQ_HOST_LANES - 1) / RQ_HOST_LANES * RQ_HOST_LANES;
+    size = size > RQ_HOST_LANES ? size : RQ_HOST_LANES;
+    if (launch->count < RQ_HOST_FEW_CHUNKS * size && (is_heavy || !has_lanes)) {
+        size = launch->count / RQ_HOST_FEW_CHUNKS + 1;
+        return size < RQ_HOST_LANES ? size : (rq_index)1 << (63 - __builtin_clzll((unsigned long long)size));
+    }
+    while (size < least) {
+        size *= 2;
+    }
+    return size;
 }
 
 /* plan_launch for host code: one block of the grid for each chunk. */
