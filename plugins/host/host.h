@@ -15,11 +15,18 @@ struct rq_device {
     uint64_t total_memory;
 };
 
+/* How the last job of some kind went. It starts zeroed. */
+typedef struct job_history {
+    _Atomic float item_cost; /* In nanoseconds. */
+    atomic_int shares;
+} job_history;
+
 struct rq_device_kernel {
     const rq_host_kernel *code;
     size_t stack_need;
     bool needs_guard;
-    _Atomic float item_cost; /* Nanoseconds for an iteration or a block when last measured, or 0. */
+    bool may_vary;       /* As in a chunk_job. */
+    job_history history; /* An item is an iteration, or a thread of a block. */
 };
 
 /* Commands run inside the call, so a stream holds only what its launches borrow. */
@@ -29,6 +36,8 @@ struct rq_stream {
     size_t shared_capacity;
     unsigned char *copies; /* Likewise, for array sums. */
     size_t copies_capacity;
+    unsigned char *tallies; /* Likewise, for sharing out chunks. */
+    size_t tallies_capacity;
 };
 
 /* runtime.c */

@@ -1,14 +1,9 @@
-/*
- * Running a launch's chunks. The chunks follow from the launch alone, so only the time depends on who runs them: a
- * short launch stays on the calling thread, and a long one is shared out in equal runs of chunks.
- */
+/* Running a launch: what its chunks need on each thread, and its results. */
 #include "array_sums.h"
 #include "barrier.h"
 #include "cgroup.h"
 #include "guard.h"
-#include "host.h"
-#include "team.h"
-#include "waiter.h"
+#include "sharing.h"
 
 #include <runq/host_stack.h>
 
@@ -16,10 +11,11 @@
 #define SHARED_MEMORY_SPACING ((size_t)128)
 
 typedef struct launch_job {
-    team_job job;
+    chunk_job job;
+    rq_stream *stream;
     const rq_launch *launch;
     const rq_host_kernel *code;
-    int32_t first_chunk; /* Those before it are done. */
+    bool needs_guard; /* The other threads do not read the kernel, whose history each launch writes. */
     rq_host_traps traps;
     unsigned char *shared_memory;
     size_t shared_pitch;
@@ -28,80 +24,37 @@ typedef struct launch_job {
     first_stop stop;
 } launch_job;
 
-static void run_chunks(launch_job *work, int32_t share, int32_t first, int32_t last)
+static void run_chunks(chunk_job *job, int32_t share, int32_t first, int32_t last)
 {
+    launch_job *work = (launch_job *)job;
+    if (share > 0) {
+        rq_host_set_traps(work->traps);
+    }
     rq_host_chunk chunk = rq_host_chunk_of(work->launch);
     chunk.shared_memory = work->shared_pitch ? work->shared_memory + (size_t)share * work->shared_pitch : NULL;
     chunk.barrier = work->barrier;
     chunk.arguments = work->copies.memory ? array_copies_arguments(&work->copies, share) : chunk.arguments;
-    if (work->launch->kernel->needs_guard) {
+    if (work->needs_guard) {
         guard_run_chunks(work->launch, &chunk, first, last, &work->stop);
     } else {
         rq_host_run_chunks(work->code, work->launch, &chunk, first, last);
     }
 }
 
-/* Runs chunks on the launching thread, and notes what an item of this kernel costs. */
-static void run_and_measure(launch_job *work, int32_t first, int32_t last)
+static void run_block(team_job *team, int32_t share)
 {
-    const int64_t start = waiter_now();
-    run_chunks(work, 0, first, last);
-    const float items = (float)(last - first) * (float)rq_host_chunk_size(work->launch);
-    atomic_store_explicit(&work->launch->kernel->item_cost, (float)(waiter_now() - start) / items,
-                          memory_order_relaxed);
-}
-
-static void run_share(team_job *job, int32_t share)
-{
-    launch_job *work = (launch_job *)job;
-    const size_t chunks = (size_t)(work->launch->grid.blocks - work->first_chunk);
-    const int32_t first = work->first_chunk + (int32_t)team_boundary(chunks, share, job->shares);
-    const int32_t last = work->first_chunk + (int32_t)team_boundary(chunks, share + 1, job->shares);
-    if (share == 0) {
-        run_and_measure(work, first, last);
-    } else {
-        rq_host_set_traps(work->traps);
-        run_chunks(work, share, first, last);
-    }
-}
-
-/* Whether the launch, at the kernel's last cost, takes `margin` times as long as handing it to the team does. */
-static bool is_worth_sharing(const rq_launch *launch, float margin)
-{
-    const float handover = 1500 + 100 * (float)team_threads(); /* Nanoseconds. */
-    const float cost = atomic_load_explicit(&launch->kernel->item_cost, memory_order_relaxed);
-    return cost * (float)launch->count > margin * handover;
-}
-
-static void run_ordinary(launch_job *work)
-{
-    const rq_launch *launch = work->launch;
-    const int32_t chunks = launch->grid.blocks;
-    if (work->job.shares == 1) {
-        run_chunks(work, 0, 0, chunks);
-        return;
-    }
-    if (!is_worth_sharing(launch, 1)) {
-        /* The cost is unknown, or may have risen with new arguments. The first chunk tells. */
-        run_and_measure(work, 0, 1);
-        if (!is_worth_sharing(launch, 2)) {
-            run_chunks(work, 0, 1, chunks);
-            return;
-        }
-        work->first_chunk = 1;
-        work->job.shares = work->job.shares < chunks ? work->job.shares : chunks - 1;
-    }
-    team_run(&work->job);
+    run_chunks((chunk_job *)team, share, share, share + 1);
 }
 
 static rq_status run_cooperative(launch_job *work, rq_error *error)
 {
-    grid_barrier barrier = {.base = {grid_barrier_wait}, .blocks = work->job.shares};
+    grid_barrier barrier = {.base = {grid_barrier_wait}, .blocks = work->job.team.shares};
     work->barrier = &barrier.base;
-    const int failure = team_run_together(&work->job);
+    work->job.team.run = run_block;
+    const int failure = team_run_together(&work->job.team);
     work->barrier = NULL;
     if (failure) {
-        return rq_host_fail_to_start(work->launch->info, barrier.blocks, work->job.stack_need, failure, error);
+        return rq_host_fail_to_start(work->launch->info, barrier.blocks, work->job.team.stack_need, failure, error);
     }
     return RQ_OK;
 }
@@ -112,12 +65,12 @@ static inline rq_status run_launch(launch_job *work, rq_error *error)
     if (work->launch->cooperative) {
         RQ_TRY(run_cooperative(work, error));
     } else {
-        run_ordinary(work);
+        sharing_run(work->stream, &work->job);
     }
     if (work->copies.memory) {
         array_copies_deliver(&work->copies);
     }
-    if (work->launch->kernel->needs_guard) {
+    if (work->needs_guard) {
         return guard_finish_launch(work->launch, work->stop, error);
     }
     rq_host_deliver_results(work->code, work->launch);
@@ -149,17 +102,17 @@ static void fit_shares_in_memory(team_job *job)
 }
 
 /* For a kernel whose variables this thread has no room for, or a program with a floating-point mode of its own. */
-static rq_status run_with_care(const rq_stream *stream, launch_job *work, rq_error *error)
+static rq_status run_with_care(launch_job *work, rq_error *error)
 {
     const rq_launch *launch = work->launch;
-    const size_t stack_need = work->job.stack_need;
-    if (work->job.shares > 1) {
+    const size_t stack_need = work->job.team.stack_need;
+    if (work->job.team.shares > 1) {
         team_enrol(); /* Or the team might end with a thread that is only lent. */
         if (stack_need > RQ_HOST_BORROWED_STACK && !launch->cooperative) {
-            fit_shares_in_memory(&work->job);
+            fit_shares_in_memory(&work->job.team);
         }
     }
-    work->traps = rq_host_choose_traps(host_core, launch->info, stream->caller_mode);
+    work->traps = rq_host_choose_traps(host_core, launch->info, work->stream->caller_mode);
     launch_call call = {work, error, RQ_OK};
     RQ_TRY(rq_host_call_with_stack(launch->info, stack_need, call_launch, &call, error));
     return call.status;
@@ -167,24 +120,33 @@ static rq_status run_with_care(const rq_stream *stream, launch_job *work, rq_err
 
 static __attribute__((noinline)) rq_status launch_as_job(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
-    const int32_t threads = team_threads();
+    rq_device_kernel *kernel = launch->kernel;
+    const int32_t threads = team_threads(), chunks = launch->grid.blocks;
+    const int32_t items_each = launch->info->rank > 0 ? 1 : launch->threads_per_block;
     launch_job work = {
-        .job = {run_share, launch->grid.blocks < threads ? launch->grid.blocks : threads, launch->kernel->stack_need},
+        .job = {.team = {.shares = chunks < threads ? chunks : threads, .stack_need = kernel->stack_need},
+                .run = run_chunks,
+                .chunks = chunks,
+                .chunk_items = (float)launch->count * (float)items_each / (float)chunks,
+                .history = &kernel->history,
+                .may_vary = kernel->may_vary},
+        .stream = stream,
         .launch = launch,
-        .code = launch->kernel->code,
+        .code = kernel->code,
+        .needs_guard = kernel->needs_guard,
     };
     if (launch->shared_memory_size > 0) {
         const size_t size = (size_t)launch->shared_memory_size;
         work.shared_pitch = (size + SHARED_MEMORY_SPACING - 1) / SHARED_MEMORY_SPACING * SHARED_MEMORY_SPACING;
         RQ_TRY(host_reserve(&stream->shared_memory, &stream->shared_capacity,
-                            (size_t)work.job.shares * work.shared_pitch, error));
+                            (size_t)work.job.team.shares * work.shared_pitch, error));
         work.shared_memory = stream->shared_memory;
     }
     if (launch->info->flags & RQ_KERNEL_SUMS_ARRAYS) {
-        work.copies = array_copies_plan(stream, launch, work.job.shares);
+        work.copies = array_copies_plan(stream, launch, work.job.team.shares);
     }
-    if (stream->caller_mode || !rq_host_has_stack(work.job.stack_need)) {
-        return run_with_care(stream, &work, error);
+    if (stream->caller_mode || !rq_host_has_stack(work.job.team.stack_need)) {
+        return run_with_care(&work, error);
     }
     return run_launch(&work, error);
 }

@@ -28,14 +28,15 @@ rq_status host_load_module(rq_device *device, const rq_image *image, rq_device_m
 rq_status host_find_kernel(rq_device_module *module, const rq_kernel_info *info, rq_device_kernel **out,
                            rq_error *error)
 {
-    rq_device_kernel *kernel = malloc(sizeof *kernel);
+    rq_device_kernel *kernel = calloc(1, sizeof *kernel);
     if (!kernel) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "no memory for the kernel %s", info->name);
     }
     kernel->code = &module->kernels[info->index];
     kernel->stack_need = rq_host_stack_need(info);
     kernel->needs_guard = (info->flags & RQ_KERNEL_NEEDS_GUARD) != 0;
-    atomic_init(&kernel->item_cost, 0);
+    /* A module that does not know its stack may not know its kernels' weight either. */
+    kernel->may_vary = (info->flags & RQ_KERNEL_IS_HEAVY) || info->flags >> RQ_KERNEL_STACK_SHIFT == 0;
     *out = kernel;
     return RQ_OK;
 }

@@ -87,6 +87,7 @@ static void destroy_stream(rq_stream *stream)
 {
     free(stream->shared_memory);
     free(stream->copies);
+    free(stream->tallies);
     free(stream);
 }
 

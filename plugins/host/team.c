@@ -239,12 +239,10 @@ static void share_out(team_job *job, bool may_take_over)
     }
 }
 
-void team_run(team_job *job)
+bool team_try_run(team_job *job)
 {
-    if (job->shares == 1 || pthread_mutex_trylock(&team.turn) != 0) {
-        job->shares = 1;
-        job->run(job, 0);
-        return;
+    if (pthread_mutex_trylock(&team.turn) != 0) {
+        return false;
     }
     begin_turn(job);
     const int failure = team.is_short || job->shares <= team.started ? 0 : start_threads(job);
@@ -257,6 +255,15 @@ void team_run(team_job *job)
     job->shares = job->shares < team.started ? job->shares : team.started;
     share_out(job, true);
     end_turn();
+    return true;
+}
+
+void team_run(team_job *job)
+{
+    if (job->shares == 1 || !team_try_run(job)) {
+        job->shares = 1;
+        job->run(job, 0);
+    }
 }
 
 int team_run_together(team_job *job)

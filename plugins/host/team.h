@@ -27,7 +27,10 @@ void team_enrol(void);
 /* How many threads it has, with the caller. */
 int32_t team_threads(void);
 
-/* Runs every share. The caller takes over those of late threads, and all if the team is busy with another job. */
+/* Runs every share, or none if the team is busy with another job. The caller takes over those of late threads. */
+bool team_try_run(team_job *job);
+
+/* The same, but the caller runs the job as one share if the team is busy. */
 void team_run(team_job *job);
 
 /*

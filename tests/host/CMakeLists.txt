@@ -5,6 +5,12 @@ target_include_directories(test_host_cpus PRIVATE "${plugin}")
 runq_add_test(test_host_memory test_memory.c "${plugin}/cgroup.c")
 target_include_directories(test_host_memory PRIVATE "${plugin}")
 
+runq_add_test(test_host_sharing test_sharing.c "${plugin}/cgroup.c" "${plugin}/memory.c" "${plugin}/sharing.c"
+  "${plugin}/team.c" "${plugin}/waiter.c")
+target_include_directories(test_host_sharing PRIVATE "${plugin}")
+target_link_libraries(test_host_sharing PRIVATE Threads::Threads)
+set_tests_properties(test_host_sharing PROPERTIES LABELS threads)
+
 runq_add_test(test_host_loops test_loops.c)
 runq_add_kernels(test_host_loops loops.rq.c TARGETS none)
 

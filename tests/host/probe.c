@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #define TERMS 300000
+#define ROWS 20000
 
 static double sum_on(rq_runner *runner)
 {
@@ -16,6 +17,15 @@ static double sum_on(rq_runner *runner)
     RQ_CHECK(wobble_launch(queue, rq_range1(TERMS), &total));
     rq_queue_destroy(queue);
     return total;
+}
+
+static void print_uneven_sums(rq_queue *queue)
+{
+    double of_rows = 0, of_blocks = 0;
+    int64_t visits[2] = {0};
+    RQ_CHECK(uneven_rows_launch(queue, rq_range1(ROWS), ROWS, &of_rows, visits, 2));
+    RQ_CHECK(uneven_blocks_launch(queue, rq_blocks(256, 8), &of_blocks));
+    printf(" uneven=%a,%a visits=%d,%d\n", of_rows, of_blocks, (int)visits[0], (int)visits[1]);
 }
 
 static void sum_in_a_parallel_region(rq_runner *runner, double total)
@@ -65,7 +75,8 @@ int main(int argc, char **argv)
     const double total = sum_on(runner);
     int64_t blocks = 0;
     RQ_CHECK(count_blocks_launch(queue, (rq_launch_args){.threads_per_block = 4, .cooperative = true}, &blocks));
-    printf("threads=%d blocks=%d sum=%a\n", rq_runner_device(runner)->multiprocessors, (int)blocks, total);
+    printf("threads=%d blocks=%d sum=%a", rq_runner_device(runner)->multiprocessors, (int)blocks, total);
+    print_uneven_sums(queue);
 
     if (with_openmp) {
         sum_in_a_parallel_region(runner, total);

@@ -53,6 +53,7 @@ static void a_sum_has_the_same_bits_on_any_number_of_threads(void **state)
     (void)state;
     const char *alone = strstr(output_of(run("RUNQ_THREADS=1", PROBE)), "sum=");
     assert_non_null(alone);
+    assert_contains(alone, "visits=10000,10000\n");
     for (int threads = 2; threads <= 17; threads += threads - 1) {
         const char *shared = output_of(run(text("RUNQ_THREADS=%d", threads), PROBE));
         assert_contains(shared, text("%.*s\n", (int)strcspn(alone, "\n"), alone));
