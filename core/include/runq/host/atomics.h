@@ -87,4 +87,45 @@ static int rq_fence_word __attribute__((unused)); /* The sanitizer follows no fe
 
 RQ_C_NUMBER_TYPES(RQ_ATOMICS)
 
+/* ---- What runq-cc prints for those on RQ_LOCAL memory, which one thread owns. Kernels cannot name them. ---- */
+
+#define rq_atomic_add_unlocked(place, ...) (RQ_FOR_TYPE(rq_unlocked_add, *(place)))(place, __VA_ARGS__)
+#define rq_atomic_min_unlocked(place, ...) (RQ_FOR_TYPE(rq_unlocked_min, *(place)))(place, __VA_ARGS__)
+#define rq_atomic_max_unlocked(place, ...) (RQ_FOR_TYPE(rq_unlocked_max, *(place)))(place, __VA_ARGS__)
+#define rq_atomic_exchange_unlocked(place, ...) (RQ_FOR_TYPE(rq_unlocked_exchange, *(place)))(place, __VA_ARGS__)
+#define rq_atomic_compare_exchange_unlocked(place, ...) \
+    (RQ_FOR_TYPE(rq_unlocked_compare_exchange, *(place)))(place, __VA_ARGS__)
+#define rq_atomic_and_unlocked(place, ...) RQ_UNLOCKED_BITS(place, &, __VA_ARGS__)
+#define rq_atomic_or_unlocked(place, ...) RQ_UNLOCKED_BITS(place, |, __VA_ARGS__)
+#define rq_atomic_xor_unlocked(place, ...) RQ_UNLOCKED_BITS(place, ^, __VA_ARGS__)
+
+/* The accesses are volatile, so that no loop that is promised to be independent makes two updates at once. */
+#define RQ_UNLOCKED_BITS(place, operator, ...)                   \
+    __extension__({                                              \
+        const __auto_type rq_bits = (__VA_ARGS__);               \
+        volatile __typeof__(*(place)) *const rq_place = (place); \
+        const __auto_type rq_old = *rq_place;                    \
+        *rq_place = rq_old operator rq_bits;                     \
+        rq_old;                                                  \
+    })
+
+#define RQ_UNLOCKED(name, type, value, ...)                     \
+    RQ_FUNCTION type name(volatile type *rq_place, __VA_ARGS__) \
+    {                                                           \
+        const type rq_old = *rq_place;                          \
+        *rq_place = (type)(value);                              \
+        return rq_old;                                          \
+    }
+
+#define RQ_ALL_UNLOCKED(word, S, type)                                                                           \
+    RQ_UNLOCKED(rq_unlocked_add_##word, type, rq_add_##S(rq_old, rq_term), type rq_term)                         \
+    RQ_UNLOCKED(rq_unlocked_min_##word, type, rq_lesser_##S(rq_old, rq_term), type rq_term)                      \
+    RQ_UNLOCKED(rq_unlocked_max_##word, type, rq_greater_##S(rq_old, rq_term), type rq_term)                     \
+    RQ_UNLOCKED(rq_unlocked_exchange_##word, type, rq_new, type rq_new)                                          \
+    RQ_UNLOCKED(rq_unlocked_compare_exchange_##word, type,                                                       \
+                __builtin_memcmp(&rq_old, &rq_expected, sizeof rq_old) == 0 ? rq_new : rq_old, type rq_expected, \
+                type rq_new)
+
+RQ_C_NUMBER_TYPES(RQ_ALL_UNLOCKED)
+
 #endif
