@@ -8,7 +8,8 @@ add_library(runq_frontend STATIC
   parse/parser.c parse/primaries.c parse/printing.c parse/specifiers.c parse/statements.c parse/tags.c
   parse/thread_loops.c
   check/accesses.c check/barriers.c check/blocks.c check/calls.c check/dispatchers.c check/effects.c check/effort.c
-  check/entry_points.c check/flow.c check/kernels.c check/pointers.c check/reach.c check/signatures.c check/weights.c
+  check/entry_points.c check/flow.c check/kernels.c check/locks.c check/pointers.c check/reach.c check/signatures.c
+  check/weights.c
   lower/complex.c lower/expressions.c lower/links.c lower/order.c lower/places.c lower/statements.c lower/variables.c
   print/data.c print/expressions.c print/names.c print/page.c print/records.c print/statements.c
   print/table.c print/unit.c

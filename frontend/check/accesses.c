@@ -195,6 +195,9 @@ place_set note_call(analysis *state, const symbol *called, const token *at, cons
     caller->uses_grid_barrier |= callee->uses_grid_barrier;
     note_features(state, callee->features);
     caller->recurses |= callee->recurses;
+    for (size_t k = 0; k < called->type->signature->parameters.count; k++) {
+        note_aim(state, (aim){.pointee = callee->outer.items[2 * k]}, pointers[k]);
+    }
 
     for (size_t k = 0; k < callee->outer.count; k++) {
         object *holder = callee->outer.items[k];

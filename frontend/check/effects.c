@@ -131,6 +131,7 @@ static bool note_role(analysis *state, role played, const expression *call, cons
     switch (played) {
     case ROLE_ATOMIC:
         touch(state, pointers[0], size_of(call->type), ACCESS_ATOMIC, call->place);
+        note_aim(state, (aim){.atomic = call->left}, pointers[0]);
         return true;
     case ROLE_FEED:
     case ROLE_COMBINE:

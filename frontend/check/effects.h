@@ -11,6 +11,7 @@
  *     accesses.c   what one access or one call adds to a summary
  *     blocks.c     the rules of block kernels
  *     barriers.c   the barriers that a block kernel lacks
+ *     locks.c      the atomics that need no lock on a CPU
  *     kernels.c    the order of the walks, and what a kernel's summary says
  */
 #ifndef RUNQ_FRONTEND_EFFECTS_H
@@ -72,6 +73,12 @@ typedef enum object_kind {
     OBJECT_UNKNOWN   /* What an integer points to. That includes the objects whose addresses became integers. */
 } object_kind;
 
+/* One of the two: the name in a call of an atomic, or what a called function's parameter points to. */
+typedef struct aim {
+    expression *atomic;
+    object *pointee;
+} aim;
+
 struct object {
     object_kind kind;
     unsigned number;
@@ -80,6 +87,8 @@ struct object {
     place_set whole;    /* Its own start. */
     place_set contents; /* Where the pointers that this function stores in it may point. */
     memory_access *accesses[ZONES][ACCESS_KINDS];
+    bool may_be_global; /* It is a pointee, and may be other than RQ_LOCAL memory. */
+    LIST(aim) aims;     /* Those that were taken for such memory because it was. */
 };
 
 /* What has been read outside the thread loops, and written inside one, since the last barrier. */
@@ -207,6 +216,11 @@ void check_block_kernel(unit *source, const kernel *checked);
 
 /* Fails at the access that a witness leads to, with a note for each call on the way. */
 _Noreturn void refuse_access(unit *source, const memory_access *how, const char *reason);
+
+/* ---- locks.c ---- */
+
+/* Notes where an atomic or an argument points. */
+void note_aim(analysis *state, aim noted, place_set where);
 
 /* ---- barriers.c ---- */
 

@@ -15,6 +15,7 @@ static void start_summary(unit *source, const symbol *of)
             APPEND(source->run, made->outer, new_object(source, kind, parameter));
             made->outer.items[made->outer.count - 1]->parameter = k;
         }
+        made->outer.items[2 * k]->may_be_global = of->function->is_kernel && !parameter->is_local_memory;
         if (holds_pointer(parameter->type) && !is_built_in_record(parameter->type, "rq_block")) {
             const place_set pointee = made->outer.items[2 * k]->whole;
             object_of(source, parameter)->contents =

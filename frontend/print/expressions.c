@@ -134,7 +134,7 @@ static void print_call(printer *out, const expression *call)
     }
     out->has_stack_checks |= played == ROLE_CHECK_STACK;
     print_expression(out, call->left, PRECEDENCE_POSTFIX);
-    put(&out->page, "(");
+    put(&out->page, call->left->needs_no_lock && out->reader == FOR_HOST ? "_unlocked(" : "(");
     for (size_t k = 0; k < call->arguments->count; k++) {
         put_bytes(&out->page, ", ", k > 0 ? 2 : 0);
         print_expression(out, call->arguments->items[k], PRECEDENCE_ASSIGN);

@@ -254,6 +254,7 @@ struct expression {
     bool gives_old_value : 1; /* As `x++` does. */
     bool is_swapped : 1;      /* The integer was written before the pointer. */
     bool is_atomic_read : 1;  /* Of a volatile place, which is enough on a GPU but not in C's memory model. */
+    bool needs_no_lock : 1;   /* It names an atomic, in one call on RQ_LOCAL memory. */
     bool is_discarded : 1;    /* Nothing uses its value. */
     bool is_lowered : 1;
     bool knows_if_it_acts : 1, acts : 1; /* Lowering's memory of whether it has a side effect. */
