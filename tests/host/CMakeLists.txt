@@ -14,6 +14,9 @@ set_tests_properties(test_host_sharing PROPERTIES LABELS threads)
 runq_add_test(test_host_loops test_loops.c)
 runq_add_kernels(test_host_loops loops.rq.c TARGETS none)
 
+runq_add_test(test_host_atomics test_atomics.c)
+runq_add_kernels(test_host_atomics atomics.rq.c TARGETS none OPTIONS -O3)
+
 # add_probe(TEST NAME SOURCE KERNELS...): a program that the test runs.
 function(add_probe test name source)
   add_executable(${name} ${source})
