@@ -53,9 +53,10 @@ static void print_clause(printer *out, const statement *printed)
 /* The same as a statement. See RQ_FIRST_BYTE in <runq/host/lanes.h>. */
 static void print_simple_statement(printer *out, const statement *printed)
 {
-    symbol *variable = printed->kind == STATEMENT_DECLARATION ? printed->variable : NULL;
-    const bool is_unfilled = variable && out->reader == FOR_HOST && !variable->initial && !variable->is_static &&
-                             !variable->is_private && size_of(variable->type) > MOST_FILLED_BYTES;
+    symbol *variable = printed->variable;
+    const bool is_unfilled = printed->kind == STATEMENT_DECLARATION && out->reader == FOR_HOST && !variable->initial &&
+                             !variable->is_static && !variable->is_private &&
+                             size_of(variable->type) > MOST_FILLED_BYTES;
     put(&out->page, is_unfilled ? "RQ_NO_FIRST_VALUE " : "");
     print_clause(out, printed);
     put(&out->page, ";");

@@ -12,6 +12,7 @@ RQ_KERNEL void count_filled(rq_index i, int *filled)
     unsigned char scratch[SCRATCH_BYTES];
     const volatile unsigned char *volatile bytes = scratch;
     for (int k = 0; k < SCRATCH_BYTES; k++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
         filled[i] += bytes[k] == 0xfe;
     }
 }
