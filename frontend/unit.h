@@ -48,6 +48,12 @@ typedef enum extent {
     EXTENT_ANY
 } extent;
 
+/* The bytes from `low` up to `high`, counted from `stride` times the index of a loop of rank 1. */
+typedef struct byte_span {
+    uint64_t stride;
+    int64_t low, high;
+} byte_span;
+
 /* A kernel's parameter after the indices or the block. */
 typedef struct argument {
     const symbol *parameter;
@@ -56,6 +62,7 @@ typedef struct argument {
     const type *type; /* The value's, a reducer's value's, one local item's, or rq_array. */
     mechanism *mechanism;
     extent reads, writes; /* Through a pointer. An atomic does both. */
+    byte_span read_span;  /* Unless it is empty, it bounds the reads of EXTENT_ANY. */
     bool has_atomics;
     expression *fixed_value; /* In a variant, or NULL. */
 } argument;
@@ -80,7 +87,7 @@ typedef struct kernel {
     unsigned features;
     bool uses_grid_barrier, prints, recurses;
     bool reads_elsewhere, writes_elsewhere; /* Through a pointer that is not a parameter. */
-    bool is_heavy;                          /* As RQ_KERNEL_IS_HEAVY. */
+    bool is_heavy, rounds_alike;            /* As RQ_KERNEL_IS_HEAVY and RQ_KERNEL_ROUNDS_ALIKE. */
 } kernel;
 
 /* A line of a module's table: a kernel, or a variant of one. */

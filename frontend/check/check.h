@@ -28,7 +28,7 @@ symbol_list functions_under(unit *source, const kernel *root);
 /* Works out each function's effects and each kernel's, and holds block kernels to their rules. */
 void find_effects(unit *source);
 
-/* Says whether a kernel is heavy. */
+/* Says whether a kernel is heavy and whether it rounds alike, for which it marks the functions that it reaches. */
 void measure_effort(unit *source, kernel *measured);
 
 /* Afterwards: lists the entry points of the kernels and of their variants. */

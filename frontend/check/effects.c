@@ -59,6 +59,21 @@ static place_set read_from(analysis *state, place_set where, const expression *r
     return holds_pointer(read->type) ? load(state, where) : (place_set){0};
 }
 
+/* Whether a count is `other + constant` or `other - constant`, in arithmetic that wraps as addresses do. */
+static bool adds_constant(const expression *count)
+{
+    return count->kind == EXPRESSION_BINARY && count->right->kind == EXPRESSION_CONSTANT && adds_or_subtracts(count) &&
+           is_integer(count->left->type) && size_of(count->type) == sizeof(int64_t);
+}
+
+/* Moves a place by the items of a sum's or a difference's constant. */
+static void move_by_constant(place *moved, const expression *sum)
+{
+    const int64_t items = (int64_t)(sum->operation == OPERATION_ADD ? sum->right->bits : -sum->right->bits);
+    moved->is_exact &= !__builtin_mul_overflow(items, moved->stride, &moved->low);
+    moved->high = moved->low;
+}
+
 /* How far `pointer + count` is from `pointer`. */
 static place distance_of(const expression *sum)
 {
@@ -66,12 +81,14 @@ static place distance_of(const expression *sum)
     const type *item = sum->type->target;
     place found = {.is_exact = !has_run_time_size(item), .stride = size_of(item)};
     if (count->kind == EXPRESSION_CONSTANT) {
-        const int64_t items = (int64_t)(sum->operation == OPERATION_ADD ? count->bits : -count->bits);
-        found.is_exact &= !__builtin_mul_overflow(items, found.stride, &found.low);
-        found.high = found.low;
+        move_by_constant(&found, sum);
     } else if (array && array->kind == EXPRESSION_MEMBER && array->type->length > 1 && is_complete(array->type)) {
         found.high = (int64_t)(size_of(array->type) - found.stride);
     } else {
+        if (adds_constant(count)) {
+            move_by_constant(&found, count);
+            count = count->left;
+        }
         found.index = original_variable(count, sizeof(int64_t));
         found.is_exact &= found.index && found.index->is_parameter && sum->operation == OPERATION_ADD;
     }

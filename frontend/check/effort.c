@@ -2,7 +2,7 @@
 #include "check.h"
 
 /* In operations. A GPU gains from running a few iterations of so short a kernel together, and has the registers. */
-#define MOST_LIGHT_COST 160U
+#define MOST_LIGHT_COST 120U
 #define HEAVY (MOST_LIGHT_COST + 1)
 
 #define QUOTIENT_COST 8U
@@ -25,7 +25,7 @@ static bool is_simple(const symbol *called)
     return !is_floating(called->type->target) || called->function->role != ROLE_PLAIN ||
            is_one_of(called->name->text,
                      "sqrt sqrtf fabs fabsf fma fmaf fmin fminf fmax fmaxf copysign copysignf floor floorf ceil ceilf "
-                     "trunc truncf rint rintf");
+                     "trunc truncf rint rintf rq_plus rq_plusf rq_multiply_add rq_multiply_addf");
 }
 
 static void count_function(tally *sum, symbol *called)
@@ -78,4 +78,9 @@ void measure_effort(unit *source, kernel *measured)
         }
     }
     measured->is_heavy = sum.cost >= HEAVY;
+    measured->rounds_alike =
+        !measured->is_heavy && measured->rank == 1 && !source->is_fast && (source->is_unfused || !sum.rounds_freely);
+    for (size_t k = 0; measured->rounds_alike && !source->is_unfused && k < sum.functions.count; k++) {
+        sum.functions.items[k]->function->spells_fusing = true;
+    }
 }

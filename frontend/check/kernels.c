@@ -102,6 +102,17 @@ static extent extent_of(const kernel *of, const object *pointee, access_kind kin
     return widest;
 }
 
+/* Only the host's code is in ZONE_HOST_ONLY, and a span that left it out would not hold there. */
+static byte_span span_of_reads(const kernel *of, const object *pointee)
+{
+    const memory_access *made = pointee->accesses[ZONE_OUTSIDE][ACCESS_READ];
+    if (of->rank != 1 || !made || !made->bytes.is_exact || pointee->accesses[ZONE_HOST_ONLY][ACCESS_READ] ||
+        (made->bytes.index && made->bytes.index->position != 0)) {
+        return (byte_span){0};
+    }
+    return (byte_span){made->bytes.index ? made->bytes.stride : 0, made->bytes.low, made->bytes.high};
+}
+
 static void note_other_memory(kernel *of, const object *touched)
 {
     of->reads_elsewhere |= has_access(touched, ACCESS_READ);
@@ -121,6 +132,7 @@ static void describe_effects(kernel *of)
         if (next->kind == RQ_PARAMETER_POINTER) {
             next->reads = extent_of(of, pointee, ACCESS_READ);
             next->writes = extent_of(of, pointee, ACCESS_WRITE);
+            next->read_span = next->reads == EXTENT_ANY ? span_of_reads(of, pointee) : (byte_span){0};
             next->has_atomics = has_access(pointee, ACCESS_ATOMIC);
         } else if (is_array_sum(next)) {
             next->reads = next->writes = EXTENT_ANY;

@@ -162,6 +162,9 @@ REDUCERS(f64, double);
 RQ_REDUCER(rq_exact_sum, rq_exact);
 
 ONE(rq_rsqrt);
+TWO(rq_plus);
+double rq_multiply_add(double, double, double);
+float rq_multiply_addf(float, float, float);
 ROLE(place) _Bool rq_on_device(void);
 ROLE(feed)
 void rq_combine(void *, double), rq_combine_at(void *, double, rq_index), rq_add_at(void *, double, rq_index);

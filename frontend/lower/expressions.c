@@ -132,10 +132,13 @@ static expression *lower_statements(lowerer *state, const expression *value)
 /* ---- Assignments and calls ---- */
 
 /* Whether `left op= right` must be written out as `left = left op right`. */
-static bool needs_writing_out(const expression *update)
+static bool needs_writing_out(const lowerer *state, const expression *update)
 {
     const expression *left = update->left;
-    return left->type->kind == TYPE_BOOL || left->type->kind == TYPE_COMPLEX ||
+    const bool is_floating_sum =
+        adds_or_subtracts(update) && (is_floating(left->type) || is_floating(update->right->type));
+    return (is_floating_sum && state->function && state->function->function->spells_fusing) ||
+           left->type->kind == TYPE_BOOL || left->type->kind == TYPE_COMPLEX ||
            update->right->type->kind == TYPE_COMPLEX || has_odd_stride(left->type) ||
            (left->kind == EXPRESSION_MEMBER && left->member->is_bit_field);
 }
@@ -153,7 +156,7 @@ static expression *lower_assignment(lowerer *state, const expression *value)
         right = settle(state, right);
     }
     expression *left = lower_object(state, value->left);
-    if (!value->operation || !needs_writing_out(value)) {
+    if (!value->operation || !needs_writing_out(state, value)) {
         return with_operands(state, value, left, right);
     }
 

@@ -142,11 +142,47 @@ static void print_call(printer *out, const expression *call)
     put(&out->page, ")");
 }
 
+static bool is_product(const expression *asked)
+{
+    return asked->kind == EXPRESSION_BINARY && asked->operation == OPERATION_MULTIPLY;
+}
+
+static void print_argument(printer *out, const expression *passed, bool is_negated, const char *after)
+{
+    if (is_negated) {
+        print_prefixed(out, "-", passed);
+    } else {
+        print_expression(out, passed, PRECEDENCE_ASSIGN);
+    }
+    put(&out->page, "%s", after);
+}
+
+/* A sum is fused with a product that is written in it, and with no other. Of two, it takes the first. */
+static void print_sum_with_fusing_spelled(printer *out, const expression *sum)
+{
+    const char *suffix = sum->type->kind == TYPE_FLOAT ? "f" : "";
+    const bool subtracts = sum->operation == OPERATION_SUBTRACT, is_left = is_product(sum->left);
+    if (is_left || is_product(sum->right)) {
+        const expression *product = is_left ? sum->left : sum->right;
+        put(&out->page, "rq_multiply_add%s(", suffix);
+        print_argument(out, product->left, subtracts && !is_left, ", ");
+        print_argument(out, product->right, false, ", ");
+        print_argument(out, is_left ? sum->right : sum->left, subtracts && is_left, ")");
+    } else {
+        put(&out->page, "rq_plus%s(", suffix);
+        print_argument(out, sum->left, false, ", ");
+        print_argument(out, sum->right, subtracts, ")");
+    }
+}
+
 static void print_operation(printer *out, const expression *printed)
 {
     context *run = out->source->run;
     const operator_syntax *syntax = &operators[printed->operation];
-    if (printed->kind == EXPRESSION_UNARY) {
+    if (out->reader == FOR_DEVICE && out->function && out->function->spells_fusing &&
+        printed->kind == EXPRESSION_BINARY && adds_or_subtracts(printed) && is_floating(printed->type)) {
+        print_sum_with_fusing_spelled(out, printed);
+    } else if (printed->kind == EXPRESSION_UNARY) {
         print_prefixed(out, syntax->spelling, printed->left);
     } else if (printed->kind == EXPRESSION_BINARY) {
         print_infix(out, printed, syntax->precedence, format(run, " %s ", syntax->spelling), syntax->precedence + 1);

@@ -34,6 +34,16 @@ static void define_trait(printer *out, const char *trait, const entry_point *lis
     put(&out->page, "\n#define RQ_%s_%s %" PRId32, trait, listed->name, number);
 }
 
+/* Whether it has shared memory, and all of that has local_alignment(). */
+static bool has_only_local_variables(const entry_point *listed)
+{
+    bool has_parameter = false;
+    for (size_t k = 0; k < listed->kernel->arguments.count; k++) {
+        has_parameter |= listed->kernel->arguments.items[k].kind == RQ_PARAMETER_LOCAL;
+    }
+    return !has_parameter && listed->arguments.count > listed->kernel->arguments.count;
+}
+
 /* `body` names the function that it calls. */
 static void print_entry_point(printer *out, const entry_point *listed, size_t index, const char *body)
 {
@@ -42,6 +52,10 @@ static void print_entry_point(printer *out, const entry_point *listed, size_t in
     print_parameters(out, listed, index);
     define_trait(out, "STOPS", listed, (of->features & FEATURE_STOP) || of->recurses);
     define_trait(out, "RECURSES", listed, of->recurses);
+    define_trait(out, of->is_heavy ? "IS_HEAVY" : "IS_LIGHT", listed, 1);
+    if (has_only_local_variables(listed)) {
+        define_trait(out, "ALIGNS_LOCALS", listed, 1);
+    }
     if (of->features & FEATURE_ARRAY_SUMS) {
         define_trait(out, "SUMS_ARRAYS", listed, 1);
     }

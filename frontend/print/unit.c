@@ -102,6 +102,13 @@ static void print_mechanism(printer *out, const mechanism *printed)
 static const char default_rsqrt[] =
     "#ifndef rq_rsqrt\n#define rq_rsqrt(x) (1 / sqrt(x))\n#define rq_rsqrtf(x) (1 / sqrtf(x))\n#endif\n";
 
+static const char default_sums[] = "#ifndef rq_plus\n"
+                                   "#define rq_plus(a, b) ((a) + (b))\n"
+                                   "#define rq_multiply_add(a, b, c) ((a) * (b) + (c))\n"
+                                   "#define rq_plusf rq_plus\n"
+                                   "#define rq_multiply_addf rq_multiply_add\n"
+                                   "#endif\n";
+
 typedef struct printing {
     printer out;
     const char *result;
@@ -136,10 +143,13 @@ static void print_whole(void *data)
     /* A device's header may lack these, and the code then does without. */
     const bool is_device = out->reader == FOR_DEVICE;
     const char *start = format(
-        source->run, "%s%s%s%s%s", out->has_data_mark ? "#ifndef RQ_DATA\n#define RQ_DATA\n#endif\n" : "",
+        source->run, "%s%s%s%s%s%s", out->has_data_mark ? "#ifndef RQ_DATA\n#define RQ_DATA\n#endif\n" : "",
         out->has_shapes && is_device ? "#ifndef RQ_THREADS\n#define RQ_THREADS(...)\n#endif\n" : "",
         out->has_stack_checks && is_device ? "#ifndef RQ_CHECK_STACK\n#define RQ_CHECK_STACK(message)\n#endif\n" : "",
-        is_device && strstr(out->page.bytes, "rq_rsqrt") ? default_rsqrt : "", define_records(out));
+        is_device && strstr(out->page.bytes, "rq_rsqrt") ? default_rsqrt : "",
+        is_device && (strstr(out->page.bytes, "rq_plus") || strstr(out->page.bytes, "rq_multiply_add")) ? default_sums
+                                                                                                        : "",
+        define_records(out));
     source->table_offset = is_device ? strlen(start) + before_table : source->table_offset;
     job->result = format(source->run, "%s%s\n", start, out->page.bytes);
 }

@@ -140,6 +140,7 @@ struct function {
     statement *body;
     bool has_local_variables; /* Marked RQ_LOCAL, as far as its body has been read. */
     bool is_kernel, is_inline, is_always_inline, is_never_inline, is_unfused;
+    bool spells_fusing;          /* A device's source says which of its sums are fused, and leaves it no choice. */
     bool has_jumps;              /* It has a label or a switch ... */
     bool has_labels;             /* ... or a label, or a case that is not directly in its switch. */
     struct mechanism *mechanism; /* The reducer that it feeds. */
@@ -366,6 +367,11 @@ symbol *callee_of(const expression *call);
 
 /* Whether an expression stands for an object. */
 bool is_lvalue(const expression *asked);
+
+static inline bool adds_or_subtracts(const expression *asked)
+{
+    return asked->operation == OPERATION_ADD || asked->operation == OPERATION_SUBTRACT;
+}
 
 /* The variable that an expression is, or is a member of. Otherwise NULL. */
 symbol *variable_under(const expression *place);

@@ -26,6 +26,13 @@ static uint32_t stored_size(const type *of)
     return is_complete(of) && size_of(of) <= UINT32_MAX ? (uint32_t)size_of(of) : 0;
 }
 
+/* It is empty if the format cannot say it. */
+static module_span stored_span(byte_span bytes)
+{
+    const bool fits = bytes.stride <= UINT32_MAX && bytes.low >= INT32_MIN && bytes.high <= INT32_MAX;
+    return fits ? (module_span){(uint32_t)bytes.stride, (int32_t)bytes.low, (int32_t)bytes.high} : (module_span){0};
+}
+
 static module_parameter_details describe_parameter(const unit *source, const argument *described)
 {
     const type *subject = described->kind == RQ_PARAMETER_POINTER ? described->type->target : described->type;
@@ -36,6 +43,7 @@ static module_parameter_details describe_parameter(const unit *source, const arg
                                       .type_size = stored_size(item_type(subject)),
                                       .points_to_const = described->kind == RQ_PARAMETER_POINTER && is_const(subject),
                                       .access = access_of(described),
+                                      .reads = stored_span(described->read_span),
                                       .is_fixed = described->fixed_value,
                                       .value = described->fixed_value ? (uint64_t)described->fixed_value->bits : 0};
     if (described->reads == EXTENT_OWN || described->writes == EXTENT_OWN) {

@@ -125,7 +125,8 @@ enum {
     RQ_KERNEL_RECURSES = 1 << 5,          /* It can reach RQ_CHECK_STACK. */
     RQ_KERNEL_PACKS = 1 << 6,             /* Its blocks are so small that several may share a wave. */
     RQ_KERNEL_SUMS_ARRAYS = 1 << 7,       /* It has an array sum. */
-    RQ_KERNEL_IS_HEAVY = 1 << 8           /* An iteration or a thread has a loop, or much arithmetic. */
+    RQ_KERNEL_IS_HEAVY = 1 << 8,          /* An iteration or a thread has a loop, or much arithmetic. */
+    RQ_KERNEL_ROUNDS_ALIKE = 1 << 9       /* Its source leaves a device's compiler no choice in how to round. */
 };
 
 /* A kernel with one of these flags can stop. */

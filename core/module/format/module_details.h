@@ -32,6 +32,12 @@ enum {
     MODULE_ACCESS_ALL = (1 << 5) - 1
 };
 
+/* In iteration i of a loop of rank 1: the bytes from i * stride + low up to i * stride + high. */
+typedef struct module_span {
+    uint32_t stride;
+    int32_t low, high;
+} module_span;
+
 /* What the bytes of a type mean. An enum counts as its integer type, and an array as one of its elements. */
 typedef enum module_class {
     MODULE_CLASS_OTHER, /* A struct, a union, or anything else. */
@@ -56,6 +62,7 @@ typedef struct module_parameter_details {
 
     uint32_t access;    /* MODULE_ACCESS_ bits. */
     uint32_t item_size; /* The bytes from one iteration's own item to the next, if `access` speaks of one. */
+    module_span reads;  /* Unless it is empty, all that MODULE_ACCESS_READS_ANY may read. */
 
     bool is_fixed;  /* This variant is for one value of it ... */
     uint64_t value; /* ... with these bits, of which its size says how many count. */

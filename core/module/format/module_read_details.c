@@ -84,6 +84,19 @@ static rq_status read_types(reader *from, const char *records, size_t size, modu
     return RQ_OK;
 }
 
+static rq_status read_spans(const reader *from, const char *records, size_t size, module_contents *contents)
+{
+    if (size != module_parameter_count(contents) * sizeof(module_span)) {
+        return fail_as_damaged(from, "its section of spans");
+    }
+    for (uint32_t k = 0; k < contents->kernel_count; k++) {
+        for (uint32_t p = 0; p < contents->kernels[k].parameter_count; p++) {
+            take_record(&records, &contents->details[k].parameters[p].reads, sizeof(module_span));
+        }
+    }
+    return RQ_OK;
+}
+
 static rq_status read_section(reader *from, const module_section *section, module_contents *contents)
 {
     const char *records = NULL;
@@ -97,6 +110,8 @@ static rq_status read_section(reader *from, const module_section *section, modul
         return read_types(from, records, section->records.size, contents);
     case MODULE_SECTION_ATTRIBUTES:
         return module_read_attributes(from, records, section->records.size, contents);
+    case MODULE_SECTION_SPANS:
+        return read_spans(from, records, section->records.size, contents);
     default:
         if (section->flags & MODULE_SECTION_REQUIRED) {
             return rq_fail(from->error, RQ_ERROR_UNSUPPORTED,

@@ -17,7 +17,8 @@ enum {
     MODULE_SECTION_FEATURES = 1, /* For each kernel a module_bytes: names split by spaces. */
     MODULE_SECTION_EFFECTS,      /* For each kernel a module_effect, then one for each of its parameters. */
     MODULE_SECTION_TYPES,        /* For each parameter a module_type. */
-    MODULE_SECTION_ATTRIBUTES    /* For each kernel a module_attributes, then a module_marks for each parameter. */
+    MODULE_SECTION_ATTRIBUTES,   /* For each kernel a module_attributes, then a module_marks for each parameter. */
+    MODULE_SECTION_SPANS         /* For each parameter the module_span of its reads. */
 };
 
 /* The bits of module_section.flags. */

@@ -189,6 +189,29 @@ static module_section write_attributes(writer *to, const module_contents *conten
     return (module_section){MODULE_SECTION_ATTRIBUTES, MODULE_SECTION_REQUIRED, records};
 }
 
+static bool has_spans(const module_contents *contents)
+{
+    bool has = false;
+    for (uint32_t k = 0; contents->details && k < contents->kernel_count; k++) {
+        for (uint32_t p = 0; p < contents->kernels[k].parameter_count; p++) {
+            has |= contents->details[k].parameters[p].reads.low < contents->details[k].parameters[p].reads.high;
+        }
+    }
+    return has;
+}
+
+static module_section write_spans(writer *to, const module_contents *contents)
+{
+    const module_bytes records = reserve_records(to, module_parameter_count(contents), sizeof(module_span));
+    size_t offset = records.offset;
+    for (uint32_t k = 0; k < contents->kernel_count; k++) {
+        for (uint32_t p = 0; p < contents->kernels[k].parameter_count; p++) {
+            put_record(to, &offset, &contents->details[k].parameters[p].reads, sizeof(module_span));
+        }
+    }
+    return (module_section){MODULE_SECTION_SPANS, 0, records};
+}
+
 static module_table write_sections(writer *to, const module_contents *contents)
 {
     module_section sections[MODULE_MAX_SECTIONS];
@@ -204,6 +227,9 @@ static module_table write_sections(writer *to, const module_contents *contents)
     }
     if (needs_attributes(contents)) {
         sections[count++] = write_attributes(to, contents);
+    }
+    if (has_spans(contents)) {
+        sections[count++] = write_spans(to, contents);
     }
     const module_table table = reserve_table(to, count, sizeof *sections);
     store_bytes(to, table.offset, sections, count * sizeof *sections);

@@ -47,6 +47,16 @@ RQ_INTEGER_ARITHMETIC(u32, uint32_t, uint32_t, 0, 0xffffffff)
 RQ_INTEGER_ARITHMETIC(i64, int64_t, uint64_t, -0x7fffffffffffffff - 1, 0x7fffffffffffffff)
 RQ_INTEGER_ARITHMETIC(u64, uint64_t, uint64_t, 0, 0xffffffffffffffff)
 
+/* A GPU's sums are not fused with what made their terms, so a kernel reduces alike in any code that it is joined with.
+ */
+#ifdef rq_plus
+#define RQ_PLUS_f64 rq_plus
+#define RQ_PLUS_f32 rq_plusf
+#else
+#define RQ_PLUS_f64(a, b) ((a) + (b))
+#define RQ_PLUS_f32 RQ_PLUS_f64
+#endif
+
 /*
  * The lesser of two is chosen both ways round. The choices differ only for two zeros or a NaN, where the union of
  * their bits is -0.0 or a NaN. The greater is the same, but negative only if both choices are.
@@ -65,7 +75,7 @@ RQ_INTEGER_ARITHMETIC(u64, uint64_t, uint64_t, 0, 0xffffffffffffffff)
         __builtin_memcpy(&rq_number, &rq_bits, sizeof rq_number);                                                      \
         return rq_number;                                                                                              \
     }                                                                                                                  \
-    RQ_BINARY(type, rq_add_##S, type, rq_a + rq_b)                                                                     \
+    RQ_BINARY(type, rq_add_##S, type, RQ_PLUS_##S(rq_a, rq_b))                                                         \
     RQ_BINARY(type, rq_multiply_##S, type, (rq_a) * (rq_b))                                                            \
     RQ_BINARY(type, rq_lesser_##S, type,                                                                               \
               rq_from_bits_##S(rq_bits_##S(rq_a < rq_b ? rq_a : rq_b) | rq_bits_##S(rq_b < rq_a ? rq_b : rq_a)))       \
@@ -159,6 +169,12 @@ RQ_FUNCTION float rq_rsqrtf(float rq_number)
 {
     return 1 / __builtin_sqrtf(rq_number);
 }
+
+/* For a device's source that is read again and built for a CPU. */
+#define rq_plus(a, b) ((a) + (b))
+#define rq_multiply_add(a, b, c) ((a) * (b) + (c))
+#define rq_plusf rq_plus
+#define rq_multiply_addf rq_multiply_add
 #endif
 
 #endif
