@@ -48,7 +48,7 @@ static rq_status step_empty(rq_queue *queue, bench_work *work)
 {
     rq_status status = RQ_OK;
     for (int k = 0; k < BENCH_GRAPH_LAUNCHES && status == RQ_OK; k++) {
-        status = nothing_launch(queue, rq_range1(work->operands.size));
+        status = nothing_launch(queue, rq_range1(work->operands.size + k % 2)); /* So that none are joined. */
     }
     return status;
 }
