@@ -29,6 +29,7 @@ static const struct definition {
     [SETTING_THREADS] = {"threads", "RUNQ_THREADS", value_read_threads, false},
     [SETTING_ISA] = {"isa", "RUNQ_ISA", value_read_isa, false},
     [SETTING_JIT] = {"jit", "RUNQ_JIT", value_read_jit, false},
+    [SETTING_FUSE] = {"fuse", "RUNQ_FUSE", value_read_switch, false},
     [SETTING_CC] = {"cc", "RUNQ_CC", value_read_text, true},
     [SETTING_CACHE_DIR] = {"cache_dir", "RUNQ_CACHE_DIR", value_read_path, true},
     [SETTING_CACHE_SIZE] = {"cache_size", "RUNQ_CACHE_SIZE", value_read_size, false},

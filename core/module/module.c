@@ -173,7 +173,8 @@ static rq_status prepare_kernel(const struct settings *settings, const module_co
     RQ_TRY(load_once(settings, contents, loaded, error));
     kernel->info = &contents->kernels[index];
     kernel->details = &contents->details[index];
-    kernel->module = contents->name;
+    kernel->contents = contents;
+    kernel->owner = loaded;
     if (!kernel->identity) {
         RQ_TRY(make_identity(contents, kernel->info, &kernel->identity, error));
     }

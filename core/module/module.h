@@ -16,7 +16,8 @@ struct loaded_kernel {
     atomic_bool ready; /* Then the rest is filled, and never changes. */
     const rq_kernel_info *info;
     const module_kernel_details *details;
-    const char *module; /* Its name. */
+    const module_contents *contents;
+    struct loaded_module *owner;
     rq_device_kernel *handle;
     void *identity;                              /* Of its reducers' values. */
     _Atomic(struct compiled_variant *) variants; /* The newest first. Additions need its module's lock. */
@@ -31,6 +32,7 @@ struct loaded_module {
     bool failed_to_compile_ahead;
     rq_device_module *handle;
     rq_image compiled; /* Its data is NULL unless it was compiled at run time. */
+    void *joins;       /* A tree for tsearch: the joined kernels that start with one of these. Needs the lock. */
     struct loaded_kernel kernels[];
 };
 

@@ -25,12 +25,16 @@ static rq_status attach_reduce_memory(const struct stream *stream, struct launch
     const IReduceMemory *table = stream->device->reduce_memory;
     rq_reduce_memory *memory = command->slot->memory;
     rq_launch *launch = &command->launch;
-    RQ_TRY(table->allocate_data(memory, command->identity, launch->info->value_size, error));
+    RQ_TRY(table->allocate_data(memory, command->loaded->identity, launch->info->value_size, error));
     if (table->grid_size(memory) != launch->grid.blocks) {
         RQ_TRY(table->set_grid_size_and_allocate(memory, launch->grid.blocks, error));
     }
     launch->reduce_memory = memory;
     launch->grid_memory = table->grid_memory_info(memory);
+    for (size_t k = 0; command->parts && k < command->part_count; k++) {
+        command->parts[k].grid_memory.partials =
+            (char *)launch->grid_memory.partials + k * (size_t)launch->grid.blocks * RQ_SMALL_VALUES;
+    }
     return RQ_OK;
 }
 
@@ -53,13 +57,16 @@ static void aim_host_results(const struct launch_command *command)
     }
 }
 
-static rq_status launch_and_notify(const IRunQueueStream *table, rq_stream *target, const rq_launch *launch,
-                                   rq_error *error)
+static rq_status launch_and_notify(const IRunQueueStream *table, rq_stream *target,
+                                   const struct launch_command *command, rq_error *error)
 {
+    const rq_launch *launch = &command->launch;
     if (table->notify_begin_launch) {
         RQ_TRY(table->notify_begin_launch(target, launch, error));
     }
-    const rq_status status = table->launch(target, launch, error);
+    const rq_status status = command->parts
+                                 ? table->launch_joined(target, launch, command->parts, command->part_count, error)
+                                 : table->launch(target, launch, error);
     if (table->notify_end_launch) {
         table->notify_end_launch(target, launch);
     }
@@ -76,7 +83,7 @@ static rq_status launch_with_reduce_memory(rq_stream *target, struct stream *str
         if (exclusive) {
             aim_host_results(command);
         }
-        status = launch_and_notify(stream->table, target, &command->launch, error);
+        status = launch_and_notify(stream->table, target, command, error);
     }
     if (status != RQ_OK && exclusive) {
         stream_return_slot(stream, command->slot);
@@ -101,7 +108,7 @@ rq_status command_issue_on(rq_stream *target, struct stream *stream, struct comm
         if (command_needs_reduce_memory(command)) {
             return launch_with_reduce_memory(target, stream, &command->kernel, error);
         }
-        return launch_and_notify(table, target, &command->kernel.launch, error);
+        return launch_and_notify(table, target, &command->kernel, error);
     case COMMAND_COPY:
         return table->copy_memory(target, &command->copy, error);
     case COMMAND_FILL:

@@ -2,6 +2,7 @@
 #ifndef RUNQ_CORE_COMMAND_H
 #define RUNQ_CORE_COMMAND_H
 
+#include "module/module.h"
 #include "stream.h"
 
 /* A launch's arguments, laid out for the kernel. */
@@ -14,10 +15,11 @@ struct packed_arguments {
 
 struct launch_command {
     rq_launch launch;
-    const char *module;              /* Its name. */
-    const void *identity;            /* Of the kernel's values. */
+    const struct loaded_kernel *loaded;
     struct packed_arguments *packed; /* Used only if launch.host_waits ... */
     struct reduce_slot *slot;        /* ... as is this, from command_issue to command_collect_results. */
+    rq_launch *parts;                /* NULL unless it is for the plugin's launch_joined. */
+    uint32_t part_count;
 };
 
 enum command_kind {

@@ -1,4 +1,5 @@
 /* Graphs: a recording, replayed by the plugin as one native graph where it can, and otherwise command by command. */
+#include "joining.h"
 #include "queue.h"
 #include "support/log.h"
 
@@ -107,6 +108,7 @@ static void destroy_graph(rq_graph *graph)
 static rq_status build_graph(rq_graph *graph, rq_error *error)
 {
     RQ_TRY(recording_finish(graph->recording, error));
+    RQ_TRY(join_launches(graph->runner, graph->recording, error));
     if (!can_be_native(graph)) {
         return RQ_OK;
     }

@@ -239,8 +239,8 @@ static rq_status run_kernel(rq_queue *queue, const rq_kernel *handle, const rq_r
     rq_launch *launch = &command.kernel.launch;
     command.name = info->name;
     command.waits = (info->flags & RQ_KERNEL_NEEDS_BARRIER) != 0;
-    command.kernel.module = kernel->module;
-    command.kernel.identity = kernel->identity;
+    command.kernel.loaded = kernel;
+    command.kernel.parts = NULL;
     command.kernel.packed = &packed;
     begin_launch(kernel, launch);
     RQ_TRY(in_kernel(kernel, prepare_launch(runner, kernel, range, args, arguments, &command.kernel, error), error));

@@ -270,7 +270,7 @@ static struct total *total_of_command(const struct timer *timer, const struct co
                            backend);
     }
     char place[256];
-    snprintf(place, sizeof place, "%s, %s", backend, command->kernel.module);
+    snprintf(place, sizeof place, "%s, %s", backend, command->kernel.loaded->contents->name);
     return totals_find(ACTIVITY_KERNEL, command->name, place);
 }
 

@@ -55,6 +55,16 @@ static __inline__ double rq_opaque(double number)
     return __dadd_rn(number, 0.0);
 }
 
+#define rq_plus __dadd_rn
+#define rq_plusf __fadd_rn
+
+/* A kernel may start while the one before it drains. The plugin asks for that only of code for sm_90 and later. */
+#if __CUDA_ARCH__ >= 900
+#define RQ_HAS_OVERLAP
+#define rq_let_next_start() asm volatile("griddepcontrol.launch_dependents;")
+#define rq_await_previous() asm volatile("griddepcontrol.wait;" : : : "memory")
+#endif
+
 static __inline__ void rq_pause()
 {
 }

@@ -73,6 +73,9 @@ vendor_result vendor_find_kernel(vendor_module *module, const char *symbol, vend
     CUfunction function = NULL;
     VENDOR_TRY(driver.cuModuleGetFunction(&function, (CUmodule)module, symbol));
     out->handle = (vendor_kernel *)function;
+    int compiled_for = 0;
+    VENDOR_TRY(driver.cuFuncGetAttribute(&compiled_for, CU_FUNC_ATTRIBUTE_PTX_VERSION, function));
+    out->can_overlap = compiled_for >= 90 && captures_overlap();
     VENDOR_TRY(
         driver.cuFuncGetAttribute(&out->max_threads_per_block, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function));
     VENDOR_TRY(driver.cuFuncGetAttribute(&out->static_shared_memory, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function));
@@ -103,13 +106,20 @@ vendor_result vendor_occupancy(vendor_kernel *kernel, int32_t threads, int32_t s
                                                                              (size_t)shared_memory_size);
 }
 
-vendor_result vendor_launch(vendor_stream *stream, vendor_kernel *kernel, const rq_launch *launch, void **parameters)
+vendor_result vendor_launch(vendor_stream *stream, vendor_kernel *kernel, const rq_launch *launch, bool overlaps,
+                            void **parameters)
 {
     const unsigned blocks = (unsigned)launch->grid.blocks, threads = (unsigned)launch->grid.threads_per_block;
     const unsigned shared = (unsigned)launch->shared_memory_size;
     if (launch->cooperative) {
         return (vendor_result)driver.cuLaunchCooperativeKernel((CUfunction)kernel, blocks, 1, 1, threads, 1, 1, shared,
                                                                (CUstream)stream, parameters);
+    }
+    if (overlaps) {
+        CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                                   .value.programmaticStreamSerializationAllowed = 1};
+        const CUlaunchConfig shape = {blocks, 1, 1, threads, 1, 1, shared, (CUstream)stream, &early, 1};
+        return (vendor_result)driver.cuLaunchKernelEx(&shape, (CUfunction)kernel, parameters, NULL);
     }
     return (vendor_result)driver.cuLaunchKernel((CUfunction)kernel, blocks, 1, 1, threads, 1, 1, shared,
                                                 (CUstream)stream, parameters, NULL);

@@ -115,6 +115,11 @@ vendor_result vendor_start(int32_t *count)
     return 0;
 }
 
+bool captures_overlap(void)
+{
+    return driver_version >= 12030;
+}
+
 /* As nvidia-smi spells it, and CUDA_VISIBLE_DEVICES takes it. */
 static void spell_uuid(const CUuuid *uuid, rq_device_info *info)
 {

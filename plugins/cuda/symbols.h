@@ -65,6 +65,7 @@
     DECLARED(cuFuncSetAttribute)                                                                               \
     DECLARED(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                      \
     DECLARED(cuLaunchKernel)                                                                                   \
+    DECLARED(cuLaunchKernelEx)                                                                                 \
     DECLARED(cuLaunchCooperativeKernel)                                                                        \
     SPELLED(advise, "cuMemAdvise", true, CUresult, (CUdeviceptr, size_t, CUmem_advise, CUdevice))              \
     SPELLED(prefetch, "cuMemPrefetchAsync", true, CUresult, (CUdeviceptr, size_t, CUdevice, CUstream))         \
@@ -104,6 +105,9 @@ extern driver_table driver;
 
 /* The driver's major CUDA version once it has started, and 0 until then. */
 extern atomic_int started_version;
+
+/* Whether the driver keeps the overlap of two kernels in a graph. An older one refuses to capture it. */
+bool captures_overlap(void);
 
 /* Loads all of a module's kernels, where the driver can list them. */
 void load_kernels_early(CUmodule module);

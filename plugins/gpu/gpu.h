@@ -40,6 +40,7 @@ struct rq_stream {
     rq_device *device;
     vendor_stream *handle;
     bool borrowed;
+    bool went_backwards; /* Its last launch did. */
     gpu_watch watch;
     atomic_bool has_ended;                      /* The core has destroyed it, after a barrier. */
     atomic_long holders;                        /* The core, and each event that was last recorded on it. */

@@ -6,6 +6,7 @@
 struct rq_device_module {
     rq_device *device;
     vendor_module *handle;
+    uint32_t layout_version;
 };
 
 /* One remembered answer about occupancy: the question in the upper bits, and the blocks in the lower ones. */
@@ -25,6 +26,7 @@ struct rq_device_kernel {
     vendor_kernel *handle;
     rq_gpu_limits limits;
     int32_t stack_size;
+    bool overlaps;                         /* It waits for the kernel before it, so the stream need not. */
     _Atomic int32_t allowed_shared_memory; /* The driver's default, until a launch needs more. */
     _Atomic uint64_t answers[REMEMBERED_ANSWERS];
 };
@@ -49,6 +51,7 @@ rq_status gpu_load_module(rq_device *device, const rq_image *image, rq_device_mo
                         gpu_vendor_library());
     }
     module->device = device;
+    module->layout_version = image->layout_version;
     *out = module;
     return RQ_OK;
 }
@@ -90,6 +93,7 @@ static vendor_result look_up(rq_device_module *module, const char *symbol, rq_de
         .shared_memory = device->max_shared_memory - taken,
     };
     kernel->stack_size = found.stack_size;
+    kernel->overlaps = found.can_overlap && module->layout_version >= RQ_GPU_FIRST_LAYOUT_WITH_OVERLAP;
     kernel->allowed_shared_memory = found.default_shared_memory;
     return 0;
 }
@@ -207,8 +211,10 @@ static vendor_result issue_described(rq_stream *stream, const rq_launch *launch,
     for (uint32_t k = 0; k < info->parameter_count; k++) {
         stream->parameters[k + 1] = (const char *)launch->arguments + info->parameters[k].offset;
     }
-    const vendor_result result =
-        vendor_launch(stream->handle, launch->kernel->handle, launch, (void *)stream->parameters);
+    description->is_backwards = rq_gpu_may_go_backwards(launch) && !stream->went_backwards;
+    stream->went_backwards = description->is_backwards;
+    const vendor_result result = vendor_launch(stream->handle, launch->kernel->handle, launch, launch->kernel->overlaps,
+                                               (void *)stream->parameters);
     stream->parameters[0] = NULL;
     return result;
 }

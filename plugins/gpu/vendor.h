@@ -198,6 +198,7 @@ typedef struct vendor_kernel_info {
     int static_shared_memory;
     int default_shared_memory; /* The dynamic bytes that it may have without vendor_allow_shared_memory. */
     int stack_size;            /* In each thread, not counting recursion. */
+    bool can_overlap;          /* Its target and the driver let it start while the kernel before it drains. */
 } vendor_kernel_info;
 
 /* Looks a kernel up by its symbol. */
@@ -213,8 +214,12 @@ vendor_result vendor_set_stack_limit(size_t bytes);
 /* How many such blocks run at once on a multiprocessor. */
 vendor_result vendor_occupancy(vendor_kernel *kernel, int32_t threads, int32_t shared_memory_size, int *blocks);
 
-/* Launches on launch->grid. `parameters` has the address of each of the entry point's arguments. */
-vendor_result vendor_launch(vendor_stream *stream, vendor_kernel *kernel, const rq_launch *launch, void **parameters);
+/*
+ * Launches on launch->grid. `parameters` has the address of each of the entry point's arguments. With `overlaps`, it is
+ * left to the kernel to wait for the one before it.
+ */
+vendor_result vendor_launch(vendor_stream *stream, vendor_kernel *kernel, const rq_launch *launch, bool overlaps,
+                            void **parameters);
 
 /* ---- Figures (resources.c) ---- */
 

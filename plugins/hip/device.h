@@ -89,6 +89,22 @@ static __inline__ double rq_opaque(double number)
 #endif
 }
 
+/* HIP's own __dadd_rn is a plain sum, which may be fused. */
+#ifdef __AMDGCN__
+template <class Number>
+static __inline__ Number rq_unfused_sum(Number left, Number right)
+{
+#pragma clang fp contract(off)
+    return left + right;
+}
+
+#define rq_plus rq_unfused_sum<double>
+#define rq_plusf rq_unfused_sum<float>
+#else
+#define rq_plus __dadd_rn
+#define rq_plusf __fadd_rn
+#endif
+
 static __inline__ void rq_pause()
 {
     __builtin_amdgcn_s_sleep(1);

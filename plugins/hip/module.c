@@ -140,8 +140,10 @@ vendor_result vendor_occupancy(vendor_kernel *kernel, int32_t threads, int32_t s
         blocks, (hipFunction_t)kernel, threads, (size_t)shared_memory_size);
 }
 
-vendor_result vendor_launch(vendor_stream *stream, vendor_kernel *kernel, const rq_launch *launch, void **parameters)
+vendor_result vendor_launch(vendor_stream *stream, vendor_kernel *kernel, const rq_launch *launch, bool overlaps,
+                            void **parameters)
 {
+    (void)overlaps;
     const unsigned blocks = (unsigned)launch->grid.blocks, threads = (unsigned)launch->grid.threads_per_block;
     const unsigned shared = (unsigned)launch->shared_memory_size;
     if (!launch->cooperative) {

@@ -25,8 +25,9 @@ struct rq_device_kernel {
     const rq_host_kernel *code;
     size_t stack_need;
     bool needs_guard;
-    bool may_vary;       /* As in a chunk_job. */
-    job_history history; /* An item is an iteration, or a thread of a block. */
+    bool may_vary;              /* As in a chunk_job. */
+    job_history history;        /* An item is an iteration, or a thread of a block. */
+    job_history joined_history; /* Of the joined launches that start with this kernel. */
 };
 
 /* Commands run inside the call, so a stream holds only what its launches borrow. */
@@ -63,6 +64,10 @@ rq_status host_occupancy(rq_device_kernel *kernel, int32_t threads_per_block, in
 
 /* launch.c */
 rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *error);
+
+/* join.c */
+rq_status host_launch_joined(rq_stream *stream, const rq_launch *whole, const rq_launch *parts, uint32_t count,
+                             rq_error *error);
 
 /* stream.c */
 extern const IRunQueueStream host_stream_table;

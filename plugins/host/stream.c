@@ -95,6 +95,7 @@ const IRunQueueStream host_stream_table = {
     .size = sizeof host_stream_table,
     .notify_begin_launch = notify_begin_launch,
     .launch = host_launch,
+    .launch_joined = host_launch_joined,
     .notify_end_launch = notify_end_launch,
     .barrier = host_barrier,
     .copy_memory = copy_memory,

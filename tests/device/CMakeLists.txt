@@ -23,6 +23,7 @@ set_target_properties(runq_emulator PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${folde
 add_test(NAME emulator_cache COMMAND "${CMAKE_COMMAND}" -E rm -rf "${folder}/cache")
 set_tests_properties(emulator_cache PROPERTIES FIXTURES_SETUP emulator_cache LABELS slow)
 set(areas loops,reducers,results,blocks,collectives,cooperative,hooks,atomics,array_sums,variants,exact,language,stops)
+string(APPEND areas ,joins)
 set(areas_32 ${areas})
 set(areas_64 ${areas},large) # Its shuffles are slow here, so one width does.
 foreach(width 32 64)

@@ -111,4 +111,7 @@ static void emulated_call(void (*entry)(Parameters...), const void *const *next)
     RQ_GPU_KERNEL(name, function, rank, parameters) EMULATED_ENTRY(emulate_##name, runq_##name)
 #define RQ_BLOCK_KERNEL(name, function, parameters) RQ_LOOP_KERNEL(name, function, 0, parameters)
 
+#undef RQ_JOINED_KERNEL
+#define RQ_JOINED_KERNEL(name, parts) RQ_GPU_JOINED_KERNEL(name, parts) EMULATED_ENTRY(emulate_##name, runq_##name)
+
 #endif

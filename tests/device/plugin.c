@@ -154,6 +154,7 @@ static rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_er
     rq_gpu_stop stop = {.claimed = &claimed};
     rq_gpu_guarded_launch description = {rq_gpu_describe_launch(launch), {&stop, launch->info->name, STACK_ROOM}};
     description.launch.is_guarded = true;
+    description.launch.is_backwards = launch->info->value_size == 0 && !(launch->info->flags & RQ_KERNEL_HAS_HOOKS);
     _Alignas(RQ_MAX_ALIGNMENT) char arguments[RQ_MAX_ARGUMENT_BYTES];
     const int32_t shared_bytes =
         rq_gpu_share_memory(launch, &limits, memcpy(arguments, launch->arguments, launch->info->argument_size));
@@ -199,7 +200,7 @@ const IRunnerRuntime *rq_plugin_create(const rq_core_services *core)
     runtime = *example;
     runtime.name = "emulator";
     runtime.score = 0;
-    runtime.flags |= RQ_RUNTIME_SPECIALIZES;
+    runtime.flags |= RQ_RUNTIME_SPECIALIZES | RQ_RUNTIME_COMPILES_JOINS;
     runtime.stream = &stream;
     runtime.describe_device = describe_device;
     runtime.compile = compile_with_cxx;

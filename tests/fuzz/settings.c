@@ -19,6 +19,7 @@ static const char *const variables[SETTING_COUNT] = {[SETTING_BACKEND] = "RUNQ_B
                                                      [SETTING_THREADS] = "RUNQ_THREADS",
                                                      [SETTING_ISA] = "RUNQ_ISA",
                                                      [SETTING_JIT] = "RUNQ_JIT",
+                                                     [SETTING_FUSE] = "RUNQ_FUSE",
                                                      [SETTING_CACHE_DIR] = "RUNQ_CACHE_DIR",
                                                      [SETTING_CACHE_SIZE] = "RUNQ_CACHE_SIZE",
                                                      [SETTING_SYNC] = "RUNQ_SYNC",

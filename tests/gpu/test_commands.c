@@ -169,6 +169,50 @@ static void a_launch_passes_its_grid_and_arguments_in_one_call(void)
     assert_null(seen->description.signal);
 }
 
+static bool overlaps(int compiled_for, uint32_t layout_version)
+{
+    rq_image image = loadable_image();
+    rq_device_module *module = NULL;
+    rq_device_kernel *kernel = NULL;
+    fake->compiled_for = compiled_for;
+    image.layout_version = layout_version;
+    assert_works(runtime->load_module(device, &image, &module, &error));
+    assert_works(runtime->find_kernel(module, &plain_blocks, &kernel, &error));
+    keep_for_good(module);
+    keep_for_good(kernel);
+    const rq_launch launch = plan(kernel, &plain_blocks, 7, 32);
+    assert_works(streams->launch(stream, &launch, &error));
+    return fake->last_launch.overlaps;
+}
+
+static void only_code_that_waits_for_the_kernel_before_it_starts_early(void)
+{
+    start();
+    assert_int_equal(overlaps(90, RQ_GPU_LAYOUT_VERSION), is_cuda());
+    assert_false(overlaps(80, RQ_GPU_LAYOUT_VERSION));
+    assert_false(overlaps(90, 1));
+}
+
+static bool goes_backwards(const rq_kernel_info *info, rq_index count)
+{
+    const rq_launch launch = plan(find_kernel(device, info), info, count, 0);
+    assert_works(streams->launch(stream, &launch, &error));
+    return fake->last_launch.description.is_backwards;
+}
+
+static void long_light_loops_with_no_workers_take_turns_to_go_backwards(void)
+{
+    start();
+    static const rq_kernel_info light = {"light", .rank = 1}, heavy = {"heavy", .rank = 1, .flags = RQ_KERNEL_IS_HEAVY},
+                                hooked = {"hooked", .rank = 1, .flags = RQ_KERNEL_HAS_HOOKS};
+    for (int k = 0; k < 4; k++) {
+        assert_int_equal(goes_backwards(&light, 1 << 22), k % 2 == 0);
+    }
+    assert_false(goes_backwards(&light, 1000));
+    assert_false(goes_backwards(&heavy, 1 << 22));
+    assert_false(goes_backwards(&hooked, 1 << 22));
+}
+
 static rq_occupancy occupancy(rq_device_kernel *kernel, int32_t threads, int32_t shared_memory_size)
 {
     rq_occupancy out;
@@ -494,6 +538,8 @@ int main(void)
         CHILD_TEST(rows_are_copied_whatever_their_pitch),
         CHILD_TEST(a_refusal_that_the_plugin_gets_past_is_not_left_for_the_user),
         CHILD_TEST(a_launch_passes_its_grid_and_arguments_in_one_call),
+        CHILD_TEST(only_code_that_waits_for_the_kernel_before_it_starts_early),
+        CHILD_TEST(long_light_loops_with_no_workers_take_turns_to_go_backwards),
         CHILD_TEST(occupancy_is_asked_for_once_and_is_zero_past_the_limits),
         CHILD_TEST(shared_memory_past_48_kib_is_opted_into_once),
         CHILD_TEST(a_cooperative_launch_uses_the_drivers_own),

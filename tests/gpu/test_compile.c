@@ -78,6 +78,22 @@ static void every_usual_target_compiles_with_no_warning_and_no_driver(void)
     assert_false(is_mapped("libcuda.so"));
 }
 
+static void a_joined_kernel_compiles_and_waits_its_turn(void)
+{
+    start();
+    const char *joined = text("#undef restrict\n#define restrict\n"
+                              "#undef RQ_LOOP_KERNEL\n#define RQ_LOOP_KERNEL RQ_JOINED_PART\n"
+                              "RQ_JOINED_SOURCE_BEGIN(0)\n%s\nRQ_JOINED_SOURCE_END\n"
+                              "#define RQ_PARTS(PART, ARRAY, POINTER) PART(0, 0, dot) "
+                              "POINTER(0, rq_argument_x, 1) PART(1, 0, dot) ARRAY(1)\n"
+                              "RQ_JOINED_KERNEL(dot__dot, RQ_PARTS)",
+                              source);
+    const char *target = is_cuda() ? "compute_90" : "gfx90a";
+    assert_works(compile(joined, target, 0));
+    check_image(target);
+    assert_true(!is_cuda() || image_holds("griddepcontrol.wait"));
+}
+
 static void the_same_source_gives_the_same_bytes(void)
 {
     start();
@@ -377,6 +393,7 @@ int main(void)
 {
     static const child_test tests[] = {
         CHILD_TEST(every_usual_target_compiles_with_no_warning_and_no_driver),
+        CHILD_TEST(a_joined_kernel_compiles_and_waits_its_turn),
         CHILD_TEST(the_same_source_gives_the_same_bytes),
         CHILD_TEST(an_unknown_target_is_an_error_that_lists_the_known),
         CHILD_TEST(a_devices_own_target_gets_an_image_that_runs_on_it),

@@ -157,6 +157,9 @@ typedef struct rq_memory_copy {
     size_t to_pitch, from_pitch;
 } rq_memory_copy;
 
+/* The most launches of a graph that are joined into one. */
+#define RQ_MAX_JOINED 8
+
 /* ---- Streams ---- */
 
 /*
@@ -228,6 +231,16 @@ typedef struct IRunQueueStream {
 
     /* Stands for `barrier`, and does not spoil a capture that is under way or that another thread begins meanwhile. */
     rq_status (*barrier_beside_capture)(rq_stream *stream, rq_error *error);
+
+    /*
+     * Optional: a graph's launches are joined by RQ_RUNTIME_COMPILES_JOINS, or not at all. Stands for `launch`, between
+     * the same notifications, to run up to RQ_MAX_JOINED loops over one range of rank 1 that have no hooks and never
+     * stop. Iteration i of each needs only iteration i of those before it. Results are stored after all iterations.
+     *
+     * `whole` has no kernel. Each part's grid_memory has only partials, which are its own.
+     */
+    rq_status (*launch_joined)(rq_stream *stream, const rq_launch *whole, const rq_launch *parts, uint32_t count,
+                               rq_error *error);
 } IRunQueueStream;
 
 /* ---- Events ---- */
@@ -379,7 +392,10 @@ enum {
     RQ_RUNTIME_SPECIALIZES = 1 << 3, /* `compile` is also asked for a kernel's variants, each as a module of its own. */
 
     /* What `compile` makes comes first, and the embedded images serve only if that fails. */
-    RQ_RUNTIME_PREFERS_SOURCE = 1 << 4
+    RQ_RUNTIME_PREFERS_SOURCE = 1 << 4,
+
+    /* `compile` is also asked for a graph's neighbouring loops as one kernel, which docs/modules.md describes. */
+    RQ_RUNTIME_COMPILES_JOINS = 1 << 5
 };
 
 /* What the factory returns. Devices, modules and kernels are opened once and last for the process. */

@@ -25,6 +25,9 @@ typedef int64_t rq_index;
 /* The most threads of a block that is packed with others. Every GPU runs that many in step. */
 #define RQ_MAX_PACKED_THREADS 32
 
+/* A kernel's reducers are small if their values take at most so many bytes together. */
+#define RQ_SMALL_VALUES 64
+
 /* The results of the minloc and maxloc reducers: the extreme value and the lowest index that has it, or -1. */
 typedef struct rq_loc_i32 {
     int32_t value;

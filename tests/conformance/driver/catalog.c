@@ -26,6 +26,7 @@ static const struct {
     {"variants", "kernels with RQ_SPECIALIZE"},
     {"pool", "allocation in queue order"},
     {"graphs", "recording and replaying"},
+    {"joins", "graphs whose launches are joined, overlapped or reversed"},
     {"scratch", "memory that a graph allocates and frees"},
     {"exact", "exact sums"},
     {"strict", "arithmetic under --fp=strict"},

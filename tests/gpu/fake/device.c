@@ -212,6 +212,7 @@ CUresult cuFuncGetAttribute(int *pi, CUfunction_attribute attrib, CUfunction hfu
     REQUIRE(is_live(hfunc, KERNEL));
     const int values[CU_FUNC_ATTRIBUTE_MAX] = {
         [CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK] = FAKE_KERNEL_THREADS,
+        [CU_FUNC_ATTRIBUTE_PTX_VERSION] = fake_cuda.compiled_for,
         [CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES] = fake_cuda.stack_size,
         [CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES] = FAKE_STATIC_SHARED_MEMORY,
         [CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES] = ((object *)hfunc)->allowed_shared_memory,
@@ -281,6 +282,18 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
     REQUIRE(gridDimY * gridDimZ * blockDimY * blockDimZ == 1 && !extra);
     return launch(f, (fake_launch){.blocks = gridDimX, .threads = blockDimX, .shared_memory = sharedMemBytes}, hStream,
                   kernelParams);
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction f, void **kernelParams, void **extra)
+{
+    BEGIN(IN_CONTEXT);
+    REQUIRE(config->gridDimY * config->gridDimZ * config->blockDimY * config->blockDimZ == 1 && !extra);
+    REQUIRE(config->numAttrs == 1 && config->attrs->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION);
+    const fake_launch given = {.blocks = config->gridDimX,
+                               .threads = config->blockDimX,
+                               .shared_memory = config->sharedMemBytes,
+                               .overlaps = config->attrs->value.programmaticStreamSerializationAllowed};
+    return launch(f, given, config->hStream, kernelParams);
 }
 
 CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsigned gridDimZ,

@@ -23,7 +23,7 @@ enum {
 typedef struct fake_launch {
     int device;
     unsigned blocks, threads, shared_memory;
-    bool cooperative;
+    bool cooperative, overlaps;
     rq_gpu_launch description;
     rq_gpu_guard guard;
     uint64_t arguments[2]; /* The first ones, if `reads_arguments`. */
@@ -35,6 +35,7 @@ typedef struct fake_driver {
     int version, device_count;
     int architectures[FAKE_DEVICES];
     int concurrent_unified, max_pitch;
+    int compiled_for;        /* The architecture of each kernel's PTX. */
     int stack_size;          /* Of each kernel. Past 64 KiB, there is too little memory to launch it. */
     size_t stack_limit;      /* What a program has set ... */
     size_t most_stack_limit; /* ... and past what there is too little memory for that. */

@@ -14,9 +14,14 @@
  *     RQ_HAS_ORDERED_ACCESSES     with faster forms of rq_count_in_order and rq_publish
  *     RQ_HAS_STOPS                with rq_end_thread(), which ends this thread or its whole wave so that no barrier
  *                                 waits for them, and rq_stack_depth(), which grows by the bytes of each frame
- *     RQ_HAS_LANE_GROUPS          for collectives and packed blocks, with three functions that the `count` lanes of a
- * wave from `first` on call together, whatever the others do: rq_shuffle(word, lane, first, count) gives the word of
- * that lane of the wave, rq_vote(truth, first, count) whether any is true, and rq_meet(first, count) is a barrier
+ *     RQ_HAS_LANE_GROUPS          for collectives and packed blocks, with three functions that the `count` lanes of
+ *                                 a wave from `first` on call together, whatever the others do:
+ *                                 rq_shuffle(word, lane, first, count) gives the word of that lane of the wave,
+ *                                 rq_vote(truth, first, count) whether any is true, and rq_meet(first, count) is a
+ *                                 barrier
+ *     RQ_HAS_OVERLAP              with rq_let_next_start(), after which the stream's next kernel may start, and
+ *                                 rq_await_previous(), which waits until the one before has ended
+ *     rq_plus(a, b)               and rq_plusf, as macros: a sum that is never fused, which joining needs
  *     RQ_SAME_IN_WAVE(word)       the word, if its compiler must be told that a whole wave branches alike on it
  *     RQ_MOST_STACK_ROOM          if the image itself fixes how many bytes recursion can take
  *     RQ_AWAIT_STORES()           if a barrier or a fence may leave this wave's stores or a write-back pending
@@ -97,6 +102,7 @@ namespace runq
 #include <runq/kernel/shapes.h>
 #include <runq/kernel/stops.h>
 
+#include <runq/gpu/overlap.h>
 #include <runq/gpu/stop.h>
 
 #include <runq/gpu/fold.h>
@@ -111,6 +117,7 @@ namespace runq
 #include <runq/gpu/exact_sum.h>
 
 #include <runq/gpu/array_sums.h>
+#include <runq/gpu/join.h>
 
 } // namespace runq
 

@@ -12,6 +12,11 @@ static RQ_INLINE uint64_t rq_this_worker()
     return (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
 }
 
+static RQ_INLINE uint64_t rq_first_slot(const rq_gpu_launch &launch)
+{
+    return (uint64_t)(launch.is_backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * blockDim.x + threadIdx.x;
+}
+
 /* Calls step(k) for each k of a full slot, with no test in between, so that their loads go out together. */
 template <class Step>
 RQ_INLINE void rq_run_full_slot(Step step)
@@ -22,21 +27,41 @@ RQ_INLINE void rq_run_full_slot(Step step)
     }
 }
 
-template <class Body, class Settle>
-RQ_INLINE void rq_run_line(const rq_gpu_launch &launch, Body body, Settle settle)
+/* Calls body(i) for each iteration of a slot of a loop of rank 1. */
+template <class Body>
+RQ_INLINE void rq_run_line_slot(const rq_gpu_launch &launch, uint64_t slot, Body body)
+{
+    const uint64_t in_stride = slot % RQ_GPU_STRIDE;
+    const rq_index i = launch.begin[0] + (slot - in_stride) * RQ_GPU_UNROLL + in_stride;
+    rq_run_full_slot([&](rq_index k) RQ_ALWAYS { body(i + k * RQ_GPU_STRIDE); });
+}
+
+/* Calls on_slot(slot) for this thread's share of the slots, and then on_rest(i) for that of the iterations left. */
+template <class OnSlot, class OnRest>
+RQ_INLINE void rq_walk_line(const rq_gpu_launch &launch, OnSlot on_slot, OnRest on_rest)
 {
     const unsigned workers = gridDim.x * blockDim.x;
+    const uint64_t first = rq_first_slot(launch);
 #pragma unroll 1
-    for (uint64_t slot = rq_this_worker(); slot < launch.slots; slot += workers) {
-        const uint64_t in_stride = slot % RQ_GPU_STRIDE;
-        const rq_index i = launch.begin[0] + (slot - in_stride) * RQ_GPU_UNROLL + in_stride;
-        rq_run_full_slot([&](rq_index k) RQ_ALWAYS { body(i + k * RQ_GPU_STRIDE); });
-        settle();
+    for (uint64_t slot = first; slot < launch.slots; slot += workers) {
+        on_slot(slot);
     }
 #pragma unroll 1
-    for (uint64_t at = launch.slots * RQ_GPU_UNROLL + rq_this_worker(); at < launch.extent[0]; at += workers) {
-        body((rq_index)(launch.begin[0] + at));
-        settle();
+    for (uint64_t at = launch.slots * RQ_GPU_UNROLL + first; at < launch.extent[0]; at += workers) {
+        on_rest((rq_index)(launch.begin[0] + at));
+    }
+}
+
+/* A heavy loop has no slots. A block goes round together, so that the count is in no thread's own registers. */
+template <class Step>
+RQ_INLINE void rq_walk_heavy_line(const rq_gpu_launch &launch, Step step)
+{
+#pragma unroll 1
+    for (uint64_t first = (uint64_t)blockIdx.x * blockDim.x; first < launch.extent[0];
+         first += gridDim.x * blockDim.x) {
+        if (threadIdx.x < launch.extent[0] - first) {
+            step((rq_index)(launch.begin[0] + first + threadIdx.x));
+        }
     }
 }
 
@@ -70,7 +95,7 @@ RQ_INLINE void rq_locate_slot(const rq_gpu_launch &launch, Word slot, uint64_t (
     at[rank - 1] -= launch.idle_columns;
 }
 
-template <int rank, class Body, class Settle>
+template <int rank, bool is_heavy, class Body, class Settle>
 RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body body, Settle settle)
 {
     uint64_t at[RQ_MAX_RANK] = {};
@@ -93,11 +118,11 @@ RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body 
         }
     };
     const uint64_t length = launch.unrolled ? launch.extent[0] - at[0] : 1;
-    if (length >= RQ_GPU_UNROLL) {
+    if (!is_heavy && length >= RQ_GPU_UNROLL) {
         rq_run_full_slot(step);
     } else {
 #pragma unroll 1
-        for (unsigned k = 0; k < (unsigned)length; k++) {
+        for (unsigned k = 0; k < (unsigned)(length < RQ_GPU_UNROLL ? length : RQ_GPU_UNROLL); k++) {
             step(k);
         }
     }
@@ -106,10 +131,12 @@ RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body 
 
 /* ---- Blocks ---- */
 
-/* What the table says of a kernel's blocks. */
-template <unsigned declared_threads, unsigned declared_blocks, bool packs>
+/* What the table says of a kernel's blocks and of its weight. A source of 0.1 calls it neither heavy nor light. */
+template <unsigned declared_threads, unsigned declared_blocks, bool packs, bool heavy, bool light, bool aligns_locals>
 struct rq_shape {
+    static constexpr bool is_heavy = heavy, is_light = light;
     static constexpr unsigned threads = declared_threads;
+    static constexpr unsigned local_alignment = aligns_locals ? 16 : 1; /* Knowing it, a compiler joins loads. */
 #ifdef RQ_HAS_LANE_GROUPS
     static constexpr unsigned width = packs ? RQ_GPU_PACKED_WIDTH(threads) : 0; /* As rq_block.rq_width. */
 #else
@@ -172,11 +199,23 @@ RQ_INLINE void rq_run(const rq_gpu_launch &launch, rq_stop_flag flag, Body body,
     if constexpr (rank == 0) {
         rq_run_blocks<Shape, strides>(launch, flag, body, settle);
     } else if constexpr (rank == 1) {
-        rq_run_line(launch, body, settle);
+        const auto step = [&](rq_index i) RQ_ALWAYS {
+            body(i);
+            settle();
+        };
+        if constexpr (Shape::is_heavy) {
+            rq_walk_heavy_line(launch, step);
+        } else {
+            const auto on_slot = [&](uint64_t slot) RQ_ALWAYS {
+                rq_run_line_slot(launch, slot, body);
+                settle();
+            };
+            rq_walk_line(launch, on_slot, step);
+        }
     } else {
 #pragma unroll 1
-        for (uint64_t slot = rq_this_worker(); slot < launch.slots; slot += gridDim.x * blockDim.x) {
-            rq_run_box_slot<rank>(launch, slot, body, settle);
+        for (uint64_t slot = rq_first_slot(launch); slot < launch.slots; slot += gridDim.x * blockDim.x) {
+            rq_run_box_slot<rank, Shape::is_heavy>(launch, slot, body, settle);
         }
     }
 }
@@ -201,6 +240,7 @@ extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
                   "the size or alignment of " #name " differs between the host and this device");
 #define RQ_ASSERT_REDUCER(type, name, size, alignment) RQ_ASSERT(rq_value_##type, name, size, alignment)
 
+#define RQ_XOR_WORD(type, name, size, alignment) ^rq_word_of(name, 0)
 #define RQ_OR_LARGE(type, name, size, alignment) || rq_is_large<type>
 #define RQ_ADD_SIZE(type, name, size, alignment) +size
 #define RQ_TELL_SIZE(type, name, size, alignment) #type " takes " #size " bytes, "
@@ -211,7 +251,8 @@ extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
 #define RQ_MEMBER_VALUE(type, name, size, alignment) rq_value_##type name;
 
 #define RQ_PASS(type, name, size, alignment) , name
-#define RQ_PASS_LOCAL(type, name, size, alignment) , (type *)(RQ_SHARED_MEMORY + rq_own_memory + (unsigned)name)
+#define RQ_PASS_LOCAL(type, name, size, alignment) \
+    , (type *)(RQ_SHARED_MEMORY + ((rq_own_memory + (unsigned)name) & -rq_alignment))
 #define RQ_PASS_STATE(type, name, size, alignment) , &name##_state
 
 #define RQ_BEGIN_REDUCER(type, name, size, alignment)  \
@@ -277,6 +318,13 @@ struct rq_members {
 #define RQ_BOUNDS(threads, blocks, is_lavish)
 #endif
 
+/* A heavy loop has small blocks unless they hold copies, and a compiler that knows so makes do with fewer registers. */
+template <class Shape, int rank, bool sums_arrays, unsigned value_size>
+constexpr unsigned rq_most_threads =
+    Shape::most_threads > 0                                                        ? Shape::most_threads
+    : Shape::is_heavy &&rank == 1 && !sums_arrays && value_size <= RQ_SMALL_VALUES ? RQ_GPU_THREADS
+                                                                                   : 0;
+
 #define RQ_REDUCES(parameters) (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP) > 0)
 #define RQ_HAS_LARGE_REDUCER(parameters) (false parameters(RQ_SKIP, RQ_SKIP, RQ_OR_LARGE, RQ_SKIP))
 
@@ -299,15 +347,32 @@ struct rq_members {
                                                                                          "array, or run on CPUs and "  \
                                                                                          "build with --target=none")
 
+/* Folds the reducers over the grid of `rq_launch`, and stores the results. */
+#define RQ_END_REDUCERS(parameters)                                                                                    \
+    if constexpr (RQ_REDUCES(parameters)) {                                                                            \
+        struct rq_values : rq_members{parameters(RQ_SKIP, RQ_SKIP, RQ_MEMBER_VALUE, RQ_SKIP)} *const rq_partials =     \
+                               (rq_values *)rq_launch.partials;                                                        \
+        rq_reduce_grid(                                                                                                \
+            rq_launch, rq_flag, [&](bool rq_is_result) RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP); }, \
+            [&]() RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_GATHER, RQ_SKIP); });                                    \
+    }
+
 /* The kernel's `restrict` is on the entry point's own parameters, where the compiler makes the most of it. */
 #define RQ_GPU_FULL_ENTRY(entry, function, rank, parameters, stops, recurses, sums_arrays, Shape)                      \
-    extern "C" __global__ void RQ_BOUNDS(Shape::most_threads, Shape::resident, (rank > 1 && RQ_REDUCES(parameters)))   \
+    extern "C" __global__ void RQ_BOUNDS(                                                                              \
+        (rq_most_threads<Shape, rank, sums_arrays, 0 parameters(RQ_SKIP, RQ_SKIP, RQ_ADD_SIZE, RQ_SKIP)>),             \
+        Shape::resident, (rank > 1 && RQ_REDUCES(parameters)))                                                         \
         entry(const rq_either<stops, rq_guarded_launch, rq_gpu_launch> rq_launch parameters(RQ_TAKE, RQ_TAKE_LOCAL,    \
                                                                                             RQ_TAKE_REDUCER, RQ_TAKE)) \
     {                                                                                                                  \
         RQ_ASSERT_ROOM(function, parameters);                                                                          \
         parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT);                                                \
+        if (!rq_take_turn<Shape::is_light, RQ_REDUCES(parameters)>(                                                    \
+                rq_launch, 0 parameters(RQ_XOR_WORD, RQ_SKIP, RQ_SKIP, RQ_SKIP))) {                                    \
+            return;                                                                                                    \
+        }                                                                                                              \
         const rq_stop_flag rq_flag = rq_begin_guard<recurses>(rq_launch);                                              \
+        [[maybe_unused]] constexpr unsigned rq_alignment = Shape::local_alignment;                                     \
         [[maybe_unused]] const unsigned rq_own_memory = rq_place_in_pack<Shape>() * (unsigned)rq_launch.extent[0];     \
         parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                                \
         rq_run<rank, Shape, (RQ_REDUCES(parameters) || sums_arrays)>(                                                  \
@@ -323,17 +388,10 @@ struct rq_members {
             },                                                                                                         \
             [&]() RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SKIP); });                                    \
         parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_END_HOOKS);                                                           \
-        if constexpr (RQ_REDUCES(parameters)) {                                                                        \
-            struct rq_values : rq_members{parameters(RQ_SKIP, RQ_SKIP, RQ_MEMBER_VALUE, RQ_SKIP)} *const rq_partials = \
-                                   (rq_values *)rq_launch.partials;                                                    \
-            rq_reduce_grid(                                                                                            \
-                rq_launch, rq_flag,                                                                                    \
-                [&](bool rq_is_result) RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP); },                 \
-                [&]() RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_GATHER, RQ_SKIP); });                                \
-        }                                                                                                              \
+        RQ_END_REDUCERS(parameters)                                                                                    \
     }
 
-typedef rq_shape<0, 0, false> rq_any_shape;
+typedef rq_shape<0, 0, false, false, false, false> rq_any_shape;
 
 /* For a vendor that names its own entry points, and has no features. */
 #define RQ_GPU_ENTRY(entry, function, rank, parameters) \
@@ -341,7 +399,9 @@ typedef rq_shape<0, 0, false> rq_any_shape;
 
 /* The entry point runq_NAME, with all that the table says of that name. */
 #define RQ_GPU_KERNEL(name, function, rank, parameters)                                                                \
-    typedef rq_shape<RQ_THREADS_OF(name), RQ_RESIDENT_BLOCKS_OF(name), RQ_IS_SET(RQ_PACKS_##name)> rq_shape_of_##name; \
+    typedef rq_shape<RQ_THREADS_OF(name), RQ_RESIDENT_BLOCKS_OF(name), RQ_IS_SET(RQ_PACKS_##name),                     \
+                     RQ_IS_SET(RQ_IS_HEAVY_##name), RQ_IS_SET(RQ_IS_LIGHT_##name), RQ_IS_SET(RQ_ALIGNS_LOCALS_##name)> \
+        rq_shape_of_##name;                                                                                            \
     RQ_GPU_FULL_ENTRY(runq_##name, function, rank, parameters, RQ_IS_SET(RQ_STOPS_##name),                             \
                       RQ_IS_SET(RQ_RECURSES_##name), RQ_IS_SET(RQ_SUMS_ARRAYS_##name), rq_shape_of_##name)
 

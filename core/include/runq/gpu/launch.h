@@ -10,7 +10,13 @@
 #include <runq/types.h>
 
 /* The version of all that this header says. It is frozen into users' binaries, as rq_image.layout_version. */
-#define RQ_GPU_LAYOUT_VERSION 1
+#define RQ_GPU_LAYOUT_VERSION 2
+
+/* From this one on, an entry point waits for the kernel before it, if its target lets the two overlap. */
+#define RQ_GPU_FIRST_LAYOUT_WITH_OVERLAP 2
+
+/* The usual number of threads in a block of a loop kernel. */
+#define RQ_GPU_THREADS 256
 
 /* The iterations that a thread of an unrolled loop takes at once. */
 #define RQ_GPU_UNROLL 4
@@ -52,7 +58,8 @@ typedef struct rq_gpu_launch {
     uint8_t column_bits, row_bits;
     uint8_t idle_columns; /* Before the range's first, so that tiles start where an array's lines are likely to. */
     bool unrolled;
-    bool is_guarded; /* The guard of an rq_gpu_guarded_launch is filled in. If not, recursion goes unchecked. */
+    bool is_guarded : 1;   /* An rq_gpu_guarded_launch has its guard filled in. If not, recursion goes unchecked. */
+    bool is_backwards : 1; /* The first blocks take the last slots. Only for a loop with no reducer or hooks. */
 
     void *partials;
     uint32_t *ticket;

@@ -63,6 +63,11 @@ RQ_OF_ONE(double, sqrt)
 RQ_FORWARD(double, nan, (const char *payload), (payload))
 RQ_FORWARD(float, nanf, (const char *payload), (payload))
 
+#ifdef rq_plus
+#define rq_multiply_add ::runq::fma
+#define rq_multiply_addf ::runq::fmaf
+#endif
+
 #ifdef RQ_FAST
 /* The hardware's estimates. Where these two are not defined, a module's source divides by the root. */
 #define rq_rsqrt(x) ::rsqrt(x)

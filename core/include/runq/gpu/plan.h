@@ -5,9 +5,6 @@
 #include <runq/gpu/launch.h>
 #include <runq/plugin.h>
 
-/* The usual number of threads in a block of a loop kernel. */
-#define RQ_GPU_THREADS 256
-
 /* A guess at the shared memory that a block takes besides what it asks for. */
 #define RQ_GPU_BLOCK_OVERHEAD 1536
 
@@ -75,33 +72,58 @@ static inline void rq_gpu_lay_out(const rq_launch *launch, bool unrolled, rq_gpu
     }
 }
 
-/* The blocks of a loop kernel. A grid with fewer threads than iterations is unrolled. */
+static inline bool rq_gpu_is_heavy(const rq_launch *launch)
+{
+    return (launch->info->flags & RQ_KERNEL_IS_HEAVY) != 0;
+}
+
+/*
+ * The most blocks of a loop. Each worker pays for its hooks or for a large reducer once, so there are no more of those
+ * than run at a time. Small reducers can afford more rounds of blocks. Many even out what heavy iterations cost, and
+ * three still fill the device if the loop is joined with one that takes more registers.
+ */
+static inline uint64_t rq_gpu_most_blocks(const rq_launch *launch, uint64_t threads, uint64_t resident_blocks)
+{
+    const rq_kernel_info *info = launch->info;
+    if ((info->flags & RQ_KERNEL_HAS_HOOKS) || info->value_size > RQ_SMALL_VALUES) {
+        return resident_blocks;
+    }
+    if (info->value_size > 0) {
+        return resident_blocks * (rq_gpu_is_heavy(launch) ? 16 : info->rank == 1 ? 3 : 1);
+    }
+    return rq_gpu_at_most(UINT32_MAX / threads, INT32_MAX);
+}
+
+/* The blocks of a loop kernel. If it is light, a grid with fewer threads than iterations is unrolled. */
 static inline uint64_t rq_gpu_loop_blocks(const rq_launch *launch, const rq_gpu_limits *limits, uint64_t threads,
                                           uint64_t resident_blocks)
 {
     const uint64_t count = (uint64_t)launch->count;
-    const bool reduces = launch->info->value_size > 0;
-    if (count <= threads * (reduces ? RQ_GPU_UNROLL : 1)) {
+    const bool reduces = launch->info->value_size > 0, is_light = !rq_gpu_is_heavy(launch);
+    if (count <= threads * (reduces && is_light ? RQ_GPU_UNROLL : 1)) {
         return 1; /* A lone block needs no ticket and no second fold. */
     }
     /* Unrolling pays once every multiprocessor still gets a block, or half of one if that saves partials. */
     const uint64_t enough = (uint64_t)limits->multiprocessors * RQ_GPU_THREADS * RQ_GPU_UNROLL / (reduces ? 2 : 1);
     rq_gpu_launch layout;
-    rq_gpu_lay_out(launch, count >= enough, &layout);
+    rq_gpu_lay_out(launch, is_light && count >= enough, &layout);
     const uint64_t blocks = rq_gpu_divide_up(layout.slots > 0 ? layout.slots : count, threads);
-
-    /* Each worker pays for its hooks once, so there are no more of them than run at a time. */
-    const bool has_workers = reduces || (launch->info->flags & RQ_KERNEL_HAS_HOOKS);
-    return rq_gpu_at_most(blocks, has_workers ? resident_blocks : rq_gpu_at_most(UINT32_MAX / threads, INT32_MAX));
+    return rq_gpu_at_most(blocks, rq_gpu_most_blocks(launch, threads, resident_blocks));
 }
 
-/* A long reduction takes larger blocks if as many threads still run: there are then fewer partials or copies to fold.
+/*
+ * Heavy iterations take small blocks, which spread over the device and leave it soon after their slowest thread. A long
+ * reduction takes larger ones if as many threads still run: there are then fewer partials or copies to fold.
  */
 static inline int32_t rq_gpu_choose_threads(const rq_launch *launch, const rq_gpu_limits *limits)
 {
     const uint32_t value_size = launch->info->value_size;
-    int32_t threads = value_size == 0 ? RQ_GPU_THREADS : value_size <= 64 ? 2 * RQ_GPU_THREADS : 4 * RQ_GPU_THREADS;
-    threads = launch->info->flags & RQ_KERNEL_SUMS_ARRAYS ? 4 * RQ_GPU_THREADS : threads;
+    const bool has_copies = value_size > RQ_SMALL_VALUES || (launch->info->flags & RQ_KERNEL_SUMS_ARRAYS);
+    if (rq_gpu_is_heavy(launch) && !has_copies) {
+        const bool is_short = launch->count < (rq_index)limits->multiprocessors * RQ_GPU_THREADS;
+        return RQ_GPU_THREADS / (is_short ? 4 : value_size == 0 ? 2 : 1);
+    }
+    int32_t threads = has_copies ? 4 * RQ_GPU_THREADS : value_size > 0 ? 2 * RQ_GPU_THREADS : RQ_GPU_THREADS;
     while (threads > RQ_GPU_THREADS && (limits->resident_threads % threads != 0 ||
                                         launch->count < (rq_index)limits->multiprocessors * threads * RQ_GPU_UNROLL)) {
         threads /= 2;
@@ -194,6 +216,17 @@ static inline int32_t rq_gpu_share_memory(const rq_launch *launch, const rq_gpu_
     return (int32_t)used;
 }
 
+/*
+ * Whether a launch can be given `is_backwards`. After one that went forwards, it then starts with what the cache still
+ * holds, which gains nothing if that is all of its data or next to none.
+ */
+static inline bool rq_gpu_may_go_backwards(const rq_launch *launch)
+{
+    const rq_kernel_info *info = launch->info;
+    return launch->count >= 1 << 19 && launch->count <= 1 << 25 && info->rank > 0 && info->value_size == 0 &&
+           !(info->flags & (RQ_KERNEL_HAS_HOOKS | RQ_KERNEL_IS_HEAVY));
+}
+
 /* The entry point's first argument, but for `signal` and `sequence`. */
 static inline rq_gpu_launch rq_gpu_describe_launch(const rq_launch *launch)
 {
@@ -208,7 +241,7 @@ static inline rq_gpu_launch rq_gpu_describe_launch(const rq_launch *launch)
         out.extent[0] = launch->info->flags & RQ_KERNEL_PACKS ? rq_gpu_memory_pitch(launch) : 0;
         return out;
     }
-    rq_gpu_lay_out(launch, launch->grid.workers < launch->count, &out);
+    rq_gpu_lay_out(launch, !rq_gpu_is_heavy(launch) && launch->grid.workers < launch->count, &out);
     for (int32_t d = 0; d < rank; d++) {
         out.begin[d] = launch->begin[d];
         out.extent[d] = (uint64_t)launch->extent[d];

@@ -1,0 +1,92 @@
+/*
+ * Several loops of rank 1 as one entry point, which docs/modules.md describes. Part of <runq/gpu/device.h>.
+ *
+ * A thread runs its slot of each part in turn. Through an array that is known to be apart from all else, values then go
+ * from one part to the next in registers. That changes no bits, since their source says what is fused.
+ */
+#ifndef RUNQ_GPU_JOIN_H
+#define RUNQ_GPU_JOIN_H
+
+/* Opens the parts one after another, and inside the last walks the range. step(walk) runs all those before `place`. */
+template <unsigned place, class Step>
+RQ_INLINE void rq_run_parts(const rq_gpu_launch &launch, Step step)
+{
+    const auto on_slot = [&](uint64_t slot)
+                             RQ_ALWAYS { step([&](auto body) RQ_ALWAYS { rq_run_line_slot(launch, slot, body); }); };
+    rq_walk_line(launch, on_slot, [&](rq_index i) RQ_ALWAYS { step([&](auto body) RQ_ALWAYS { body(i); }); });
+}
+
+template <unsigned place, class Step, class Part, class... Later>
+RQ_INLINE void rq_run_parts(const rq_gpu_launch &launch, Step step, const Part &part, const Later &...later)
+{
+    rq_gpu_launch own = launch;
+    own.partials = (char *)launch.partials + (uint64_t)gridDim.x * place * RQ_SMALL_VALUES;
+    own.ticket = launch.ticket + place;
+    part.rq_open(own, [&](auto own_step) RQ_ALWAYS {
+        const auto longer = [&](auto walk) RQ_ALWAYS {
+            step(walk);
+            own_step(walk);
+            asm volatile("" : : : "memory"); /* Two parts may take the same memory for different types. */
+        };
+        rq_run_parts<place + 1>(launch, longer, later...);
+    });
+}
+
+#define RQ_MEMBER_GIVEN(type, name, size, alignment) type name;
+#define RQ_MEMBER_RESULT(type, name, size, alignment) rq_value_##type *name;
+
+/* Stands for RQ_LOOP_KERNEL. The struct holds a launch's arguments. Only those of the joined kernels are used. */
+#define RQ_JOINED_PART(name, function, rank, parameters)                                          \
+    struct rq_part_##name : rq_members {                                                          \
+        static constexpr bool rq_reduces = RQ_REDUCES(parameters);                                \
+        parameters(RQ_MEMBER_GIVEN, RQ_SKIP, RQ_MEMBER_RESULT, RQ_SKIP);                          \
+                                                                                                  \
+        template <class Inside>                                                                   \
+        RQ_INLINE void rq_open(const rq_gpu_launch &rq_launch, Inside rq_inside) const            \
+        {                                                                                         \
+            [[maybe_unused]] const rq_stop_flag rq_flag = nullptr;                                \
+            parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_SKIP);                              \
+            rq_inside([&](auto rq_walk) RQ_ALWAYS {                                               \
+                rq_walk([&](auto... rq_leading) RQ_ALWAYS {                                       \
+                    function(rq_leading... parameters(RQ_PASS, RQ_SKIP, RQ_PASS_STATE, RQ_SKIP)); \
+                });                                                                               \
+                parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SKIP);                                 \
+            });                                                                                   \
+            RQ_END_REDUCERS(parameters)                                                           \
+        }                                                                                         \
+    };
+
+#define RQ_JOINED_SOURCE_BEGIN(source) \
+    namespace rq_source_##source       \
+    {
+#define RQ_JOINED_SOURCE_END }
+
+#define RQ_NONE(...)
+#define RQ_TAKE_PART(place, source, name) , rq_source_##source::rq_part_##name rq_given_##place
+#define RQ_PASS_PART(place, source, name) , rq_given_##place
+#define RQ_TAKE_ARRAY(array) , char *__restrict__ rq_array_##array
+#define RQ_OR_REDUCES(place, source, name) || rq_source_##source::rq_part_##name::rq_reduces
+#define RQ_XOR_ARRAY(array) ^(uint64_t)rq_array_##array
+#define RQ_AIM(place, member, array) rq_aim(rq_given_##place.member, rq_array_##array);
+
+template <class Pointer>
+RQ_INLINE void rq_aim(Pointer &pointer, char *array)
+{
+    pointer = (Pointer)array;
+}
+
+/* Its blocks are no larger than those of a small reducer, unless the program asked for that. */
+#define RQ_GPU_JOINED_KERNEL(name, parts)                                                            \
+    extern "C" __global__ void RQ_BOUNDS(2 * RQ_GPU_THREADS, 0, false)                               \
+        runq_##name(const rq_gpu_launch rq_launch parts(RQ_TAKE_PART, RQ_TAKE_ARRAY, RQ_NONE))       \
+    {                                                                                                \
+        parts(RQ_NONE, RQ_NONE, RQ_AIM);                                                             \
+        if (rq_take_turn<true, (false parts(RQ_OR_REDUCES, RQ_NONE, RQ_NONE))>(                      \
+                rq_launch, 0 parts(RQ_NONE, RQ_XOR_ARRAY, RQ_NONE))) {                               \
+            rq_run_parts<0>(rq_launch, [](auto) RQ_ALWAYS {} parts(RQ_PASS_PART, RQ_NONE, RQ_NONE)); \
+        }                                                                                            \
+    }
+
+#define RQ_JOINED_KERNEL RQ_GPU_JOINED_KERNEL
+
+#endif
