@@ -25,7 +25,7 @@ static bool is_simple(const symbol *called)
     return !is_floating(called->type->target) || called->function->role != ROLE_PLAIN ||
            is_one_of(called->name->text,
                      "sqrt sqrtf fabs fabsf fma fmaf fmin fminf fmax fmaxf copysign copysignf floor floorf ceil ceilf "
-                     "trunc truncf rint rintf rq_plus rq_plusf rq_multiply_add rq_multiply_addf");
+                     "trunc truncf rint rintf rq_rounded_sum rq_rounded_sumf rq_multiply_add rq_multiply_addf");
 }
 
 static void count_function(tally *sum, symbol *called)

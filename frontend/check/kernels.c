@@ -102,15 +102,20 @@ static extent extent_of(const kernel *of, const object *pointee, access_kind kin
     return widest;
 }
 
-/* Only the host's code is in ZONE_HOST_ONLY, and a span that left it out would not hold there. */
+/* Reads in several zones, which are rare in a loop kernel, get no span. */
 static byte_span span_of_reads(const kernel *of, const object *pointee)
 {
-    const memory_access *made = pointee->accesses[ZONE_OUTSIDE][ACCESS_READ];
-    if (of->rank != 1 || !made || !made->bytes.is_exact || pointee->accesses[ZONE_HOST_ONLY][ACCESS_READ] ||
-        (made->bytes.index && made->bytes.index->position != 0)) {
+    const place *bytes = NULL;
+    unsigned count = 0;
+    for (zone where = 0; where < ZONES; where++) {
+        const memory_access *made = pointee->accesses[where][ACCESS_READ];
+        bytes = made ? &made->bytes : bytes;
+        count += made != NULL;
+    }
+    if (of->rank != 1 || count != 1 || !bytes->is_exact || (bytes->index && bytes->index->position != 0)) {
         return (byte_span){0};
     }
-    return (byte_span){made->bytes.index ? made->bytes.stride : 0, made->bytes.low, made->bytes.high};
+    return (byte_span){bytes->index ? bytes->stride : 0, bytes->low, bytes->high};
 }
 
 static void note_other_memory(kernel *of, const object *touched)

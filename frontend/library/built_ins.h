@@ -162,7 +162,7 @@ REDUCERS(f64, double);
 RQ_REDUCER(rq_exact_sum, rq_exact);
 
 ONE(rq_rsqrt);
-TWO(rq_plus);
+TWO(rq_rounded_sum);
 double rq_multiply_add(double, double, double);
 float rq_multiply_addf(float, float, float);
 ROLE(place) _Bool rq_on_device(void);

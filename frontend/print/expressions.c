@@ -169,7 +169,7 @@ static void print_sum_with_fusing_spelled(printer *out, const expression *sum)
         print_argument(out, product->right, false, ", ");
         print_argument(out, is_left ? sum->right : sum->left, subtracts && is_left, ")");
     } else {
-        put(&out->page, "rq_plus%s(", suffix);
+        put(&out->page, "rq_rounded_sum%s(", suffix);
         print_argument(out, sum->left, false, ", ");
         print_argument(out, sum->right, subtracts, ")");
     }

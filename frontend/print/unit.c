@@ -102,10 +102,10 @@ static void print_mechanism(printer *out, const mechanism *printed)
 static const char default_rsqrt[] =
     "#ifndef rq_rsqrt\n#define rq_rsqrt(x) (1 / sqrt(x))\n#define rq_rsqrtf(x) (1 / sqrtf(x))\n#endif\n";
 
-static const char default_sums[] = "#ifndef rq_plus\n"
-                                   "#define rq_plus(a, b) ((a) + (b))\n"
+static const char default_sums[] = "#ifndef rq_rounded_sum\n"
+                                   "#define rq_rounded_sum(a, b) ((a) + (b))\n"
                                    "#define rq_multiply_add(a, b, c) ((a) * (b) + (c))\n"
-                                   "#define rq_plusf rq_plus\n"
+                                   "#define rq_rounded_sumf rq_rounded_sum\n"
                                    "#define rq_multiply_addf rq_multiply_add\n"
                                    "#endif\n";
 
@@ -147,8 +147,9 @@ static void print_whole(void *data)
         out->has_shapes && is_device ? "#ifndef RQ_THREADS\n#define RQ_THREADS(...)\n#endif\n" : "",
         out->has_stack_checks && is_device ? "#ifndef RQ_CHECK_STACK\n#define RQ_CHECK_STACK(message)\n#endif\n" : "",
         is_device && strstr(out->page.bytes, "rq_rsqrt") ? default_rsqrt : "",
-        is_device && (strstr(out->page.bytes, "rq_plus") || strstr(out->page.bytes, "rq_multiply_add")) ? default_sums
-                                                                                                        : "",
+        is_device && (strstr(out->page.bytes, "rq_rounded_sum") || strstr(out->page.bytes, "rq_multiply_add"))
+            ? default_sums
+            : "",
         define_records(out));
     source->table_offset = is_device ? strlen(start) + before_table : source->table_offset;
     job->result = format(source->run, "%s%s\n", start, out->page.bytes);

@@ -151,8 +151,48 @@ static expression *watch_store(watcher *state, const expression *store)
                 value, NULL);
 }
 
+/* Whether two expressions are the same place, by the same variables and constants. */
+static bool are_alike(const expression *one, const expression *other)
+{
+    if (!one || !other || one->kind != other->kind || one->operation != other->operation) {
+        return one == other;
+    }
+    switch (one->kind) {
+    case EXPRESSION_NAME:
+        return one->symbol == other->symbol;
+    case EXPRESSION_CONSTANT:
+        return is_integer(one->type) && is_integer(other->type) && one->bits == other->bits;
+    case EXPRESSION_MEMBER:
+        return one->member == other->member && are_alike(one->left, other->left);
+    default:
+        return (one->kind == EXPRESSION_INDIRECT || one->kind == EXPRESSION_BINARY) &&
+               are_alike(one->left, other->left) && are_alike(one->right, other->right);
+    }
+}
+
+/* A source that spells out its fusing has `x = rq_rounded_sum(x, v)` for `x += v`, which is one update. */
+static expression *restore_update(watcher *state, expression *assignment)
+{
+    const expression *sum = assignment->right;
+    const symbol *callee = sum->kind == EXPRESSION_CALL && !assignment->operation ? callee_of(sum) : NULL;
+    if (!callee || !callee->is_provided ||
+        !is_one_of(callee->name->text, "rq_rounded_sum rq_rounded_sumf rq_multiply_add rq_multiply_addf")) {
+        return assignment;
+    }
+    expression **given = sum->arguments->items;
+    const bool is_fused = sum->arguments->count == 3;
+    if (!are_alike(assignment->left, given[is_fused ? 2 : 0])) {
+        return assignment;
+    }
+    expression *update = copy_expression(state->source, assignment);
+    update->operation = OPERATION_ADD;
+    update->right = is_fused ? binary(state->source, sum->place, OPERATION_MULTIPLY, given[0], given[1]) : given[1];
+    return update;
+}
+
 static expression *watch_assignment(watcher *state, expression *assignment)
 {
+    assignment = restore_update(state, assignment);
     const bool races_on_purpose = starts_with(state->source->current->name->text, "rq_racing_");
     if (!assignment->operation && !races_on_purpose && may_be_shared(assignment->left)) {
         return watch_store(state, assignment);

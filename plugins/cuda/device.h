@@ -55,8 +55,8 @@ static __inline__ double rq_opaque(double number)
     return __dadd_rn(number, 0.0);
 }
 
-#define rq_plus __dadd_rn
-#define rq_plusf __fadd_rn
+#define rq_rounded_sum __dadd_rn
+#define rq_rounded_sumf __fadd_rn
 
 /* A kernel may start while the one before it drains. The plugin asks for that only of code for sm_90 and later. */
 #if __CUDA_ARCH__ >= 900

@@ -98,11 +98,11 @@ static __inline__ Number rq_unfused_sum(Number left, Number right)
     return left + right;
 }
 
-#define rq_plus rq_unfused_sum<double>
-#define rq_plusf rq_unfused_sum<float>
+#define rq_rounded_sum rq_unfused_sum<double>
+#define rq_rounded_sumf rq_unfused_sum<float>
 #else
-#define rq_plus __dadd_rn
-#define rq_plusf __fadd_rn
+#define rq_rounded_sum __dadd_rn
+#define rq_rounded_sumf __fadd_rn
 #endif
 
 static __inline__ void rq_pause()

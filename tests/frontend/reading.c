@@ -46,6 +46,20 @@ static const char *describe_effects(unit *source)
     return out.bytes + (out.size > 0);
 }
 
+static const char *describe_traits(unit *source)
+{
+    const kernel *last = &source->kernels.items[source->kernels.count - 1];
+    text out = new_text(source->run);
+    for (size_t k = 0; k < last->arguments.count; k++) {
+        const byte_span read = last->arguments.items[k].read_span;
+        if (read.low < read.high) {
+            put(&out, " %s:%lu*i+[%ld,%ld)", last->arguments.items[k].name, read.stride, read.low, read.high);
+        }
+    }
+    put(&out, "%s%s", last->is_heavy ? " heavy" : "", last->rounds_alike ? " rounds-alike" : "");
+    return out.bytes + (out.size > 0);
+}
+
 static const char *list_signatures(unit *source)
 {
     return describe_signatures(source);
@@ -59,6 +73,11 @@ static const char *print_for_device(unit *source)
 char *effects_in_file(const char *file)
 {
     return describe_text(file, "stubs/", describe_effects, &(bool){false});
+}
+
+char *traits_in_file(const char *file)
+{
+    return describe_text(file, "stubs/", describe_traits, &(bool){false});
 }
 
 char *signatures_in_module(const char *source)

@@ -10,6 +10,9 @@
  */
 char *effects_in_file(const char *file);
 
+/* What else a planner knows of it, as "x:8*i+[-8,16) heavy": each span of reads, and "heavy" or "rounds-alike". */
+char *traits_in_file(const char *file);
+
 /* The kernels in a module's source, as describe_signatures() has them. */
 char *signatures_in_module(const char *source);
 

@@ -272,6 +272,32 @@ static void a_pointer_to_too_many_variables_is_refused(void **state)
     free(found);
 }
 
+static void spans_and_weights_claim_no_more_than_holds(void **state)
+{
+    (void)state;
+    static const row rows[] = {
+        {LOOP("y[i] = x[i - 1] + x[i + 2];"), "x:8*i+[-8,24) rounds-alike"},
+        {LOOP("y[i] = get(x + i + 1) * cells->row[n];"), "x:8*i+[8,16) cells:0*i+[8,40) rounds-alike"},
+        {LOOP("y[i] = x[0] + x[i];"), "rounds-alike"},
+        {LOOP("y[i] = x[n + 1] + *(y - (i + 1)) + counts[(int)i + 1];"), "rounds-alike"},
+        {LOOP("y[i] = x[i + 1]; i++;"), "rounds-alike"},
+        {LOOP("if (rq_on_device()) y[i] = x[i + 1]; else y[i] = x[i + 2] + x[n];"), "rounds-alike"},
+        {LOOP("do y[i] = sqrt(x[i]); while (0);"), "rounds-alike"},
+        {LOOP("y[i] = exp(x[i]);"), ""},
+        {"RQ_KERNEL void k(rq_index i, double _Complex *z) { z[i] *= z[i]; }", ""},
+        {LOOP("y[i] = exp(x[i]) + sin(x[i]) + log(x[i]);"), "heavy"},
+        {LOOP("while (*(volatile int *)counts) {}"), "counts:0*i+[0,4) heavy"},
+        {LOOP("again: if (n--) goto again;"), "heavy"},
+        {"static void spin(int64_t m) { for (; m; m--) {} }" LOOP("spin(n);"), "heavy"},
+        {LOOP("void (*f)(double *) = set; f(x + i);"), "heavy"},
+    };
+    for (size_t k = 0; k < sizeof rows / sizeof *rows; k++) {
+        char *found = traits_in_file(text("%s%s", shared, rows[k].code));
+        assert_string_equal(found, rows[k].effects);
+        free(found);
+    }
+}
+
 // clang-format off
 #define TABLE(rows) {#rows, check_table, NULL, NULL, &(table){rows, sizeof rows / sizeof *rows}}
 // clang-format on
@@ -288,6 +314,7 @@ int main(void)
         TABLE(calls),
         TABLE(prints_and_stops),
         TABLE(mechanisms),
+        cmocka_unit_test(spans_and_weights_claim_no_more_than_holds),
         cmocka_unit_test(many_targets_cost_no_more_than_their_sum),
         cmocka_unit_test(a_pointer_to_too_many_variables_is_refused),
     };

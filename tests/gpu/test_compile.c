@@ -94,6 +94,19 @@ static void a_joined_kernel_compiles_and_waits_its_turn(void)
     assert_true(!is_cuda() || image_holds("griddepcontrol.wait"));
 }
 
+static void a_light_loop_reads_constant_data_quickly_but_only_after_the_wait(void)
+{
+    start();
+    assert_works(compile(text("#define RQ_IS_LIGHT_dot 1\n%s", source), "compute_90", 0));
+    const char *wait = strstr(result.data, "griddepcontrol.wait"), *load = strstr(result.data, "ld.global");
+    assert_true(wait && load > wait);
+    assert_memory_equal(load, "ld.global.nc", strlen("ld.global.nc"));
+    assert_true(image_holds("griddepcontrol.launch_dependents"));
+
+    assert_works(compile(text("#define RQ_IS_HEAVY_dot 1\n%s", source), "compute_90", 0));
+    assert_false(image_holds("griddepcontrol.launch_dependents"));
+}
+
 static void the_same_source_gives_the_same_bytes(void)
 {
     start();
@@ -406,6 +419,7 @@ int main(void)
         {0},
     };
     static const child_test ptx_tests[] = {
+        CHILD_TEST(a_light_loop_reads_constant_data_quickly_but_only_after_the_wait),
         CHILD_TEST(strict_code_fuses_nothing_and_debug_code_keeps_lines),
         CHILD_TEST(a_difference_that_is_not_taken_stays_out_of_the_result),
         CHILD_TEST(subtractions_are_guarded_in_every_kind_of_expression),

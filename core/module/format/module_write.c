@@ -192,7 +192,7 @@ static module_section write_attributes(writer *to, const module_contents *conten
 static bool has_spans(const module_contents *contents)
 {
     bool has = false;
-    for (uint32_t k = 0; contents->details && k < contents->kernel_count; k++) {
+    for (uint32_t k = 0; k < contents->kernel_count; k++) {
         for (uint32_t p = 0; p < contents->kernels[k].parameter_count; p++) {
             has |= contents->details[k].parameters[p].reads.low < contents->details[k].parameters[p].reads.high;
         }
@@ -228,7 +228,7 @@ static module_table write_sections(writer *to, const module_contents *contents)
     if (needs_attributes(contents)) {
         sections[count++] = write_attributes(to, contents);
     }
-    if (has_spans(contents)) {
+    if (contents->details && contents->has_effects && has_spans(contents)) {
         sections[count++] = write_spans(to, contents);
     }
     const module_table table = reserve_table(to, count, sizeof *sections);

@@ -21,7 +21,7 @@
  *                                 barrier
  *     RQ_HAS_OVERLAP              with rq_let_next_start(), after which the stream's next kernel may start, and
  *                                 rq_await_previous(), which waits until the one before has ended
- *     rq_plus(a, b)               and rq_plusf, as macros: a sum that is never fused, which joining needs
+ *     rq_rounded_sum(a, b)               and rq_rounded_sumf, as macros: a sum that is never fused, which joining needs
  *     RQ_SAME_IN_WAVE(word)       the word, if its compiler must be told that a whole wave branches alike on it
  *     RQ_MOST_STACK_ROOM          if the image itself fixes how many bytes recursion can take
  *     RQ_AWAIT_STORES()           if a barrier or a fence may leave this wave's stores or a write-back pending

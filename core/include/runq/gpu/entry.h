@@ -240,7 +240,7 @@ extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
                   "the size or alignment of " #name " differs between the host and this device");
 #define RQ_ASSERT_REDUCER(type, name, size, alignment) RQ_ASSERT(rq_value_##type, name, size, alignment)
 
-#define RQ_XOR_WORD(type, name, size, alignment) ^rq_word_of(name, 0)
+#define RQ_ADD_TRACE(type, name, size, alignment) +rq_trace_of(name, 0)
 #define RQ_OR_LARGE(type, name, size, alignment) || rq_is_large<type>
 #define RQ_ADD_SIZE(type, name, size, alignment) +size
 #define RQ_TELL_SIZE(type, name, size, alignment) #type " takes " #size " bytes, "
@@ -368,7 +368,7 @@ constexpr unsigned rq_most_threads =
         RQ_ASSERT_ROOM(function, parameters);                                                                          \
         parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT);                                                \
         if (!rq_take_turn<Shape::is_light, RQ_REDUCES(parameters)>(                                                    \
-                rq_launch, 0 parameters(RQ_XOR_WORD, RQ_SKIP, RQ_SKIP, RQ_SKIP))) {                                    \
+                rq_launch, 0 parameters(RQ_ADD_TRACE, RQ_SKIP, RQ_SKIP, RQ_SKIP))) {                                   \
             return;                                                                                                    \
         }                                                                                                              \
         const rq_stop_flag rq_flag = rq_begin_guard<recurses>(rq_launch);                                              \

@@ -66,7 +66,6 @@ RQ_INLINE void rq_run_parts(const rq_gpu_launch &launch, Step step, const Part &
 #define RQ_PASS_PART(place, source, name) , rq_given_##place
 #define RQ_TAKE_ARRAY(array) , char *__restrict__ rq_array_##array
 #define RQ_OR_REDUCES(place, source, name) || rq_source_##source::rq_part_##name::rq_reduces
-#define RQ_XOR_ARRAY(array) ^(uint64_t)rq_array_##array
 #define RQ_AIM(place, member, array) rq_aim(rq_given_##place.member, rq_array_##array);
 
 template <class Pointer>
@@ -81,8 +80,7 @@ RQ_INLINE void rq_aim(Pointer &pointer, char *array)
         runq_##name(const rq_gpu_launch rq_launch parts(RQ_TAKE_PART, RQ_TAKE_ARRAY, RQ_NONE))       \
     {                                                                                                \
         parts(RQ_NONE, RQ_NONE, RQ_AIM);                                                             \
-        if (rq_take_turn<true, (false parts(RQ_OR_REDUCES, RQ_NONE, RQ_NONE))>(                      \
-                rq_launch, 0 parts(RQ_NONE, RQ_XOR_ARRAY, RQ_NONE))) {                               \
+        if (rq_take_turn<true, (false parts(RQ_OR_REDUCES, RQ_NONE, RQ_NONE))>(rq_launch, 0)) {      \
             rq_run_parts<0>(rq_launch, [](auto) RQ_ALWAYS {} parts(RQ_PASS_PART, RQ_NONE, RQ_NONE)); \
         }                                                                                            \
     }

@@ -63,7 +63,7 @@ RQ_OF_ONE(double, sqrt)
 RQ_FORWARD(double, nan, (const char *payload), (payload))
 RQ_FORWARD(float, nanf, (const char *payload), (payload))
 
-#ifdef rq_plus
+#ifdef rq_rounded_sum
 #define rq_multiply_add ::runq::fma
 #define rq_multiply_addf ::runq::fmaf
 #endif

@@ -2,22 +2,23 @@
 #ifndef RUNQ_GPU_OVERLAP_H
 #define RUNQ_GPU_OVERLAP_H
 
-/* The bits of an argument that is a pointer, and 0 for any other. */
+/* Something that depends on an argument, if it is a pointer. As an integer, that would no longer count as `restrict`.
+ */
 template <class Argument>
-RQ_INLINE uint64_t rq_word_of(const Argument &, ...)
+RQ_INLINE unsigned rq_trace_of(const Argument &, ...)
 {
     return 0;
 }
 
 template <class Item>
-RQ_INLINE uint64_t rq_word_of(Item *pointer, int)
+RQ_INLINE unsigned rq_trace_of(Item *pointer, int)
 {
-    return (uint64_t)pointer;
+    return pointer == nullptr;
 }
 
 /*
  * Begins every entry point, which returns if this is false. It never is, and both tests are there for the compiler. The
- * first has `arguments`, a mix of the pointers, fetched while the last kernel still runs. The second keeps it from
+ * first has the arguments, by their `traces`, fetched while the last kernel still runs. The second keeps it from
  * reading through a `const restrict` pointer, which it takes for constant, before the wait.
  *
  * The next kernel's blocks take room on the device while they wait. So only a light kernel lets them in early: it is
@@ -25,11 +26,12 @@ RQ_INLINE uint64_t rq_word_of(Item *pointer, int)
  * reduces, it does so only once it runs itself, or a row of waiting grids would crowd onto a few multiprocessors.
  */
 template <bool is_light, bool reduces>
-RQ_INLINE bool rq_take_turn([[maybe_unused]] const rq_gpu_launch &launch, [[maybe_unused]] uint64_t arguments)
+RQ_INLINE bool rq_take_turn([[maybe_unused]] const rq_gpu_launch &launch, [[maybe_unused]] unsigned traces)
 {
 #ifdef RQ_HAS_OVERLAP
     const bool never = (int64_t)launch.slots < 0;
-    if (is_light && (never & ((arguments ^ launch.extent[0] ^ launch.is_backwards ^ threadIdx.x ^ blockIdx.x) == 1))) {
+    if (is_light &&
+        (never & (traces + (unsigned)launch.extent[0] + launch.is_backwards + threadIdx.x + blockIdx.x == 1))) {
         return false;
     }
     if constexpr (is_light && !reduces) {

@@ -49,9 +49,9 @@ RQ_INTEGER_ARITHMETIC(u64, uint64_t, uint64_t, 0, 0xffffffffffffffff)
 
 /* A GPU's sums are not fused with what made their terms, so a kernel reduces alike in any code that it is joined with.
  */
-#ifdef rq_plus
-#define RQ_PLUS_f64 rq_plus
-#define RQ_PLUS_f32 rq_plusf
+#ifdef rq_rounded_sum
+#define RQ_PLUS_f64 rq_rounded_sum
+#define RQ_PLUS_f32 rq_rounded_sumf
 #else
 #define RQ_PLUS_f64(a, b) ((a) + (b))
 #define RQ_PLUS_f32 RQ_PLUS_f64
@@ -171,9 +171,9 @@ RQ_FUNCTION float rq_rsqrtf(float rq_number)
 }
 
 /* For a device's source that is read again and built for a CPU. */
-#define rq_plus(a, b) ((a) + (b))
+#define rq_rounded_sum(a, b) ((a) + (b))
 #define rq_multiply_add(a, b, c) ((a) * (b) + (c))
-#define rq_plusf rq_plus
+#define rq_rounded_sumf rq_rounded_sum
 #define rq_multiply_addf rq_multiply_add
 #endif
 
