@@ -191,16 +191,6 @@ static rq_status in_kernel(const struct loaded_kernel *kernel, rq_status status,
     return status;
 }
 
-static bool has_hooks_of_its_own(const rq_kernel_info *info)
-{
-    bool found = false;
-    for (uint32_t k = 0; k < info->parameter_count; k++) {
-        found |=
-            info->parameters[k].kind == RQ_PARAMETER_HOOKS && !(info->parameters[k].flags & RQ_PARAMETER_IS_ARRAY_SUM);
-    }
-    return found;
-}
-
 /*
  * Gives a planned launch the best code for its arguments, unless that cannot run it. The grid is planned anew, but
  * hooks keep the workers that rq_plan_loop or rq_plan_blocks may have promised them.
@@ -213,7 +203,7 @@ static void specialize(rq_runner *runner, const rq_kernel *handle, rq_launch *la
     if (variant.kernel == launch->kernel) {
         return;
     }
-    if (!has_hooks_of_its_own(launch->info)) {
+    if (!rq_has_own_hooks(launch->info)) {
         variant.grid = device->runtime->plan_launch(&variant);
     }
     const int32_t threads = launch->info->rank > 0 ? variant.grid.threads_per_block : launch->threads_per_block;

@@ -25,18 +25,11 @@ static bool is_sum(const rq_parameter_info *parameter)
     return parameter->flags & RQ_PARAMETER_IS_ARRAY_SUM;
 }
 
-rq_array arguments_array(const rq_launch *launch, const rq_parameter_info *sum)
-{
-    rq_array array;
-    memcpy(&array, (const char *)launch->arguments + sum->offset, sizeof array);
-    return array;
-}
-
 const rq_parameter_info *arguments_find_sum(const rq_launch *launch, const void *start, size_t bytes)
 {
     for (uint32_t k = 0; k < launch->info->parameter_count; k++) {
         const rq_parameter_info *parameter = &launch->info->parameters[k];
-        const rq_array array = is_sum(parameter) ? arguments_array(launch, parameter) : (rq_array){0};
+        const rq_array array = is_sum(parameter) ? rq_array_in(launch->arguments, parameter) : (rq_array){0};
         const uintptr_t first = (uintptr_t)array.items, end = first + (size_t)array.length * parameter->item_size;
         if (first < end && (uintptr_t)start < end && first < (uintptr_t)start + bytes) {
             return parameter;
@@ -85,7 +78,7 @@ rq_status arguments_check_launch(const rq_launch *launch, rq_error *error)
     for (uint32_t k = 0; k < launch->info->parameter_count; k++) {
         const rq_parameter_info *parameter = &launch->info->parameters[k];
         if (parameter->kind == RQ_PARAMETER_POINTER ||
-            (is_sum(parameter) && arguments_array(launch, parameter).length > 0)) {
+            (is_sum(parameter) && rq_array_in(launch->arguments, parameter).length > 0)) {
             RQ_TRY(check_pointer(launch, parameter, error));
         } else if (parameter->kind == RQ_PARAMETER_REDUCER) {
             char user[256];

@@ -22,9 +22,6 @@ unsigned arguments_risks(const rq_launch *launch, const fence *memory);
 /* The first array sum that holds any of some bytes, or NULL. */
 const rq_parameter_info *arguments_find_sum(const rq_launch *launch, const void *start, size_t bytes);
 
-/* The value of an array sum. */
-rq_array arguments_array(const rq_launch *launch, const rq_parameter_info *sum);
-
 /* A remark that names the parameter which points into the same allocation as an address. Empty if none does. */
 rq_text arguments_name(const rq_launch *launch, const void *address);
 

@@ -16,8 +16,7 @@
 /* The stack that the plugin's side of a hook may take, with a finding. */
 #define HOOK_STACK_BYTES ((size_t)32 << 10)
 
-/* The compiler may not be the one whose frames were measured. gcc and clang keep up to 50 copies of a worker's state.
- */
+/* The frames may have been measured with another compiler. gcc and clang keep up to 50 copies of a worker's state. */
 #define STATE_COPIES 64
 
 /* It has one or the other. */

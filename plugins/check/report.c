@@ -130,8 +130,8 @@ void report_missed_sum(const watcher *own, uint32_t site, const void *items, rq_
 {
     const rq_launch *launch = own->whole->launch;
     const rq_parameter_info *sum = launch->info->parameters;
-    while (!(sum->flags & RQ_PARAMETER_IS_ARRAY_SUM) || arguments_array(launch, sum).items != items ||
-           arguments_array(launch, sum).length != length) {
+    while (!(sum->flags & RQ_PARAMETER_IS_ARRAY_SUM) || rq_array_in(launch->arguments, sum).items != items ||
+           rq_array_in(launch->arguments, sum).length != length) {
         sum++;
     }
     allocation memory;

@@ -296,22 +296,11 @@ const rq_watch_hooks watch_hooks = {
 
 /* ---- Launches and their threads ---- */
 
-static bool has_own_hooks(const rq_kernel_info *info)
-{
-    for (uint32_t k = 0; k < info->parameter_count; k++) {
-        if (info->parameters[k].kind == RQ_PARAMETER_HOOKS &&
-            !(info->parameters[k].flags & RQ_PARAMETER_IS_ARRAY_SUM)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 bool watch_begin(watch *whole, const rq_launch *launch, const rq_watch_module *module)
 {
     *whole = (watch){.launch = launch,
                      .module = module,
-                     .is_by_worker = has_own_hooks(launch->info),
+                     .is_by_worker = rq_has_own_hooks(launch->info),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .marks.limit = memory_for_marks()};
     return timeline_create(&whole->line, module && module->has_fences) || fail_for_memory(whole);

@@ -25,11 +25,6 @@ static size_t spaced(size_t bytes)
     return (bytes + SPACING - 1) / SPACING * SPACING;
 }
 
-static rq_array array_in(const void *arguments, const rq_parameter_info *parameter)
-{
-    return *(const rq_array *)((const char *)arguments + parameter->offset);
-}
-
 static unsigned char *memory_of(const array_copies *copies, int32_t share)
 {
     return copies->memory + (size_t)share * copies->pitch;
@@ -46,7 +41,7 @@ static size_t place_copy(const array_copies *copies, const rq_parameter_info *pa
     if (!(parameter->flags & RQ_PARAMETER_IS_ARRAY_SUM)) {
         return 0;
     }
-    const rq_index length = array_in(copies->launch->arguments, parameter).length;
+    const rq_index length = rq_array_in(copies->launch->arguments, parameter).length;
     const size_t offset = *used, end = offset + spaced((size_t)length * parameter->item_size);
     if (length == 0 || length > copies->longest || end > MOST_BYTES + first_copy(copies)) {
         return 0;
@@ -157,7 +152,7 @@ static void deliver_part(team_job *job, int32_t part)
 {
     const delivery *work = (const delivery *)job;
     const item_functions *items = functions_for(work->parameter);
-    const rq_array array = array_in(work->copies->launch->arguments, work->parameter);
+    const rq_array array = rq_array_in(work->copies->launch->arguments, work->parameter);
     const size_t end = team_boundary((size_t)array.length, part + 1, job->shares);
     for (size_t first = team_boundary((size_t)array.length, part, job->shares); first < end; first += BATCH) {
         const rq_index count = (rq_index)(end - first < BATCH ? end - first : BATCH);
@@ -190,7 +185,7 @@ void array_copies_deliver(const array_copies *copies)
         if (work.offset == 0) {
             continue;
         }
-        if (begun > 1 && array_in(copies->launch->arguments, next).length * begun >= WORTH_SHARING) {
+        if (begun > 1 && rq_array_in(copies->launch->arguments, next).length * begun >= WORTH_SHARING) {
             work.job.shares = begun;
             team_run(&work.job);
         } else {

@@ -140,6 +140,25 @@ typedef struct rq_launch {
     rq_grid_memory_info grid_memory; /* That object's places. */
 } rq_launch;
 
+/* Whether a kernel has hooks that are not an array sum's, and so can tell its workers apart. */
+static inline bool rq_has_own_hooks(const rq_kernel_info *info)
+{
+    bool found = false;
+    for (uint32_t k = 0; k < info->parameter_count; k++) {
+        const rq_parameter_info *next = &info->parameters[k];
+        found |= next->kind == RQ_PARAMETER_HOOKS && !(next->flags & RQ_PARAMETER_IS_ARRAY_SUM);
+    }
+    return found;
+}
+
+/* The value of an array sum among a launch's arguments. */
+static inline rq_array rq_array_in(const void *arguments, const rq_parameter_info *sum)
+{
+    rq_array array;
+    __builtin_memcpy(&array, (const char *)arguments + sum->offset, sizeof array);
+    return array;
+}
+
 /* A kernel's limits on a device. */
 typedef struct rq_occupancy {
     int32_t max_threads_per_block;

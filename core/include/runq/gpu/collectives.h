@@ -26,13 +26,8 @@ static RQ_INLINE rq_lane_group rq_group_of(rq_block block)
 template <class Value>
 RQ_INLINE Value rq_from_lane(rq_lane_group group, Value value, unsigned lane)
 {
-    rq_words<Value> words = {};
-    __builtin_memcpy(&words, &value, sizeof value);
-    for (int k = 0; k < words.count; k++) {
-        words.each[k] = rq_shuffle(words.each[k], group.first + lane, group.first, group.count);
-    }
-    __builtin_memcpy(&value, &words, sizeof value);
-    return value;
+    return rq_shuffle_words(
+        value, [=](uint32_t word) RQ_ALWAYS { return rq_shuffle(word, group.first + lane, group.first, group.count); });
 }
 
 /* Where the block fills its lanes, each thread makes the same merges as thread 0, and so has the result already. */

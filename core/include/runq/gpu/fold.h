@@ -9,17 +9,24 @@ struct rq_words {
     uint32_t each[count];
 };
 
-/* The value of the lane `distance` higher. All of the wave's `lanes` threads call this. */
-template <class Value>
-RQ_INLINE Value rq_from_higher_lane(Value value, unsigned distance, unsigned lanes)
+/* The value whose words are shuffle(word) of this one's. */
+template <class Value, class Shuffle>
+RQ_INLINE Value rq_shuffle_words(Value value, Shuffle shuffle)
 {
     rq_words<Value> words = {};
     __builtin_memcpy(&words, &value, sizeof value);
     for (int k = 0; k < words.count; k++) {
-        words.each[k] = rq_shuffle_down(words.each[k], distance, lanes);
+        words.each[k] = shuffle(words.each[k]);
     }
     __builtin_memcpy(&value, &words, sizeof value);
     return value;
+}
+
+/* The value of the lane `distance` higher. All of the wave's `lanes` threads call this. */
+template <class Value>
+RQ_INLINE Value rq_from_higher_lane(Value value, unsigned distance, unsigned lanes)
+{
+    return rq_shuffle_words(value, [=](uint32_t word) RQ_ALWAYS { return rq_shuffle_down(word, distance, lanes); });
 }
 
 /* Folds the values of the first `count` lanes into lane 0. All of the wave's `lanes` threads call this. */
