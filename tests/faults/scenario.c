@@ -128,6 +128,8 @@ static rq_status replay_a_graph(void)
     if (!the.graph) { /* rq_graph_end reports a command that failed. */
         RQ_TRY(rq_graph_begin(the.queue));
         rq_prefetch_async(the.queue, the.x, BYTES, RQ_HOST);
+        descend_launch(the.queue, rq_range1(ITEMS), ITEMS, the.x); /* These two are joined. */
+        add_up_launch(the.queue, rq_range1(ITEMS), the.x, the.result);
         rq_reduce_i64(the.queue, RQ_OP_SUM, the.x, ITEMS, the.result);
         rq_queue_call(the.queue, negate, the.result);
         RQ_TRY(rq_graph_end(the.queue, &the.graph));
