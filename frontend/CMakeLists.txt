@@ -11,10 +11,12 @@ add_library(runq_frontend STATIC
   check/entry_points.c check/flow.c check/kernels.c check/locks.c check/pointers.c check/reach.c check/signatures.c
   check/weights.c
   lower/complex.c lower/expressions.c lower/links.c lower/order.c lower/places.c lower/statements.c lower/variables.c
+  lanes/calls.c lanes/gain.c lanes/loop_kernels.c lanes/outline.c lanes/round.c lanes/statements.c
+  lanes/thread_loops.c lanes/values.c lanes/variables.c lanes/variation.c
   print/data.c print/expressions.c print/names.c print/page.c print/records.c print/statements.c
   print/table.c print/unit.c
   watch/layouts.c watch/watch.c)
-target_include_directories(runq_frontend PUBLIC . tokens tree check print PRIVATE parse lower)
+target_include_directories(runq_frontend PUBLIC . tokens tree check lanes print PRIVATE parse lower)
 target_link_libraries(runq_frontend PUBLIC runq::headers Threads::Threads m)
 set_target_properties(runq_frontend PROPERTIES POSITION_INDEPENDENT_CODE ON)
 runq_strict(runq_frontend)

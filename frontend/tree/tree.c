@@ -26,10 +26,10 @@ const operator_syntax operators[] = {
     [OPERATION_NOT] = {"!", PRECEDENCE_PREFIX},
 };
 
-const char *const thread_loop_names[] = {[EACH_THREAD] = "RQ_EACH_THREAD",
-                                         [EACH_THREAD_NOWAIT] = "RQ_EACH_THREAD_NOWAIT",
-                                         [EACH_INDEX] = "RQ_EACH_INDEX",
-                                         [ONCE] = "RQ_ONCE"};
+const char *const thread_loop_names[] = {
+    [EACH_THREAD] = "RQ_EACH_THREAD", [EACH_THREAD_NOWAIT] = "RQ_EACH_THREAD_NOWAIT",
+    [EACH_INDEX] = "RQ_EACH_INDEX",   [ONCE] = "RQ_ONCE",
+    [EACH_LANE] = "RQ_EACH_LANE",     [EACH_LANE_IN_TURN] = "RQ_EACH_LANE_IN_TURN"};
 
 const char *const feature_names[] = {RQ_FEATURE_STOP,  RQ_FEATURE_COLLECTIVES, RQ_FEATURE_BIT_ATOMICS,
                                      RQ_FEATURE_FENCE, RQ_FEATURE_ARRAY_SUMS,  NULL};

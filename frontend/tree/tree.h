@@ -80,6 +80,8 @@ struct symbol {
     const type *storage;          /* Its type with room for the values of its flexible array, if that has any. */
     statement *thread_loop;       /* The one inside which, or by which, it is declared. */
     struct object *object;        /* What the analysis of effects knows of it. */
+    expression *stand_in;         /* While lanes/ copies the code that declares it. */
+    struct local *local;          /* What lanes/ knows of it, if it made it. */
 
     function *function;          /* Of a function. */
     struct mechanism *mechanism; /* Of a typedef that has hooks. */
@@ -300,7 +302,9 @@ typedef enum thread_loop_form {
     EACH_THREAD,
     EACH_THREAD_NOWAIT,
     EACH_INDEX,
-    ONCE
+    ONCE,
+    EACH_LANE, /* These two are in the host's rounds alone, where `value` names the lane. */
+    EACH_LANE_IN_TURN
 } thread_loop_form;
 
 /* Their macros, indexed by form. */

@@ -1,0 +1,56 @@
+/*
+ * What runq-cc writes a vector round with. That is RQ_HOST_LANES iterations side by side, with the kernel's own loops
+ * outside and the loops over lanes inside, where a compiler vectorises them. For a loop kernel it is the function
+ * rq_vector_round_of_NAME, which takes the first lane's indices, the values, and the lanes of each remaining argument.
+ */
+#ifndef RUNQ_HOST_ROUNDS_H
+#define RUNQ_HOST_ROUNDS_H
+
+#include <runq/host/lanes.h>
+#include <runq/kernel/arithmetic.h>
+#include <runq/kernel/shapes.h>
+
+/* Runs the next statement for each lane: in turn, or side by side. */
+#define RQ_EACH_LANE_IN_TURN(lane) for (int lane = 0; lane < RQ_HOST_LANES; lane++)
+#define RQ_EACH_LANE(lane) RQ_ACROSS_LANES RQ_EACH_LANE_IN_TURN(lane)
+
+/* At the start and end of such a statement, and after its loop. In between, `name` points to the lane's state. */
+#define RQ_ENTER_LANE(type, name, lanes, lane) \
+    type name##_spare, *const name = rq_enter_##type(lanes, lane, &name##_spare)
+#define RQ_LEAVE_LANE(type, name, lanes, lane) rq_leave_##type(lanes, lane, &name##_spare)
+#define RQ_SETTLE_LANES(type, name, lanes, lane) rq_settle_##type(lanes)
+
+/* Whether no lane's item is 0. None is negative. */
+RQ_FUNCTION bool rq_host_all_wait(const int *rq_waits)
+{
+#ifdef __AVX2__
+    typedef int rq_ints __attribute__((vector_size(32), may_alias));
+    typedef float rq_floats __attribute__((vector_size(32)));
+    const rq_ints *rq_halves = (const rq_ints *)(const void *)rq_waits;
+    return __builtin_ia32_movmskps256((rq_floats)((rq_halves[0] - 1) | (rq_halves[1] - 1))) == 0;
+#else
+    int rq_signs = 0;
+    RQ_EACH_LANE_IN_TURN(rq_lane)
+    {
+        rq_signs |= rq_waits[rq_lane] - 1;
+    }
+    return rq_signs >= 0;
+#endif
+}
+
+/* fmin and fmax, which GCC would call. */
+#define RQ_HOST_EXTREME(name, type, before) \
+    RQ_BINARY(type, name, type, (rq_a before rq_b) | (rq_b != rq_b) ? rq_a : rq_b)
+RQ_HOST_EXTREME(rq_host_vector_fmin, double, <)
+RQ_HOST_EXTREME(rq_host_vector_fminf, float, <)
+RQ_HOST_EXTREME(rq_host_vector_fmax, double, >)
+RQ_HOST_EXTREME(rq_host_vector_fmaxf, float, >)
+
+/* Whether a thread loop's indices from `first` up to `end` fill a round, and this instruction set gains by one. */
+#define RQ_FILLS_ROUND(first, end) \
+    (RQ_IS_SET(RQ_HAS_VECTORS) && (first) < (end) && (uint64_t)(end) - (uint64_t)(first) >= RQ_HOST_LANES)
+
+/* Runs a loop kernel's vector round, if it has one that can take these indices, and tells whether it did. */
+#define RQ_RUN_VECTOR_ROUND(name, ...) RQ_IF_SET(RQ_IS_SPREAD_##name, rq_vector_round_of_##name(__VA_ARGS__))
+
+#endif
