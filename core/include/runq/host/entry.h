@@ -3,6 +3,8 @@
 #define RUNQ_HOST_ENTRY_H
 
 #include <runq/kernel.h>
+
+#include <runq/host/rounds.h>
 #include <runq/module.h>
 
 /* fprintf(stderr, ...), for code that cannot include <stdio.h>. */
@@ -216,8 +218,11 @@ RQ_FUNCTION int rq_host_round_length(const rq_host_row *rq_row, int rq_rank)
         for (rq_host_first_row(rq_row, rq_chunk, rank); rq_row->rq_left > 0;) {                                        \
             rq_index rq_i = rq_row->rq_at[rank - 1];                                                                   \
             const rq_index rq_end = rq_i + rq_host_row_length(rq_row, rank);                                           \
-            if (!rq_scramble && 0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_COUNT) == 0 &&                             \
-                (rank == 1 || rq_end - rq_i >= RQ_HOST_SHORTEST_LOOP)) {                                               \
+            if (!rq_scramble && rq_end - rq_i >= RQ_HOST_LANES &&                                                      \
+                RQ_RUN_VECTOR_ROUND(name, RQ_INDICES_##rank RQ_PASS_ALL(parameters))) {                                \
+                rq_i += RQ_HOST_LANES;                                                                                 \
+            } else if (!rq_scramble && 0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_COUNT) == 0 &&                      \
+                       (rank == 1 || rq_end - rq_i >= RQ_HOST_SHORTEST_LOOP)) {                                        \
                 RQ_ACROSS_ITERATIONS                                                                                   \
                 for (; rq_i < rq_end; rq_i++) {                                                                        \
                     rq_step_of_##name(rq_row, rq_i, 0 RQ_PASS_ALL(parameters));                                        \
