@@ -3,6 +3,7 @@
 #define RUNQ_CC_BUILD_H
 
 #include "jobs.h"
+#include "lanes.h"
 #include "module_details.h"
 #include "options.h"
 #include "print.h"
@@ -37,8 +38,10 @@ typedef struct build {
     unit source;
     rq_kernel_info *kernels;        /* One for each of the source's entry points ... */
     module_kernel_details *details; /* ... and so are these. */
-    LIST(shared_type) shared;       /* In the order of their records' shared_number. */
-    const char *embedded_source;    /* In the dialect. */
+    spreading *spreadings;          /* The same, once the host's code is made. */
+    spreading_list thread_loops;
+    LIST(shared_type) shared;    /* In the order of their records' shared_number. */
+    const char *embedded_source; /* In the dialect. */
     LIST(device_target) targets;
     string_list plugin_paths; /* Of the plugins that make those. */
     string_list host_objects;
@@ -147,10 +150,25 @@ void collect_device_images(build *state);
 /* The RQ_COMPILE_ bits that the options ask for. */
 uint32_t compile_flags(const build *state);
 
+/* ---- rounds.c and report.c ---- */
+
+/* Once the source has been printed for devices, adds the vector rounds that pay. */
+void add_vector_rounds(build *state);
+
+/* The macros that make an instruction set's code run them. */
+const char *round_macros(const build *state);
+
+/* Once the object is made, prints what was vectorised. That leaves the source fit for nothing else. */
+void print_report(build *state);
+
 /* ---- object.c ---- */
 
 /* Adds a job, and an image, for each of the host's instruction sets. */
 void add_host_jobs(build *state, job_list *jobs);
+
+/* Jobs that compile the host's code with more flags, for the instruction sets that have vectors, and their names. */
+job_list vector_jobs(build *state, const char *extra_flags);
+const char *vector_set_name(size_t index);
 
 /* Joins the module and the host code, and returns the object's bytes. */
 text link_object(build *state);

@@ -29,6 +29,7 @@ static text make_object(build *state)
     choose_targets(state);
     state->symbol = name_symbol(state);
 
+    add_vector_rounds(state);
     job_list compiles = {0};
     APPEND(state->run, compiles, warning_job(state));
     add_host_jobs(state, &compiles);
@@ -58,6 +59,9 @@ static void make_outputs(program *self)
     }
     if (state->options.depfile) {
         contents[OUTPUT_DEPFILE] = dependency_rule(state);
+    }
+    if (state->options.wants_report) {
+        print_report(state);
     }
     write_outputs(&self->outputs, contents);
 }

@@ -71,26 +71,53 @@ static text host_code(build *state)
     return code;
 }
 
-void add_host_jobs(build *state, job_list *jobs)
+static job host_job(build *state, const text *common, size_t set, const char *extra_flags, const char *object)
 {
     context *run = state->run;
-    text common = host_code(state), entries = new_text(run);
+    text entries = new_text(run);
     for (size_t k = 0; k < state->source.entry_points.count; k++) {
         put(&entries, "RQ_HOST_KERNEL(%s), ", state->kernels[k].name);
     }
+    const char *table = host_table_name(state, set);
+    const char *code = format(run, "%s%sextern const rq_host_kernel %s[];\nconst rq_host_kernel %s[] = {%s};\n",
+                              set > 0 ? round_macros(state) : "", common->bytes, table, table,
+                              entries.size > 0 ? entries.bytes : "{0}");
+    const char *flags = format(run, "%s %s %s " FRAME_FLAGS " %s", instruction_sets[set].flags, compiler_flags(state),
+                               fast_math_flags(state), extra_flags);
+    return compile_job(state, code, flags, object);
+}
 
+void add_host_jobs(build *state, job_list *jobs)
+{
+    context *run = state->run;
+    const text common = host_code(state);
     for (size_t set = 0; set < INSTRUCTION_SET_COUNT; set++) {
-        const char *object = scratch_path(&state->jobs, ".o"), *table = host_table_name(state, set);
-        const char *code = format(run, "%sextern const rq_host_kernel %s[];\nconst rq_host_kernel %s[] = {%s};\n",
-                                  common.bytes, table, table, entries.size > 0 ? entries.bytes : "{0}");
-        const char *flags = format(run, "%s %s %s " FRAME_FLAGS, instruction_sets[set].flags, compiler_flags(state),
-                                   fast_math_flags(state));
-        const job compile = compile_job(state, code, flags, object);
+        const char *object = scratch_path(&state->jobs, ".o");
+        const job compile = host_job(state, &common, set, "", object);
         const rq_image image = {"host", instruction_sets[set].name, RQ_HOST_LAYOUT_VERSION, NULL, 0};
         APPEND(run, *jobs, compile);
         APPEND(run, state->host_objects, object);
         APPEND(run, state->images, image);
     }
+}
+
+/* The baseline counts only where it is the one set. */
+#define FIRST_VECTOR_SET (INSTRUCTION_SET_COUNT > 1 ? 1U : 0U)
+
+job_list vector_jobs(build *state, const char *extra_flags)
+{
+    job_list jobs = {0};
+    const text common = host_code(state);
+    for (size_t set = FIRST_VECTOR_SET; set < INSTRUCTION_SET_COUNT; set++) {
+        const job compile = host_job(state, &common, set, extra_flags, scratch_path(&state->jobs, ".o"));
+        APPEND(state->run, jobs, compile);
+    }
+    return jobs;
+}
+
+const char *vector_set_name(size_t index)
+{
+    return instruction_sets[FIRST_VECTOR_SET + index].name;
 }
 
 /* Makes all of an object's symbols local but one, and those that the linker must be able to merge. */

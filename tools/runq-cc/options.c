@@ -17,6 +17,7 @@ const char usage[] =
     "                    on every backend; `fast` lets them reassociate, approximate and flush denormals\n"
     "  --prefix=P        put P before the generated names\n"
     "  --fortran         also write FILE.rq.f90, a Fortran module of the launchers\n"
+    "  --report          say for each kernel whether its host code is vectorised, and if not, which line stopped it\n"
     "  --keep-unchanged  leave a header or Fortran module as it is, with its date, unless it changes\n"
     "  -MD, -MF FILE     write the dependencies for make or ninja; also -MMD, -MP, -MT and -MQ\n"
     "  @FILE             read more options from FILE\n"
@@ -154,10 +155,11 @@ static bool read_switch(command_line *line, command_word word)
     }
     read->wants_help |= is_one_of(word.text, "-h --help");
     read->wants_version |= same(word.text, "--version");
+    read->wants_report |= same(word.text, "--report");
     read->phony_dependencies |= same(word.text, "-MP");
     read->keeps_unchanged |= same(word.text, "--keep-unchanged");
     line->wants_fortran |= same(word.text, "--fortran");
-    return is_one_of(word.text, "-h --help --version -MP --keep-unchanged --fortran");
+    return is_one_of(word.text, "-h --help --version -MP --keep-unchanged --fortran --report");
 }
 
 static void read_input(command_line *line, const char *path)

@@ -13,7 +13,7 @@ typedef enum fp_mode {
 
 /* What runq-cc was asked to do. A path is NULL if that file is not wanted. */
 typedef struct options {
-    bool wants_help, wants_version;
+    bool wants_help, wants_version, wants_report;
 
     const char *input;
     const char *name; /* The module's: the input's, without its folder and its ".rq.c". */

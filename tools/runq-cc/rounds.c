@@ -1,0 +1,42 @@
+/* Chooses the kernels whose host code runs in vector rounds. */
+#include "build.h"
+
+/* With less optimisation, or with a sanitizer's checks, no loop over lanes would be vectorised. */
+static bool is_built_for_speed(const build *state)
+{
+    bool optimizes = true, sanitizes = false;
+    const string_list words[] = {state->options.compiler, state->options.flags};
+    for (size_t list = 0; list < 2; list++) {
+        for (size_t k = 0; k < words[list].count; k++) {
+            const char *flag = words[list].items[k];
+            optimizes = starts_with(flag, "-O") ? !is_one_of(flag, "-O -O0 -O1 -Og -Os -Oz") : optimizes;
+            sanitizes = starts_with(flag, "-fsanitize=") || (sanitizes && !same(flag, "-fno-sanitize=all"));
+        }
+    }
+    return optimizes && !sanitizes;
+}
+
+void add_vector_rounds(build *state)
+{
+    unit *source = &state->source;
+    const bool is_wanted = is_built_for_speed(state);
+    state->thread_loops = spread_thread_loops(source, is_wanted);
+    state->spreadings = allocate(state->run, source->entry_points.count * sizeof *state->spreadings);
+    for (size_t k = 0; is_wanted && k < source->entry_points.count; k++) {
+        if (source->entry_points.items[k].kernel->rank > 0) {
+            state->spreadings[k] = spread_iterations(source, &source->entry_points.items[k]);
+        }
+    }
+}
+
+const char *round_macros(const build *state)
+{
+    text macros = new_text(state->run);
+    put(&macros, "#define RQ_HAS_VECTORS 1\n");
+    for (size_t k = 0; k < state->source.entry_points.count; k++) {
+        if (state->spreadings[k].has_round) {
+            put(&macros, "#define RQ_IS_SPREAD_%s 1\n", state->source.entry_points.items[k].name);
+        }
+    }
+    return macros.bytes;
+}
