@@ -44,6 +44,14 @@ add_comparison(random_plain_programs plain 0:12)
 add_comparison(random_orders order 0:12)
 add_comparison(random_block_programs blocks 0:8)
 add_comparison(random_packed_programs packed 8:16)
+function(add_rounds name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/compare/rounds.py"
+    --build "${PROJECT_BINARY_DIR}" --cc "${CMAKE_C_COMPILER}" ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 SKIP_RETURN_CODE 77)
+endfunction()
+
+add_rounds(vector_rounds)
+add_rounds(random_vector_rounds 0:3)
 # What clang preprocesses is other text than gcc's, and each device's compiler must take that too.
 find_program(RUNQ_TEST_CLANG clang)
 if(RUNQ_TEST_CLANG)

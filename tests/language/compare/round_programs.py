@@ -1,0 +1,201 @@
+"""Random kernels with inner loops, branches, jumps and helpers, whose values differ between lanes or do not."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from random import Random
+
+PRELUDE = """#include <math.h>
+typedef struct pair { uint32_t word; double real; uint32_t row[2]; } pair;
+static uint32_t stir(uint32_t a, uint32_t b) { if (a & 16) return a ^ b >> 3; return a * 40503u + b; }
+"""
+SHARED = "int n, uint32_t zero, const uint32_t *words, const double *reals, const uint32_t *nothing"
+PASSED = "n, zero, words, reals, nothing"
+
+
+class RoundProgram:
+    """All words wrap, and all reals stay small, so nothing is undefined and no NaN arises."""
+
+    def __init__(self, name: str, seed: int) -> None:
+        self.name = name
+        self.random = Random(seed)
+        self.count = 0
+        self.words: list[str] = []  # Places, which may vary.
+        self.reals: list[str] = []
+        self.steady: list[str] = []  # Places that get only what all lanes share.
+        self.counters: list[str] = []
+        self.helpers: list[str] = []
+        self.exits: list[Callable[[], str]] = []
+        self.effects: list[Callable[[], str]] = []
+
+    def new_name(self, stem: str) -> str:
+        self.count += 1
+        return f"{stem}{self.count}"
+
+    def choose(self, *forms: Callable[[], str]) -> str:
+        return self.random.choice(forms)()
+
+    def one_of(self, words: str) -> str:
+        return self.random.choice(words.split())
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        lists = self.words, self.reals, self.steady, self.counters, self.exits
+        lengths = [len(each) for each in lists]
+        yield
+        for each, length in zip(lists, lengths):
+            del each[length:]
+
+    def counter(self) -> str:
+        return self.random.choice([*self.counters, "n", "2"])
+
+    def shared_word(self) -> str:
+        return self.choose(
+            lambda: f"words[{self.counter()} + {self.random.randrange(100)}]",
+            lambda: f"(uint32_t){self.counter()}",
+            lambda: self.random.choice([*self.steady, "zero"]),
+            lambda: f"{self.random.getrandbits(32)}u",
+        )
+
+    def word(self, depth: int = 2) -> str:
+        if depth == 0:
+            return f"(uint32_t){self.random.choice(self.words)}" if self.random.random() < 0.7 else self.shared_word()
+        a, b, k = self.word(depth - 1), self.word(depth - 1), self.counter()
+        return self.choose(
+            lambda: f"({a} {self.one_of('+ - * ^ | +')} {b})",
+            lambda: f"({a} * 2654435761u >> {self.random.randrange(1, 9)})",
+            lambda: f"({self.condition(depth - 1)} ? {a} : {b})",
+            lambda: f"stir({a}, {b})",
+            lambda: f"({a} + (i >= 0 && i + {k} < WORDS ? words[i + {k}] : 3u))",
+            lambda: f"({a} & zero ? *nothing + (uint32_t)n / zero : {b})",
+        )
+
+    def real(self) -> str:
+        a, b = self.random.choice(self.reals), self.random.choice(self.reals)
+        return self.choose(
+            lambda: f"0.5 * {a} + reals[{self.counter()}]",
+            lambda: f"0.25 * ({a} - {b}) + (int)({self.word(1)} & 7)",
+            lambda: f"sqrt(fabs({a} * 0.3 + {b}))",
+            lambda: f"({self.condition(0)} ? {a} : 1 / (1 + {b} * {b}))",
+        )
+
+    def condition(self, depth: int = 1) -> str:
+        forms: list[Callable[[], str]] = [
+            lambda: f"({self.word(depth)} >> {self.random.randrange(8)} & {self.one_of('1 1 3 7')})",
+            lambda: f"!({self.word(depth)} & {self.one_of('3 15 63')})",
+            lambda: f"({self.shared_word()} & {self.one_of('1 2 6')})",
+            lambda: f"({self.random.choice(self.reals)} < reals[{self.counter()}] * 3)",
+        ]
+        if depth > 0:
+            forms.append(lambda: f"({self.condition(0)} {self.one_of('&& ||')} {self.condition(0)})")
+        return self.choose(*forms)
+
+    def test(self) -> str:
+        """A whole condition, which may change a variable after a sequence point."""
+        if self.random.random() < 0.15:
+            return f"{self.condition()} && {self.random.choice(self.words)}++ & 1"
+        return self.condition()
+
+    def declaration(self) -> str:
+        name, kind = self.new_name("v"), self.random.randrange(5)
+        if kind == 0:
+            text = f"{self.one_of('double float')} {name} = {self.real()};"
+            self.reals.append(name)
+        elif kind == 1:
+            text = f"uint32_t {name} = {self.shared_word()};"
+            self.steady.append(name)
+        elif kind == 2:
+            text = f"pair {name} = {{{self.word(1)}, {self.real()}, {{{self.shared_word()}}}}};"
+            self.words += [f"{name}.word", f"{name}.row[{self.counter()} & 1]"]
+            self.reals.append(f"{name}.real")
+        else:
+            text = f"{self.one_of('uint32_t uint32_t uint64_t uint8_t')} {name} = {self.word()};"
+            self.words.append(name)
+        return text
+
+    def call(self) -> str:
+        given, got = self.new_name("given"), self.new_name("got")
+        count = self.choose(self.counter, lambda: f"(int)({self.word(0)} & 7)")
+        return (
+            f"{{ uint32_t {given} = {self.word(1)}; const pair {got} = {self.random.choice(self.helpers)}(i, {PASSED}, "
+            f"{count}, (pair){{{self.word(0)}, {self.real()}}}, &{given}); {self.random.choice(self.words)} += "
+            f"{got}.word ^ {got}.row[1] ^ {given}; {self.random.choice(self.reals)} = {got}.real; }}"
+        )
+
+    def loop(self, depth: int) -> str:
+        k = self.new_name("k")
+        end = self.choose(lambda: "n", lambda: "n - 7", lambda: "3", lambda: f"(int)({self.word(0)} & 7)")
+        form = self.random.randrange(4)
+        with self.scope():
+            if form == 0:
+                self.counters.append(k)
+            self.exits += [lambda: "break;", lambda: "continue;", lambda: "continue;"]
+            body = self.block(depth)
+        if form == 0:
+            return f"for (int {k} = 0; {k} < {end}; {k}++) {body}"
+        loops = [
+            f"while ({k}++ < {end}) {body}",
+            f"do {body} while (++{k} < {end});",
+            f"for (; {k} < {end}; {k} += 1 + {self.condition(0)} % 2) {body}",
+        ]
+        return f"{{ int {k} = 0; {loops[form - 1]} {self.random.choice(self.words)} += (uint32_t){k}; }}"
+
+    def statement(self, depth: int) -> str:
+        forms: list[Callable[[], str]] = [
+            self.declaration,
+            lambda: f"{self.random.choice(self.words)} {self.one_of('+= ^= -= +=')} {self.word()};",
+            lambda: f"{self.random.choice(self.reals)} = {self.real()};",
+            lambda: f"{self.random.choice(self.steady)} += {self.shared_word()} + 1;",
+            lambda: f"if ({self.test()}) {self.choose(*self.exits)}",
+            *self.effects,
+        ]
+        if depth > 0:
+            forms += 2 * [
+                lambda: self.loop(depth - 1),
+                lambda: f"if ({self.test()}) {self.block(depth - 1)}",
+                lambda: f"if ({self.test()}) {self.block(depth - 1)} else {self.block(depth - 1)}",
+            ]
+            forms += [self.call] if self.helpers else []
+        return self.choose(*forms)
+
+    def block(self, depth: int) -> str:
+        with self.scope():
+            lines = [self.statement(depth) for _ in range(self.random.randint(1, 3))]
+            if self.random.random() < 0.1:
+                lines.append(self.choose(*self.exits))
+        return "\n".join(["{", *lines, "}"])
+
+    def long_loop(self, depth: int) -> str:
+        with self.scope():
+            self.counters.append("pass")
+            self.exits += [lambda: "break;", lambda: "continue;", lambda: "continue;"]
+            return f"for (int pass = 0; pass < n; pass++) {self.block(depth)}"
+
+    def helper(self) -> str:
+        name = self.new_name(f"{self.name}_helper")
+        self.words, self.reals = ["with.word", "with.row[1]", "(*place)"], ["with.real"]
+        self.steady, self.counters = ["steady"], []
+        self.exits = [lambda: "return with;", lambda: f"return (pair){{{self.word(1)}, {self.real()}, {{1, steady}}}};"]
+        body = f"for (int pass = 0; pass < count; pass++) {self.block(1)}\n{self.statement(1)}"
+        self.helpers.append(name)
+        head = f"static pair {name}(rq_index i, {SHARED}, int count, pair with, uint32_t *place)"
+        return f"{head}\n{{\nuint32_t steady = 1;\n{body}\nwith.word += steady;\nreturn with;\n}}\n"
+
+    def iteration(self, leave: str, *effects: Callable[[], str]) -> str:
+        self.words, self.reals = ["a", "b", "row[n & 3]"], ["x", "y"]
+        self.steady, self.counters = ["steady"], []
+        finish = "out[i] += a ^ b ^ row[3] ^ steady; results[i] += x + y;"
+        self.exits = [lambda: f"{{ {finish} {leave} }}"]
+        self.effects = [lambda: f"out[({self.counter()} & 7) * ROW + ROW + i] ^= {self.word(1)};", *effects]
+        start = "uint32_t a = words[i & (WORDS - 1)], b = (uint32_t)i, row[4] = {0}, steady = 5;"
+        start += " double x = reals[i & (REALS - 1)]; float y = 1;"
+        return f"{start}\n{self.statement(1)}\n{self.long_loop(2)}\n{self.statement(2)}\n{finish}"
+
+
+def generate(name: str, seed: int) -> str:
+    program = RoundProgram(name, seed)
+    helpers = "".join(program.helper() for _ in range(program.random.randrange(3)))
+    if seed % 3 == 2:
+        body = f"const rq_index i = block.index * block.size + t;\n{program.iteration('continue;')}"
+        return f"{helpers}THREAD_CASE({name})\n{{\nRQ_EACH_THREAD(block, t) {{\n{body}\n}}\n}}\n"
+    body = program.iteration("return;", lambda: f"rq_combine(sum, {program.real()});")
+    return f"{helpers}LOOP_CASE({name})\n{{\n{body}\n}}\n"
