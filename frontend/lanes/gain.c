@@ -120,6 +120,31 @@ static bool is_uneven_count(const step *loop)
     return !loop->body.items[loop->body.count - 2]->holds_divergence;
 }
 
+/* Whether it is like `if (t == 0) { loop }`, or `if (t != 0) continue;` outside the loops. */
+static bool leaves_one_lane(outline *shape, const step *asked)
+{
+    expression *test = asked->value;
+    if (asked->kind != STEP_IF || loop_around(asked)) {
+        return false;
+    }
+    const bool picks = asked->holds_long_loop ? test->operation == OPERATION_EQUAL && asked->other.count == 0
+                                              : test->operation == OPERATION_UNEQUAL && asked->is_escaped;
+    return picks && is_consecutive(shape, test->left) && !varies(shape, test->right);
+}
+
+static void require_gain_of(outline *shape, const step *next)
+{
+    if (next->serial.text && (is_innermost(next) || !shape->root->holds_long_loop)) {
+        give_up(shape, next->serial.place, next->serial.text);
+    }
+    if (shape->source->is_fast && next->kind == STEP_LOOP && !next->holds_long_loop && is_uneven_count(next)) {
+        give_up(shape, next->place, "this loop's count differs between iterations");
+    }
+    if (shape->root->holds_long_loop && leaves_one_lane(shape, next)) {
+        give_up(shape, next->place, "this leaves the work to one lane");
+    }
+}
+
 void require_gain(outline *shape)
 {
     for (size_t k = 0; k < shape->steps.count; k++) {
@@ -133,13 +158,7 @@ void require_gain(outline *shape)
         }
     }
     for (size_t k = 0; k < shape->steps.count; k++) {
-        const step *next = shape->steps.items[k];
-        if (next->serial.text && (is_innermost(next) || !shape->root->holds_long_loop)) {
-            give_up(shape, next->serial.place, next->serial.text);
-        }
-        if (shape->source->is_fast && next->kind == STEP_LOOP && !next->holds_long_loop && is_uneven_count(next)) {
-            give_up(shape, next->place, "this loop's count differs between iterations");
-        }
+        require_gain_of(shape, shape->steps.items[k]);
     }
     if (!shape->root->holds_long_loop) {
         give_up(shape, NULL, NULL);

@@ -1,8 +1,8 @@
 /* Starts and ends the making of a round. */
 #include "outline.h"
 
-/* A round is compiled beside the code that it came from, and a compiler's time grows faster than its size. */
-#define MAX_WORK 40000
+/* A round is compiled beside the code that it came from, with all its helpers inlined. */
+#define MAX_WORK 20000
 
 void give_up(outline *shape, const token *at, const char *reason)
 {

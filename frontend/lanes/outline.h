@@ -2,10 +2,11 @@
  * An outline is one iteration in few forms: its helpers are inlined, its variables are scalars or arrays of scalars
  * whose addresses are never taken, and it jumps only to the end of a block.
  *
- *     statements.c, values.c, variables.c   make it from the lowered tree
- *     variation.c                           finds what is the same in all lanes
- *     gain.c                                judges whether a round pays
- *     round.c                               writes the round
+ *     loop_kernels.c, thread_loops.c                 say what an iteration is, and place its round
+ *     statements.c, values.c, variables.c, calls.c   make its outline from the lowered tree
+ *     variation.c                                    finds what is the same in all lanes
+ *     gain.c                                         judges whether a round pays
+ *     round.c, stretches.c                           write the round
  *
  * Each gives up at the first thing that it cannot prove.
  */
@@ -97,7 +98,7 @@ statement *close_outline(outline *shape);
 /* ... and afterwards, the condition on the first lane's index under which that is right. */
 expression *can_run(const outline *shape);
 
-/* Leaves the code as it was written.  */
+/* Leaves the code as it was written. The reason is for the user, and may be NULL with its place. */
 _Noreturn void give_up(outline *shape, const token *at, const char *reason);
 
 /* Counts a node, and gives up past a limit, so that the time is linear. */
@@ -107,6 +108,9 @@ void count_work(outline *shape, const token *at);
 
 /* Adds a step to the current list. */
 step *add_step(outline *shape, step_kind kind, const token *place, expression *value);
+
+/* The innermost loop that a step is, or is in. Otherwise NULL. */
+const step *loop_around(const step *inner);
 
 /* Where steps are being added. */
 typedef struct position {
@@ -174,12 +178,13 @@ typedef enum call_form {
 /* What a round calls in place of the function that a call names. */
 expression *vector_callee(outline *shape, const expression *call);
 
+/* Of one that names its function. */
 call_form form_of_call(outline *shape, const expression *call);
 
 /* Whether a call gives a term to a reducer or an array sum. */
 bool feeds(const expression *call);
 
-/* ---- variation.c, gain.c and round.c ---- */
+/* ---- variation.c, gain.c, round.c and stretches.c ---- */
 
 /* Finds which variables vary and which steps diverge, and gives each load that all lanes share a step of its own. */
 void find_variation(outline *shape);

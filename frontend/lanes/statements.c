@@ -29,6 +29,14 @@ position go_to(outline *shape, position next)
     return before;
 }
 
+const step *loop_around(const step *inner)
+{
+    while (inner && inner->kind != STEP_LOOP) {
+        inner = inner->parent;
+    }
+    return inner;
+}
+
 /* Adds a step, and goes into its body. */
 static step *open_step(outline *shape, step_kind kind, const token *place, expression *value)
 {

@@ -1,10 +1,10 @@
 /* Makes the rounds of thread loops. */
+#include "check.h"
 #include "outline.h"
 
 typedef struct thread_job {
     outline shape;
     statement *loop;
-    note turns;
 } thread_job;
 
 static expression *declare_index(unit *source, statement_list *list, const statement *loop, const char *stem,
@@ -41,8 +41,9 @@ static void make_thread_round(void *data)
     copy_thread(shape, loop->body);
     statement *rounds = new_statement(source, STATEMENT_FOR, at, NULL);
     rounds->body = close_outline(shape);
-    if (job->turns.place) {
-        give_up(shape, job->turns.place, job->turns.text);
+    const token *turns_needed_at = shape->result.function->function->turns_needed_at;
+    if (turns_needed_at) {
+        give_up(shape, turns_needed_at, "this may count on a CPU's running a block's threads in turn");
     }
     expression *fills = call_header(source, at, "RQ_FILLS_ROUND", (symbol *[]){first->symbol, end->symbol, NULL});
     rounds->value = binary(source, at, OPERATION_AND, fills, can_run(shape));
@@ -66,7 +67,6 @@ typedef struct survey {
     unit *source;
     const symbol *function;
     spreading_list found;
-    note turns; /* What may count on a block's threads taking turns, as they otherwise do on a CPU. */
 } survey;
 
 static void survey_statement(visitor *walk, statement *seen)
@@ -82,22 +82,38 @@ static void survey_expression(visitor *walk, expression *seen)
     survey *state = (survey *)walk;
     if (seen->kind == EXPRESSION_CALL && callee_of(seen) && callee_of(seen)->function->role == ROLE_ON_DEVICE &&
         state->function->scope != BUILT_IN_SCOPE) {
-        state->turns = (note){seen->place, "code for a CPU alone may count on the order of the threads"};
+        state->function->function->tests_device_at = seen->place;
+    }
+}
+
+/* On a CPU, a block's threads share one argument with hooks, and code for a CPU alone is free of the rules. */
+static void find_need_for_turns(unit *source, const kernel *root)
+{
+    const symbol_list functions = functions_under(source, root);
+    const token *found = NULL;
+    for (size_t k = 0; k < root->arguments.count; k++) {
+        const argument *next = &root->arguments.items[k];
+        found = next->kind == RQ_PARAMETER_HOOKS && !is_array_sum(next) ? root->function->place : found;
+    }
+    for (size_t k = 0; !found && k < functions.count; k++) {
+        found = functions.items[k]->function->tests_device_at;
+    }
+    for (size_t k = 0; found && k < functions.count; k++) {
+        functions.items[k]->function->turns_needed_at = found;
     }
 }
 
 static void survey_unit(void *data)
 {
     survey *state = data;
-    const unit *source = state->source;
+    unit *source = state->source;
     for (size_t k = 0; k < source->functions.count; k++) {
         state->function = source->functions.items[k];
         visit_statement(&state->walk, state->function->function->body);
     }
-    for (size_t k = 0; k < source->mechanisms.count; k++) {
-        const mechanism *next = source->mechanisms.items[k];
-        if (!next->reduces && !next->sums) {
-            state->turns = (note){next->name->place, "a block's threads share one argument with hooks"};
+    for (size_t k = 0; k < source->kernels.count; k++) {
+        if (source->kernels.items[k].rank == 0) {
+            find_need_for_turns(source, &source->kernels.items[k]);
         }
     }
 }
@@ -110,7 +126,7 @@ spreading_list spread_thread_loops(unit *source, bool wants_rounds)
     }
     for (size_t k = 0; wants_rounds && k < state.found.count; k++) {
         spreading *next = &state.found.items[k];
-        thread_job job = {{.source = source, .result = *next}, next->thread_loop, state.turns};
+        thread_job job = {{.source = source, .result = *next}, next->thread_loop};
         *next = attempt_round(&job.shape, make_thread_round);
     }
     return state.found;

@@ -19,13 +19,6 @@ static void require_plain(outline *shape, const expression *value)
 
 /* ---- What is not always evaluated ---- */
 
-/* Puts steps that were made aside into the current list. */
-static void adopt_step(outline *shape, step *choice, expression *condition)
-{
-    choice->value = split_variables(shape, condition);
-    APPEND(shape->source->run, *shape->current, choice);
-}
-
 /* Copies `condition ? ways[0] : ways[1]`. It becomes steps, unless both ways only compute. */
 static expression *copy_choice(outline *shape, const expression *value, expression *condition, expression *ways[2])
 {
@@ -48,7 +41,8 @@ static expression *copy_choice(outline *shape, const expression *value, expressi
     }
 
     expression *result = value->type->kind == TYPE_VOID ? NULL : new_local_value(shape, value->place, value->type);
-    adopt_step(shape, choice, condition);
+    choice->value = split_variables(shape, condition);
+    APPEND(source->run, *shape->current, choice);
     for (int k = 0; k < 2 && result; k++) {
         go_to(shape, branches[k]);
         add_assignment(shape, value->place, result, ways[k]);
@@ -93,6 +87,24 @@ static expression *copy_assignment(outline *shape, const expression *value, bool
     return result;
 }
 
+/* The variable of the iteration that a call sets to zeros, if it is a memset of a whole one. Otherwise NULL. */
+static expression *cleared_by(const expression *call)
+{
+    const symbol *called = call->kind == EXPRESSION_CALL ? callee_of(call) : NULL;
+    if (!called || !called->is_provided || !same(called->name->text, "memset")) {
+        return NULL;
+    }
+    expression *const *given = call->arguments->items;
+    const expression *start = given[0];
+    while (start->kind == EXPRESSION_CAST && start->type->kind == TYPE_POINTER) {
+        start = start->left;
+    }
+    const bool is_address = start->kind == EXPRESSION_ADDRESS || start->kind == EXPRESSION_DECAY;
+    expression *whole = is_address && start->left->kind == EXPRESSION_NAME ? start->left->symbol->stand_in : NULL;
+    const bool is_all = whole && given[2]->kind == EXPRESSION_CONSTANT && given[2]->bits == size_of(whole->type);
+    return is_all && local_of(whole) && is_null_constant(given[1]) ? whole : NULL;
+}
+
 static expression *copy_call(outline *shape, const expression *value)
 {
     unit *source = shape->source;
@@ -102,6 +114,9 @@ static expression *copy_call(outline *shape, const expression *value)
     }
     if (called->function->role == ROLE_PRINT || called->function->role == ROLE_FENCE) {
         give_up(shape, value->place, "an iteration that prints or has a fence runs whole");
+    }
+    if (called->function->role == ROLE_ATOMIC && loop_around(shape->parent)) {
+        give_up(shape, value->place, "with an atomic in a loop, one lane might wait for another");
     }
     expression_list arguments = {0};
     for (size_t k = 0; k < value->arguments->count; k++) {
@@ -193,7 +208,9 @@ expression *copy_value(outline *shape, expression *value)
 
 void copy_action(outline *shape, expression *action)
 {
-    if (action && action->kind == EXPRESSION_ASSIGN) {
+    if (action && cleared_by(action)) {
+        copy_initializer(shape, cleared_by(action), NULL);
+    } else if (action && action->kind == EXPRESSION_ASSIGN) {
         copy_assignment(shape, action, false);
     } else if (action && action->kind == EXPRESSION_COMMA) {
         copy_action(shape, action->left);

@@ -203,7 +203,9 @@ static expression *stand_in_for(outline *shape, const symbol *variable, expressi
     }
     value = value && is_leaf(variable->type) ? convert(shape->source, value, variable->type) : value;
     const bool is_fixed = value && !variable->may_change;
-    if (is_fixed && is_worth_seeing(shape, value)) {
+    const bool is_outer_struct =
+        is_fixed && !is_leaf(value->type) && value->kind == EXPRESSION_NAME && !local_of(value);
+    if (is_outer_struct || (is_fixed && is_worth_seeing(shape, value))) {
         return pin_value(shape, value);
     }
     local *made = new_local(shape, variable->name ? variable->name->text : "rq_value", at, variable->type);

@@ -159,6 +159,10 @@ struct function {
     bool has_barrier, has_grid_barrier; /* Itself, or through a call. */
     unsigned visit, lowest_visit;       /* For walks over the calls. */
     struct summary *summary;            /* Its effects. */
+
+    const token *tests_device_at; /* Where it has RQ_ON_DEVICE, once lanes/ has looked ... */
+    const token *turns_needed_at; /* ... and what may count on its threads' taking turns, as they do without rounds. */
+    bool has_narrow_tile;         /* See lanes/tiles.c. */
 };
 
 /* A reducer, an array sum, or a type with hooks. */

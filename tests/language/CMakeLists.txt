@@ -51,7 +51,8 @@ function(add_rounds name)
 endfunction()
 
 add_rounds(vector_rounds)
-add_rounds(random_vector_rounds 0:3)
+add_rounds(random_vector_rounds 0:20)
+set_tests_properties(random_vector_rounds PROPERTIES LABELS slow)
 # What clang preprocesses is other text than gcc's, and each device's compiler must take that too.
 find_program(RUNQ_TEST_CLANG clang)
 if(RUNQ_TEST_CLANG)

@@ -42,6 +42,7 @@ typedef struct build {
     spreading_list thread_loops;
     LIST(shared_type) shared;    /* In the order of their records' shared_number. */
     const char *embedded_source; /* In the dialect. */
+    const char *host_opening;    /* What the host's code starts with. */
     LIST(device_target) targets;
     string_list plugin_paths; /* Of the plugins that make those. */
     string_list host_objects;
@@ -156,7 +157,7 @@ uint32_t compile_flags(const build *state);
 void add_vector_rounds(build *state);
 
 /* The macros that make an instruction set's code run them. */
-const char *round_macros(const build *state);
+const char *round_macros(build *state);
 
 /* Once the object is made, prints what was vectorised. That leaves the source fit for nothing else. */
 void print_report(build *state);

@@ -29,7 +29,6 @@ static text make_object(build *state)
     choose_targets(state);
     state->symbol = name_symbol(state);
 
-    add_vector_rounds(state);
     job_list compiles = {0};
     APPEND(state->run, compiles, warning_job(state));
     add_host_jobs(state, &compiles);

@@ -59,19 +59,19 @@ static const char *compiler_flags(build *state)
     return clang >= 13 ? "-fstack-usage -fwrapv " DEEP_BRACKETS : "-fwrapv " DEEP_BRACKETS;
 }
 
-/* The printed file, after what it needs. No macro of the command's may touch either. */
-static text host_code(build *state)
+/* What the printed file needs. No macro of the command's may touch either. */
+static const char *host_opening(build *state)
 {
     text code = new_text(state->run);
     for (size_t k = 0; k < state->source.given_macros.count; k++) {
         put(&code, "#undef %s\n", state->source.given_macros.items[k]);
     }
     put(&code, "%s", include_line(state->run, format(state->run, "%srunq/assumptions.h", state->source.stub_folder)));
-    put(&code, "#include <runq/host/entry.h>\n%s%s", vector_math(state), print_unit(&state->source, FOR_HOST));
-    return code;
+    put(&code, "#include <runq/host/entry.h>\n%s", vector_math(state));
+    return code.bytes;
 }
 
-static job host_job(build *state, const text *common, size_t set, const char *extra_flags, const char *object)
+static job host_job(build *state, const char *printed, size_t set, const char *extra_flags, const char *object)
 {
     context *run = state->run;
     text entries = new_text(run);
@@ -79,8 +79,8 @@ static job host_job(build *state, const text *common, size_t set, const char *ex
         put(&entries, "RQ_HOST_KERNEL(%s), ", state->kernels[k].name);
     }
     const char *table = host_table_name(state, set);
-    const char *code = format(run, "%s%sextern const rq_host_kernel %s[];\nconst rq_host_kernel %s[] = {%s};\n",
-                              set > 0 ? round_macros(state) : "", common->bytes, table, table,
+    const char *code = format(run, "%s\n%s%sextern const rq_host_kernel %s[];\nconst rq_host_kernel %s[] = {%s};\n",
+                              state->host_opening, set > 0 ? round_macros(state) : "", printed, table, table,
                               entries.size > 0 ? entries.bytes : "{0}");
     const char *flags = format(run, "%s %s %s " FRAME_FLAGS " %s", instruction_sets[set].flags, compiler_flags(state),
                                fast_math_flags(state), extra_flags);
@@ -90,10 +90,12 @@ static job host_job(build *state, const text *common, size_t set, const char *ex
 void add_host_jobs(build *state, job_list *jobs)
 {
     context *run = state->run;
-    const text common = host_code(state);
+    state->host_opening = host_opening(state); /* It weighs the code, which rounds would add to. */
+    add_vector_rounds(state);
+    const char *printed = print_unit(&state->source, FOR_HOST);
     for (size_t set = 0; set < INSTRUCTION_SET_COUNT; set++) {
         const char *object = scratch_path(&state->jobs, ".o");
-        const job compile = host_job(state, &common, set, "", object);
+        const job compile = host_job(state, printed, set, "", object);
         const rq_image image = {"host", instruction_sets[set].name, RQ_HOST_LAYOUT_VERSION, NULL, 0};
         APPEND(run, *jobs, compile);
         APPEND(run, state->host_objects, object);
@@ -107,9 +109,9 @@ void add_host_jobs(build *state, job_list *jobs)
 job_list vector_jobs(build *state, const char *extra_flags)
 {
     job_list jobs = {0};
-    const text common = host_code(state);
+    const char *printed = print_unit(&state->source, FOR_HOST);
     for (size_t set = FIRST_VECTOR_SET; set < INSTRUCTION_SET_COUNT; set++) {
-        const job compile = host_job(state, &common, set, extra_flags, scratch_path(&state->jobs, ".o"));
+        const job compile = host_job(state, printed, set, extra_flags, scratch_path(&state->jobs, ".o"));
         APPEND(state->run, jobs, compile);
     }
     return jobs;

@@ -20,6 +20,9 @@ void add_vector_rounds(build *state)
 {
     unit *source = &state->source;
     const bool is_wanted = is_built_for_speed(state);
+    if (is_wanted) {
+        unroll_tiles(source);
+    }
     state->thread_loops = spread_thread_loops(source, is_wanted);
     state->spreadings = allocate(state->run, source->entry_points.count * sizeof *state->spreadings);
     for (size_t k = 0; is_wanted && k < source->entry_points.count; k++) {
@@ -29,13 +32,16 @@ void add_vector_rounds(build *state)
     }
 }
 
-const char *round_macros(const build *state)
+const char *round_macros(build *state)
 {
     text macros = new_text(state->run);
     put(&macros, "#define RQ_HAS_VECTORS 1\n");
     for (size_t k = 0; k < state->source.entry_points.count; k++) {
+        const entry_point *next = &state->source.entry_points.items[k];
         if (state->spreadings[k].has_round) {
-            put(&macros, "#define RQ_IS_SPREAD_%s 1\n", state->source.entry_points.items[k].name);
+            put(&macros, "#define RQ_IS_SPREAD_%s 1\n", next->name);
+        } else if (has_narrow_tile(&state->source, next->kernel)) {
+            put(&macros, "RQ_KEEP_VECTORS_NARROW(%s)\n", next->name);
         }
     }
     return macros.bytes;

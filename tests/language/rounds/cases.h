@@ -1,6 +1,7 @@
 /* Each of these has one of the things that a round could get wrong. */
 #include <assert.h>
 #include <math.h>
+#include <string.h>
 
 LOOP_CASE(waiting_lanes_touch_nothing)
 {
@@ -64,7 +65,8 @@ static point nearer(point from, const double *to, int count, uint32_t *steps)
 
 LOOP_CASE(helpers_take_structs_and_addresses)
 {
-    uint32_t steps[2] = {0};
+    uint32_t steps[2];
+    memset(steps, 0, sizeof steps);
     point both[2] = {{.x = reals[i & (REALS - 1)] * 4, .marks = 100}};
     both[1] = nearer(nearer(both[0], reals, n, steps), reals + n, n, &steps[1]);
     out[i] = steps[0] << 16 | steps[1] << 8 | both[1].marks;
@@ -85,7 +87,7 @@ LOOP_CASE(a_narrowed_index_wraps)
 LOOP_CASE(one_lane_reads_what_it_stored)
 {
     assert(n > 0);
-    if (i == 40) {
+    if (i > 39 && i < 41) {
         out[40] = 5;
         for (int k = 0; k < n; k++) {
             out[i] += out[40] * words[k];

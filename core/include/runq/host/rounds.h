@@ -46,6 +46,14 @@ RQ_HOST_EXTREME(rq_host_vector_fminf, float, <)
 RQ_HOST_EXTREME(rq_host_vector_fmax, double, >)
 RQ_HOST_EXTREME(rq_host_vector_fmaxf, float, >)
 
+/* For a kernel with a tile of short rows. GCC would put two in a vector, and load their operands item by item. */
+#if defined(__AVX512F__) && !defined(__clang__) && __GNUC__ >= 12
+#define RQ_KEEP_VECTORS_NARROW(name) \
+    static __attribute__((target("prefer-vector-width=256"))) void rq_run_of_##name(const rq_host_chunk *rq_chunk);
+#else
+#define RQ_KEEP_VECTORS_NARROW(name)
+#endif
+
 /* Whether a thread loop's indices from `first` up to `end` fill a round, and this instruction set gains by one. */
 #define RQ_FILLS_ROUND(first, end) \
     (RQ_IS_SET(RQ_HAS_VECTORS) && (first) < (end) && (uint64_t)(end) - (uint64_t)(first) >= RQ_HOST_LANES)

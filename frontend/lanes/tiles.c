@@ -1,0 +1,126 @@
+/*
+ * Keeps a small tile of sums in vector registers, as in the heart of a matrix product that was written for a GPU:
+ *
+ *     for (k ...) for (i < 8) for (j < 8) tile[i][j] += a[k][i] * b[k][j];
+ *
+ * A compiler unrolls the innermost loop, and then vectorises one around it by shuffles. It does far better with the
+ * tile's loops unrolled and the one around them not. Those are only hints, so nothing needs to be proved.
+ */
+#include "check.h"
+#include "lanes.h"
+
+#define LEAST_SIDE 2
+#define LEAST_ROW 4
+#define MOST_ITEMS 128
+#define NARROW_ROW_BYTES 32
+
+/* The variable that a `for` steps. */
+static const symbol *counter_of(const statement *loop)
+{
+    const bool steps = loop->kind == STATEMENT_FOR && loop->step && loop->step->kind == EXPRESSION_ASSIGN;
+    return steps && loop->step->left->kind == EXPRESSION_NAME ? loop->step->left->symbol : NULL;
+}
+
+/* The constant below which it counts, if a tile's side could be that. Otherwise 0. */
+static int side_of(const statement *loop)
+{
+    const expression *test = loop && counter_of(loop) ? loop->value : NULL;
+    const bool is_side = test && test->operation == OPERATION_LESS && test->right->kind == EXPRESSION_CONSTANT &&
+                         is_integer(test->right->type) && test->right->bits <= MOST_ITEMS;
+    return is_side ? (int)test->right->bits : 0;
+}
+
+typedef struct search {
+    visitor walk;
+    const symbol *sought;
+    bool is_found;
+} search;
+
+static void search_expression(visitor *walk, expression *seen)
+{
+    search *state = (search *)walk;
+    state->is_found |= seen->kind == EXPRESSION_NAME && seen->symbol == state->sought;
+}
+
+static bool moves_with(expression *place, const statement *loop)
+{
+    search state = {{.on_expression = search_expression}, counter_of(loop), false};
+    visit_expression(&state.walk, place);
+    return state.is_found;
+}
+
+/* Whether a loop inside `outer` ends in one that only updates each item of a tile, the same in each pass of `outer`. */
+static bool is_tile(const statement *outer, const statement *rows)
+{
+    const statement *columns = side_of(rows) >= LEAST_SIDE ? rows->body->inner.last : NULL;
+    if (side_of(columns) < LEAST_ROW || side_of(rows) * side_of(columns) > MOST_ITEMS) {
+        return false;
+    }
+    const statement *update = columns->body->inner.first;
+    if (!update || update->next || update->kind != STATEMENT_EXPRESSION || update->value->kind != EXPRESSION_ASSIGN) {
+        return false;
+    }
+    expression *item = update->value->left;
+    return moves_with(item, rows) && moves_with(item, columns) && !moves_with(item, outer);
+}
+
+/* As a pragma would, unless the user's gives a number or asks for vectors. */
+static void unroll(context *run, statement *loop, int times)
+{
+    pragma_state hints = *loop->place->pragmas;
+    if (hints.next.unroll <= 0 && !hints.next.is_independent) {
+        token *place = duplicate(run, loop->place, sizeof *place);
+        hints.next.unroll = times;
+        place->pragmas = duplicate(run, &hints, sizeof hints);
+        loop->place = place;
+    }
+}
+
+typedef struct tiler {
+    visitor walk;
+    unit *source;
+    function *current;
+} tiler;
+
+static void look_for_tile(visitor *walk, statement *seen)
+{
+    const tiler *state = (tiler *)walk;
+    context *run = state->source->run;
+    for (statement *rows = counter_of(seen) ? seen->body->inner.first : NULL; rows; rows = rows->next) {
+        if (is_tile(seen, rows)) {
+            statement *columns = rows->body->inner.last;
+            unroll(run, seen, 1);
+            unroll(run, rows, side_of(rows));
+            unroll(run, columns, side_of(columns));
+            state->current->has_narrow_tile |=
+                size_of(columns->body->inner.first->value->type) * (uint64_t)side_of(columns) <= NARROW_ROW_BYTES;
+        }
+    }
+}
+
+static void look_in_unit(void *data)
+{
+    tiler *state = data;
+    for (size_t k = 0; k < state->source->functions.count; k++) {
+        state->current = state->source->functions.items[k]->function;
+        visit_statement(&state->walk, state->current->body);
+    }
+}
+
+void unroll_tiles(unit *source)
+{
+    tiler state = {{.on_statement = look_for_tile}, source, NULL};
+    if (!attempt_on_tree(source->run, look_in_unit, &state)) {
+        fail_again(source->run);
+    }
+}
+
+bool has_narrow_tile(unit *source, const kernel *asked)
+{
+    const symbol_list functions = functions_under(source, asked);
+    bool has = false;
+    for (size_t k = 0; k < functions.count; k++) {
+        has |= functions.items[k]->function->has_narrow_tile;
+    }
+    return has;
+}
