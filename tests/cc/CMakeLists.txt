@@ -9,7 +9,7 @@ target_compile_definitions(runq_cc_test_project
   SANITIZER_FLAGS="${sanitizer_flags}")
 add_dependencies(runq_cc_test_project runq-cc)
 
-foreach(area files headers refusals outputs targets cmake flags owners symbols fortran arithmetic)
+foreach(area files headers refusals outputs targets cmake flags owners symbols fortran arithmetic report)
   runq_add_test(test_cc_${area} test_cc_${area}.c)
   target_link_libraries(test_cc_${area} PRIVATE runq_cc_test_project)
 endforeach()

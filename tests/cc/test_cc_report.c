@@ -1,0 +1,88 @@
+/* What --report says. tests/language judges the results of vector rounds. */
+#include "project.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BUILD_K "--target=none", "-c", "k.rq.c", "-o", "k.o"
+
+static const char kernels[] = INCLUDE_KERNEL_H
+    "RQ_KERNEL void twice(rq_index i, float *x) { x[i] *= 2; }\n"
+    "RQ_KERNEL void pairs(rq_index i, int n, const float *restrict x, float *restrict y) {\n"
+    "    float sum = 0;\n"
+    "    for (int j = 0; j < n && sum < 9; j++) if (x[j] > x[i]) sum += x[j + n] * x[i];\n"
+    "    y[i] = sum; }\n"
+    "RQ_KERNEL void rows(rq_index i, int n, const float *restrict x, float *restrict y) {\n"
+    "    float sum = 0;\n"
+    "    for (int j = 0; j < n; j++)\n"
+    "        sum += x[i * n + j];\n" /* Line 10 */
+    "    y[i] = sum; }\n"
+    "RQ_KERNEL void counts(rq_index i, int *x) {\n"
+    "    rq_atomic_add(x, (int)i); }\n"
+    "RQ_KERNEL void tiles(rq_block block, int n, const float *restrict x, float *restrict y) {\n"
+    "    RQ_EACH_THREAD(block, t) for (int j = 0; j < n && y[t] < 9; j++) y[t] += x[j]; }\n"
+    "RQ_KERNEL void turns(rq_block block, int n, const float *restrict x, float *restrict y) {\n"
+    "    if (!RQ_ON_DEVICE)\n"
+    "        RQ_EACH_THREAD(block, t) for (int j = 0; j < n && y[t] < 9; j++) y[t + 1] += y[t] * x[j]; }\n";
+
+static void check_report(const char *compiler)
+{
+#ifndef __x86_64__
+    skip(); /* Only there does host code have vector rounds. */
+#endif
+    need_program(compiler);
+    write_file("k.rq.c", kernels);
+    const outcome result = run(text("CC=%s", compiler), program_path("runq-cc"), "--report", BUILD_K);
+    assert_succeeds(result);
+    assert_contains(result.out, "k.rq.c:2: twice is vectorised\n"
+                                "k.rq.c:3: pairs is vectorised\n"
+                                "k.rq.c:7: rows is not vectorised: k.rq.c:10: neighbouring iterations do not touch");
+    assert_contains(result.out, "k.rq.c:12: counts is not vectorised: k.rq.c:13: ");
+    assert_contains(result.out, "k.rq.c:15: a thread loop of tiles is vectorised\n"
+                                "k.rq.c:18: a thread loop of turns is not vectorised: k.rq.c:17: this may count on");
+}
+
+static void gcc_tells_which_line_stopped_a_kernel(void **state)
+{
+    (void)state;
+    check_report("gcc");
+}
+
+static void clang_tells_which_line_stopped_a_kernel(void **state)
+{
+    (void)state;
+    check_report("clang");
+}
+
+static void what_the_compiler_leaves_scalar_is_not_called_vectorised(void **state)
+{
+    (void)state;
+    need_program("gcc");
+    write_file("k.rq.c", text("%.*s", (int)(strstr(kernels, "RQ_KERNEL void rows") - kernels), kernels));
+    static const char *const flags[] = {"-O0", "-fno-tree-loop-vectorize"};
+    for (size_t k = 0; k < sizeof flags / sizeof *flags; k++) {
+        const outcome result = run("CC=gcc", program_path("runq-cc"), "--report", flags[k], BUILD_K);
+        assert_contains(result.out, "twice is not vectorised");
+        assert_contains(result.out, "pairs is not vectorised");
+    }
+}
+
+static void a_report_leaves_the_object_as_it_is(void **state)
+{
+    (void)state;
+    assert_string_equal(quick_runq_cc("-g", BUILD_K).out, "");
+    assert_succeeds(run("cp", "k.o", "quiet.o"));
+    assert_contains(quick_runq_cc("-g", "--report", BUILD_K).out, "k.rq.c:2: sum is ");
+    assert_succeeds(run("cmp", "k.o", "quiet.o"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        test_in_new_folder(gcc_tells_which_line_stopped_a_kernel),
+        test_in_new_folder(clang_tells_which_line_stopped_a_kernel),
+        test_in_new_folder(what_the_compiler_leaves_scalar_is_not_called_vectorised),
+        test_with_sum(a_report_leaves_the_object_as_it_is),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
