@@ -34,7 +34,7 @@ endfunction()
 set(support core/support/files.c core/support/json_quote.c core/support/utf8.c)
 add_fuzzer(reader RUNS 2000 WRAP realpath
   SOURCES ${support} frontend/*.c frontend/*/*.c tools/runq-cc/details.c tools/runq-cc/files.c tools/runq-cc/fortran*.c
-          tools/runq-cc/header.c tools/runq-cc/layout.c tools/runq-cc/shared_types.c)
+          tools/runq-cc/header.c tools/runq-cc/layout.c tools/runq-cc/rounds.c tools/runq-cc/shared_types.c)
 # The archive gives only the text of the library, since the fuzzer has every other symbol itself.
 target_link_libraries(fuzz_reader PRIVATE runq_frontend)
 target_include_directories(fuzz_reader PRIVATE ../frontend "${PROJECT_SOURCE_DIR}/core/module/format")

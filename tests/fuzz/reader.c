@@ -120,6 +120,8 @@ static void compile_input(void *data)
     check_reads_back(source, print_unit(source, FOR_DEVICE));
     if (source->stub_folder) {
         write_launchers(state);
+        add_vector_rounds(state, false);
+        print_unit(source, FOR_HOST);
     }
 }
 
