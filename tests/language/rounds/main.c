@@ -33,7 +33,8 @@ static void *between_guards(size_t size)
 
 static rq_range starting_at(rq_range range, rq_index first)
 {
-    range.begin[range.rank - 1] = first;
+    range.begin[range.rank - 1] += first;
+    range.end[range.rank - 1] += first;
     return range;
 }
 
@@ -58,7 +59,7 @@ static int differs(const char *name, rq_index first)
 {
     const int does = memcmp(&plain, &spread, sizeof plain) != 0;
     if (does) {
-        printf("%s differs from index %lld on\n", name, (long long)first);
+        printf("%s differs in the launch from index %lld\n", name, (long long)first);
     }
     return does;
 }
