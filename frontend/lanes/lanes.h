@@ -19,7 +19,7 @@
 /* What became of a loop kernel's entry point, or of a thread loop. */
 typedef struct spreading {
     bool has_round;
-    LIST(token *) inner_lanes; /* The places of the loops over lanes in its innermost loops. Each has its own. */
+    LIST(token *) inner_lanes; /* The places of the loops over lanes in its innermost loops, or else of all. */
     note obstacle;             /* Why it has none, or what else may keep it scalar. The place may be NULL. */
     bool has_open_loop;        /* One with no constant bound, so that without a round the obstacle decides. */
     const symbol *function;    /* That holds ... */

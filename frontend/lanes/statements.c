@@ -45,9 +45,10 @@ static step *open_step(outline *shape, step_kind kind, const token *place, expre
     return made;
 }
 
+/* Nothing follows a jump in its list, so one that stands directly in its block needs no step. */
 static void add_leave(outline *shape, const token *place, step *target)
 {
-    if (shape->parent != target || target->kind != STEP_BLOCK) {
+    if (shape->parent != target) {
         add_step(shape, STEP_LEAVE, place, NULL)->target = target;
     }
 }

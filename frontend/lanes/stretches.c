@@ -130,7 +130,7 @@ static stretch *stretch_for(writer *out, const step *next, bool is_serial)
         statement *loop = new_statement(out->source, STATEMENT_THREADS, at, use(out, at, out->shape->lane));
         loop->form = is_serial ? EACH_LANE_IN_TURN : EACH_LANE;
         out->open = duplicate(
-            run, &(stretch){loop, out->loop, .is_serial = is_serial, .acts = is_serial, .at_start = out->lanes},
+            run, &(stretch){loop, at, out->loop, .is_serial = is_serial, .acts = is_serial, .at_start = out->lanes},
             sizeof(stretch));
         APPEND(run, out->stretches, out->open);
         if (is_innermost(next)) {
@@ -279,8 +279,13 @@ writer new_writer(outline *shape, statement_list *code)
 
 statement_list finish_stretches(writer *out)
 {
+    spreading *result = &out->shape->result;
+    const bool shares_inner_loops = result->inner_lanes.count == 0;
     for (size_t k = 0; k < out->stretches.count; k++) {
         finish_stretch(out, out->stretches.items[k]);
+        if (shares_inner_loops) {
+            APPEND(out->source->run, result->inner_lanes, out->stretches.items[k]->place);
+        }
     }
     return declare_variables(out);
 }

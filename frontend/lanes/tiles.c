@@ -24,7 +24,7 @@ static const symbol *counter_of(const statement *loop)
 /* The constant below which it counts, if a tile's side could be that. Otherwise 0. */
 static int side_of(const statement *loop)
 {
-    const expression *test = loop && counter_of(loop) ? loop->value : NULL;
+    const expression *test = counter_of(loop) ? loop->value : NULL;
     const bool is_side = test && test->operation == OPERATION_LESS && test->right->kind == EXPRESSION_CONSTANT &&
                          is_integer(test->right->type) && test->right->bits <= MOST_ITEMS;
     return is_side ? (int)test->right->bits : 0;
@@ -53,7 +53,7 @@ static bool moves_with(expression *place, const statement *loop)
 static bool is_tile(const statement *outer, const statement *rows)
 {
     const statement *columns = side_of(rows) >= LEAST_SIDE ? rows->body->inner.last : NULL;
-    if (side_of(columns) < LEAST_ROW || side_of(rows) * side_of(columns) > MOST_ITEMS) {
+    if (!columns || side_of(columns) < LEAST_ROW || side_of(rows) * side_of(columns) > MOST_ITEMS) {
         return false;
     }
     const statement *update = columns->body->inner.first;

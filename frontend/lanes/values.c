@@ -162,7 +162,7 @@ static expression *keep_consecutive(outline *shape, expression *conversion)
 {
     unit *source = shape->source;
     const expression *sum = conversion->left;
-    const bool narrows_index = conversion->type->kind == TYPE_INT && sum->kind == EXPRESSION_BINARY &&
+    const bool narrows_index = conversion->type->kind == TYPE_INT && sum && sum->kind == EXPRESSION_BINARY &&
                                sum->left->kind == EXPRESSION_NAME && sum->left->symbol == shape->first;
     if (!narrows_index) {
         return conversion;

@@ -14,8 +14,8 @@ typedef struct search {
 
 bool divides_integers(const expression *asked)
 {
-    if ((asked->operation != OPERATION_DIVIDE && asked->operation != OPERATION_REMAINDER) ||
-        !is_integer(asked->right->type)) {
+    const bool divides = asked->operation == OPERATION_DIVIDE || asked->operation == OPERATION_REMAINDER;
+    if (!divides || !asked->right || !is_integer(asked->right->type)) {
         return false;
     }
     const expression *divisor = constant_under(asked->right);

@@ -19,6 +19,7 @@ typedef struct activity {
 /* A loop over the lanes. */
 typedef struct stretch {
     statement *loop;
+    token *place;       /* The loop's own. */
     const step *within; /* The innermost loop around it. */
     statement_list statements;
     statement *guard; /* The last of those, if it is for the running lanes and they are still the same. */

@@ -30,6 +30,7 @@ def parse_arguments() -> argparse.Namespace:
 def build_and_run(text: str, cases: list[tuple[str, str]], folder: Path, build: Path, cc: str) -> bool:
     (folder / "cases.rq.c").write_text(f'#include <runq/kernel.h>\n#include "round_case.h"\n{text}')
     (folder / "list.h").write_text("".join(f"COMPARE({kind}, {name})\n" for kind, name in cases))
+    (folder / "main.c").write_text((ROUNDS / "main.c.in").read_text())
     flags = ["-w", f"-I{ROUNDS}"]
     runq_cc = [str(build / "bin/runq-cc"), *flags, "--target=none", "--fp=strict", "-c", "cases.rq.c"]
     libraries = next(build.glob("lib*/**/librunq.so")).parent
@@ -38,7 +39,7 @@ def build_and_run(text: str, cases: list[tuple[str, str]], folder: Path, build: 
         ["mkdir", "plain", "spread"],
         [*runq_cc, "--prefix=plain_", "-O0", "-o", "plain/cases.o"],
         [*runq_cc, "--prefix=spread_", "-g1", "-o", "spread/cases.o"],
-        [*shlex.split(cc), *flags, "-I.", f"-I{RUNQ_HEADERS}", str(ROUNDS / "main.c"), *linking, "-o", "program"],
+        [*shlex.split(cc), *flags, "-I.", f"-I{RUNQ_HEADERS}", "main.c", *linking, "-o", "program"],
         ["./program"],
     ]
     return all(subprocess.run(each, cwd=folder, env=os.environ | {"CC": cc}).returncode == 0 for each in commands)
