@@ -5,6 +5,7 @@
  *     parse/    reads declarations into the typed tree of tree/, and a function's body once a kernel reaches it
  *     check/    finds what the kernels reach, refuses what devices lack, and works out effects and the block rules
  *     lower/    rewrites what C and C++ would read differently, or leave open
+ *     lanes/    for the host alone, runs iterations side by side through their inner loops
  *     watch/    for the check backend alone, puts a hook on each access
  *     print/    writes the result as the host's C, and as a module's source
  *
