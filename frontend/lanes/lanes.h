@@ -45,4 +45,8 @@ void unroll_tiles(unit *source);
 /* Afterwards: whether a kernel comes to such a tile whose rows are too short for the widest vectors. */
 bool has_narrow_tile(unit *source, const kernel *asked);
 
+/* Keeps gcc from unrolling a loop over a row of inner products before it has vectorised it, once it knows the length.
+ */
+void keep_rows_of_sums(unit *source, const kernel *asked);
+
 #endif

@@ -1,5 +1,6 @@
 /*
- * Keeps a small tile of sums in vector registers, as in the heart of a matrix product that was written for a GPU:
+ * Has a compiler keep the rows of a small matrix product in vectors, where lanes across iterations would not pay. The
+ * heart of one that was written for a GPU adds to a tile:
  *
  *     for (k ...) for (i < 8) for (j < 8) tile[i][j] += a[k][i] * b[k][j];
  *
@@ -79,8 +80,26 @@ static void unroll(context *run, statement *loop, int times)
 typedef struct tiler {
     visitor walk;
     unit *source;
+    symbol_list functions;
     function *current;
 } tiler;
+
+static void look_in_functions(void *data)
+{
+    tiler *state = data;
+    for (size_t k = 0; k < state->functions.count; k++) {
+        state->current = state->functions.items[k]->function;
+        visit_statement(&state->walk, state->current->body);
+    }
+}
+
+static void look_at_each_statement(unit *source, symbol_list functions, void (*look)(visitor *walk, statement *seen))
+{
+    tiler state = {{.on_statement = look}, source, functions, NULL};
+    if (!attempt_on_tree(source->run, look_in_functions, &state)) {
+        fail_again(source->run);
+    }
+}
 
 static void look_for_tile(visitor *walk, statement *seen)
 {
@@ -98,21 +117,9 @@ static void look_for_tile(visitor *walk, statement *seen)
     }
 }
 
-static void look_in_unit(void *data)
-{
-    tiler *state = data;
-    for (size_t k = 0; k < state->source->functions.count; k++) {
-        state->current = state->source->functions.items[k]->function;
-        visit_statement(&state->walk, state->current->body);
-    }
-}
-
 void unroll_tiles(unit *source)
 {
-    tiler state = {{.on_statement = look_for_tile}, source, NULL};
-    if (!attempt_on_tree(source->run, look_in_unit, &state)) {
-        fail_again(source->run);
-    }
+    look_at_each_statement(source, source->functions, look_for_tile);
 }
 
 bool has_narrow_tile(unit *source, const kernel *asked)
@@ -123,4 +130,29 @@ bool has_narrow_tile(unit *source, const kernel *asked)
         has |= functions.items[k]->function->has_narrow_tile;
     }
     return has;
+}
+
+/* for (j < m) { sum = 0; for (k ...) sum += ...; c[i * m + j] = sum; } */
+static void look_for_row_of_sums(visitor *walk, statement *seen)
+{
+    const statement *store = counter_of(seen) && side_of(seen) == 0 ? seen->body->inner.last : NULL;
+    if (!store || store->kind != STATEMENT_EXPRESSION || store->value->kind != EXPRESSION_ASSIGN) {
+        return;
+    }
+    const expression *index = store->value->left->kind == EXPRESSION_INDIRECT ? store->value->left->left : NULL;
+    while (index && (index->kind == EXPRESSION_CAST || index->operation == OPERATION_ADD)) {
+        index = index->right ? index->right : index->left;
+    }
+    bool has_loop = false;
+    for (const statement *next = seen->body->inner.first; next; next = next->next) {
+        has_loop |= next->kind == STATEMENT_FOR;
+    }
+    if (has_loop && index && index->kind == EXPRESSION_NAME && index->symbol == counter_of(seen)) {
+        unroll(((tiler *)walk)->source->run, seen, LEAST_ROW - 1);
+    }
+}
+
+void keep_rows_of_sums(unit *source, const kernel *asked)
+{
+    look_at_each_statement(source, functions_under(source, asked), look_for_row_of_sums);
 }

@@ -154,7 +154,7 @@ uint32_t compile_flags(const build *state);
 /* ---- rounds.c and report.c ---- */
 
 /* Once the source has been printed for devices, adds the vector rounds that pay. */
-void add_vector_rounds(build *state);
+void add_vector_rounds(build *state, bool is_clang);
 
 /* The macros that make an instruction set's code run them. */
 const char *round_macros(build *state);

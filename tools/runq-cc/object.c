@@ -91,7 +91,7 @@ void add_host_jobs(build *state, job_list *jobs)
 {
     context *run = state->run;
     state->host_opening = host_opening(state); /* It weighs the code, which rounds would add to. */
-    add_vector_rounds(state);
+    add_vector_rounds(state, predefined_number(state, "__clang_major__") > 0);
     const char *printed = print_unit(&state->source, FOR_HOST);
     for (size_t set = 0; set < INSTRUCTION_SET_COUNT; set++) {
         const char *object = scratch_path(&state->jobs, ".o");

@@ -16,7 +16,7 @@ static bool is_built_for_speed(const build *state)
     return optimizes && !sanitizes;
 }
 
-void add_vector_rounds(build *state)
+void add_vector_rounds(build *state, bool is_clang)
 {
     unit *source = &state->source;
     const bool is_wanted = is_built_for_speed(state);
@@ -26,8 +26,13 @@ void add_vector_rounds(build *state)
     state->thread_loops = spread_thread_loops(source, is_wanted);
     state->spreadings = allocate(state->run, source->entry_points.count * sizeof *state->spreadings);
     for (size_t k = 0; is_wanted && k < source->entry_points.count; k++) {
-        if (source->entry_points.items[k].kernel->rank > 0) {
-            state->spreadings[k] = spread_iterations(source, &source->entry_points.items[k]);
+        const entry_point *next = &source->entry_points.items[k];
+        if (next->kernel->rank > 0) {
+            state->spreadings[k] = spread_iterations(source, next);
+        }
+        const bool is_variant = k >= source->kernels.count;
+        if (is_variant && state->spreadings[k].obstacle.place && !is_clang) {
+            keep_rows_of_sums(source, next->kernel);
         }
     }
 }

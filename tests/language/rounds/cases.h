@@ -143,6 +143,19 @@ THREAD_CASE(threads_keep_their_private_variables)
     }
 }
 
+SCALAR_CASE(a_tile_of_sums_is_unrolled)
+{
+    double tile[2][4] = {{0}};
+    for (int k = 0; k < n; k++) {
+        for (int row = 0; row < 2; row++) {
+            for (int column = 0; column < 4; column++) {
+                tile[row][column] += reals[k + row] * reals[(i & 63) * 4 + k + column];
+            }
+        }
+    }
+    results[i] = tile[0][0] - tile[0][3] * tile[1][1];
+}
+
 SCALAR_CASE(a_pointer_walks_over_a_local_array)
 {
     uint32_t row[12] = {(uint32_t)i}, *last = row;
