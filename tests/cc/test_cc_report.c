@@ -67,6 +67,19 @@ static void what_the_compiler_leaves_scalar_is_not_called_vectorised(void **stat
     }
 }
 
+static void code_for_a_debugger_stays_as_it_was_written(void **state)
+{
+    (void)state;
+#ifndef __x86_64__
+    skip();
+#endif
+    need_program("gcc");
+    write_file("k.rq.c", text("%.*s", (int)(strstr(kernels, "RQ_KERNEL void rows") - kernels), kernels));
+    assert_contains(run("CC=gcc", program_path("runq-cc"), "--report", "-g", BUILD_K).out, "pairs is not vectorised");
+    assert_contains(run("CC=gcc", program_path("runq-cc"), "--report", "-g", "-O2", BUILD_K).out,
+                    "pairs is vectorised");
+}
+
 static void a_report_leaves_the_object_as_it_is(void **state)
 {
     (void)state;
@@ -82,6 +95,7 @@ int main(void)
         test_in_new_folder(gcc_tells_which_line_stopped_a_kernel),
         test_in_new_folder(clang_tells_which_line_stopped_a_kernel),
         test_in_new_folder(what_the_compiler_leaves_scalar_is_not_called_vectorised),
+        test_in_new_folder(code_for_a_debugger_stays_as_it_was_written),
         test_with_sum(a_report_leaves_the_object_as_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

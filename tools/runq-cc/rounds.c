@@ -1,10 +1,13 @@
 /* Chooses the kernels whose host code runs in vector rounds. */
 #include "build.h"
 
-/* With less optimisation, or with a sanitizer's checks, no loop over lanes would be vectorised. */
+/*
+ * With less optimisation, or with a sanitizer's checks, no loop over lanes would be vectorised. And -g alone is for a
+ * debugger, which finds few of the user's variables in a round.
+ */
 static bool is_built_for_speed(const build *state)
 {
-    bool optimizes = true, sanitizes = false;
+    bool optimizes = !state->options.c.debug, sanitizes = false;
     const string_list words[] = {state->options.compiler, state->options.flags};
     for (size_t list = 0; list < 2; list++) {
         for (size_t k = 0; k < words[list].count; k++) {
