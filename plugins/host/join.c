@@ -6,9 +6,8 @@
 
 #include <runq/host_stack.h>
 
-/* The iterations of a slice: with a dozen arrays they fit in the second cache, and every vector loop ends there evenly.
- */
-#define SLICE 2048
+/* The iterations of a slice. Those of a dozen arrays fit in the second cache, and fill whole vectors. */
+#define SLICE ((rq_index)2048)
 
 typedef struct joined_job {
     chunk_job job; /* Its chunks are the longest of the parts', which hold whole ones of the others. */
@@ -37,7 +36,7 @@ static void run_part(const joined_job *work, uint32_t place, rq_index first, rq_
     }
 }
 
-/* Neighbours with no reducer take turns by slices. */
+/* Neighbours with no reducer take turns by slices. The last takes the rest, so a loop ends as it does alone. */
 static void run_chunk(const joined_job *work, rq_index first, rq_index last)
 {
     for (uint32_t place = 0, end; place < work->count; place = end) {
@@ -45,10 +44,10 @@ static void run_chunk(const joined_job *work, rq_index first, rq_index last)
         for (end = place + 1; !reduces && end < work->count && work->parts[end].info->value_size == 0;) {
             end++;
         }
-        const rq_index step = end - place > 1 ? SLICE : work->longest;
-        for (rq_index at = first; at < last; at += lesser(step, last - at)) {
+        for (rq_index at = first, next; at < last; at = next) {
+            next = end - place > 1 && last - at >= 2 * SLICE ? at + SLICE : last;
             for (uint32_t k = place; k < end; k++) {
-                run_part(work, k, at, at + lesser(step, last - at));
+                run_part(work, k, at, next);
             }
         }
     }

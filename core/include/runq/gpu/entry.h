@@ -320,10 +320,11 @@ struct rq_members {
 
 /* A heavy loop has small blocks unless they hold copies, and a compiler that knows so makes do with fewer registers. */
 template <class Shape, int rank, bool sums_arrays, unsigned value_size>
-constexpr unsigned rq_most_threads =
-    Shape::most_threads > 0                                                        ? Shape::most_threads
-    : Shape::is_heavy &&rank == 1 && !sums_arrays && value_size <= RQ_SMALL_VALUES ? RQ_GPU_THREADS
-                                                                                   : 0;
+constexpr unsigned rq_most_threads()
+{
+    const bool has_small_blocks = Shape::is_heavy && rank == 1 && !sums_arrays && value_size <= RQ_SMALL_VALUES;
+    return Shape::most_threads == 0 && has_small_blocks ? RQ_GPU_THREADS : Shape::most_threads;
+}
 
 #define RQ_REDUCES(parameters) (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP) > 0)
 #define RQ_HAS_LARGE_REDUCER(parameters) (false parameters(RQ_SKIP, RQ_SKIP, RQ_OR_LARGE, RQ_SKIP))
@@ -360,7 +361,7 @@ constexpr unsigned rq_most_threads =
 /* The kernel's `restrict` is on the entry point's own parameters, where the compiler makes the most of it. */
 #define RQ_GPU_FULL_ENTRY(entry, function, rank, parameters, stops, recurses, sums_arrays, Shape)                      \
     extern "C" __global__ void RQ_BOUNDS(                                                                              \
-        (rq_most_threads<Shape, rank, sums_arrays, 0 parameters(RQ_SKIP, RQ_SKIP, RQ_ADD_SIZE, RQ_SKIP)>),             \
+        (rq_most_threads<Shape, rank, sums_arrays, 0 parameters(RQ_SKIP, RQ_SKIP, RQ_ADD_SIZE, RQ_SKIP)>()),           \
         Shape::resident, (rank > 1 && RQ_REDUCES(parameters)))                                                         \
         entry(const rq_either<stops, rq_guarded_launch, rq_gpu_launch> rq_launch parameters(RQ_TAKE, RQ_TAKE_LOCAL,    \
                                                                                             RQ_TAKE_REDUCER, RQ_TAKE)) \

@@ -2,8 +2,7 @@
 #ifndef RUNQ_GPU_OVERLAP_H
 #define RUNQ_GPU_OVERLAP_H
 
-/* Something that depends on an argument, if it is a pointer. As an integer, that would no longer count as `restrict`.
- */
+/* Something that depends on a pointer argument. Cast to an integer, that would no longer count as `restrict`. */
 template <class Argument>
 RQ_INLINE unsigned rq_trace_of(const Argument &, ...)
 {
