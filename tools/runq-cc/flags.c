@@ -134,6 +134,8 @@ static void note_modes(context *run, c_flags *flags, const char *flag)
         flags->against_fusing = NULL;
     } else if (is_one_of(flag, "-g -g0 -g1 -g2 -g3 -ggdb... -gdwarf... -gline-tables-only")) {
         flags->debug = !ends_with(flag, "0");
+    } else if (is_one_of(flag, "-O2 -O3 -Ofast")) {
+        flags->asks_for_speed = true;
     } else if (starts_with(flag, "-ffile-prefix-map=")) {
         APPEND(run, flags->prefix_maps, strchr(flag, '=') + 1);
     }

@@ -15,6 +15,7 @@ typedef struct c_flags {
     LIST(objection) objections;
     const char *against_fusing; /* The flag that forbids fused multiply-adds, or NULL. */
     bool debug;
+    bool asks_for_speed;     /* There is a -O2, -O3 or -Ofast, which all mean what none does. */
     string_list forced;      /* The words of each -include and -imacros. */
     string_list shaping;     /* Each definition, include folder and forced include, with its path absolute. */
     string_list prefix_maps; /* Each -ffile-prefix-map's OLD=NEW. */

@@ -7,7 +7,7 @@
  */
 static bool is_built_for_speed(const build *state)
 {
-    bool optimizes = !state->options.c.debug, sanitizes = false;
+    bool optimizes = state->options.c.asks_for_speed || !state->options.c.debug, sanitizes = false;
     const string_list words[] = {state->options.compiler, state->options.flags};
     for (size_t list = 0; list < 2; list++) {
         for (size_t k = 0; k < words[list].count; k++) {
