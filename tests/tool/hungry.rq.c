@@ -41,7 +41,8 @@ __attribute__((always_inline)) static inline double mix(rq_index i, const double
     return mixed;
 }
 
-RQ_KERNEL void crowd(rq_index i, double *x, int32_t rounds)
+/* In such blocks no GPU has that many for each thread. */
+RQ_KERNEL RQ_THREADS(1024) void crowd(rq_index i, double *x, int32_t rounds)
 {
     x[i] = mix(i, x, rounds);
 }

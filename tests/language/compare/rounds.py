@@ -38,7 +38,7 @@ def build_and_run(text: str, cases: list[tuple[str, str]], folder: Path, build: 
     commands = [
         ["mkdir", "plain", "spread"],
         [*runq_cc, "--prefix=plain_", "-O0", "-o", "plain/cases.o"],
-        [*runq_cc, "--prefix=spread_", "-g1", "-o", "spread/cases.o"],
+        [*runq_cc, "--prefix=spread_", "-g1", "-O3", "-o", "spread/cases.o"],
         [*shlex.split(cc), *flags, "-I.", f"-I{RUNQ_HEADERS}", "main.c", *linking, "-o", "program"],
         ["./program"],
     ]
