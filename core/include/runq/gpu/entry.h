@@ -12,9 +12,12 @@ static RQ_INLINE uint64_t rq_this_worker()
     return (uint64_t)blockIdx.x * blockDim.x + threadIdx.x;
 }
 
-static RQ_INLINE uint64_t rq_first_slot(const rq_gpu_launch &launch)
+/* Only a loop with no workers goes backwards. The others save the registers that it takes. */
+template <bool has_workers>
+RQ_INLINE uint64_t rq_first_slot(const rq_gpu_launch &launch)
 {
-    return (uint64_t)(launch.is_backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x) * blockDim.x + threadIdx.x;
+    const unsigned block = !has_workers && launch.is_backwards ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+    return (uint64_t)block * blockDim.x + threadIdx.x;
 }
 
 /* Calls step(k) for each k of a full slot, with no test in between, so that their loads go out together. */
@@ -37,11 +40,11 @@ RQ_INLINE void rq_run_line_slot(const rq_gpu_launch &launch, uint64_t slot, Body
 }
 
 /* Calls on_slot(slot) for this thread's share of the slots, and then on_rest(i) for that of the iterations left. */
-template <class OnSlot, class OnRest>
+template <bool has_workers, class OnSlot, class OnRest>
 RQ_INLINE void rq_walk_line(const rq_gpu_launch &launch, OnSlot on_slot, OnRest on_rest)
 {
     const unsigned workers = gridDim.x * blockDim.x;
-    const uint64_t first = rq_first_slot(launch);
+    const uint64_t first = rq_first_slot<has_workers>(launch);
 #pragma unroll 1
     for (uint64_t slot = first; slot < launch.slots; slot += workers) {
         on_slot(slot);
@@ -190,7 +193,7 @@ RQ_INLINE void rq_run_blocks(const rq_gpu_launch &launch, rq_stop_flag flag, Bod
  * Calls body(indices...) for each of this thread's iterations or, at rank 0, body(block). Calls settle() after at most
  * a slot's worth of iterations.
  */
-template <int rank, class Shape, bool strides, class Body, class Settle>
+template <int rank, class Shape, bool strides, bool has_workers, class Body, class Settle>
 RQ_INLINE void rq_run(const rq_gpu_launch &launch, rq_stop_flag flag, Body body, Settle settle)
 {
     if (Shape::threads > 0 && Shape::width == 0 && blockDim.x != Shape::threads) {
@@ -210,11 +213,11 @@ RQ_INLINE void rq_run(const rq_gpu_launch &launch, rq_stop_flag flag, Body body,
                 rq_run_line_slot(launch, slot, body);
                 settle();
             };
-            rq_walk_line(launch, on_slot, step);
+            rq_walk_line<has_workers>(launch, on_slot, step);
         }
     } else {
 #pragma unroll 1
-        for (uint64_t slot = rq_first_slot(launch); slot < launch.slots; slot += gridDim.x * blockDim.x) {
+        for (uint64_t slot = rq_first_slot<has_workers>(launch); slot < launch.slots; slot += gridDim.x * blockDim.x) {
             rq_run_box_slot<rank, Shape::is_heavy>(launch, slot, body, settle);
         }
     }
@@ -327,6 +330,7 @@ constexpr unsigned rq_most_threads()
 }
 
 #define RQ_REDUCES(parameters) (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP) > 0)
+#define RQ_HAS_WORKERS(parameters) (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_COUNT) > 0)
 #define RQ_HAS_LARGE_REDUCER(parameters) (false parameters(RQ_SKIP, RQ_SKIP, RQ_OR_LARGE, RQ_SKIP))
 
 /*
@@ -376,7 +380,7 @@ constexpr unsigned rq_most_threads()
         [[maybe_unused]] constexpr unsigned rq_alignment = Shape::local_alignment;                                     \
         [[maybe_unused]] const unsigned rq_own_memory = rq_place_in_pack<Shape>() * (unsigned)rq_launch.extent[0];     \
         parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                                \
-        rq_run<rank, Shape, (RQ_REDUCES(parameters) || sums_arrays)>(                                                  \
+        rq_run<rank, Shape, (RQ_REDUCES(parameters) || sums_arrays), RQ_HAS_WORKERS(parameters)>(                      \
             rq_launch, rq_flag,                                                                                        \
             [&](auto... rq_leading) RQ_ALWAYS {                                                                        \
                 if constexpr (RQ_HAS_LARGE_REDUCER(parameters)) {                                                      \

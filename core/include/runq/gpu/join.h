@@ -8,15 +8,15 @@
 #define RUNQ_GPU_JOIN_H
 
 /* Opens the parts one after another, and inside the last walks the range. step(walk) runs all those before `place`. */
-template <unsigned place, class Step>
+template <bool reduces, unsigned place, class Step>
 RQ_INLINE void rq_run_parts(const rq_gpu_launch &launch, Step step)
 {
     const auto on_slot = [&](uint64_t slot)
                              RQ_ALWAYS { step([&](auto body) RQ_ALWAYS { rq_run_line_slot(launch, slot, body); }); };
-    rq_walk_line(launch, on_slot, [&](rq_index i) RQ_ALWAYS { step([&](auto body) RQ_ALWAYS { body(i); }); });
+    rq_walk_line<reduces>(launch, on_slot, [&](rq_index i) RQ_ALWAYS { step([&](auto body) RQ_ALWAYS { body(i); }); });
 }
 
-template <unsigned place, class Step, class Part, class... Later>
+template <bool reduces, unsigned place, class Step, class Part, class... Later>
 RQ_INLINE void rq_run_parts(const rq_gpu_launch &launch, Step step, const Part &part, const Later &...later)
 {
     rq_gpu_launch own = launch;
@@ -28,7 +28,7 @@ RQ_INLINE void rq_run_parts(const rq_gpu_launch &launch, Step step, const Part &
             own_step(walk);
             asm volatile("" : : : "memory"); /* Two parts may take the same memory for different types. */
         };
-        rq_run_parts<place + 1>(launch, longer, later...);
+        rq_run_parts<reduces, place + 1>(launch, longer, later...);
     });
 }
 
@@ -75,14 +75,15 @@ RQ_INLINE void rq_aim(Pointer &pointer, char *array)
 }
 
 /* Its blocks are no larger than those of a small reducer, unless the program asked for that. */
-#define RQ_GPU_JOINED_KERNEL(name, parts)                                                            \
-    extern "C" __global__ void RQ_BOUNDS(2 * RQ_GPU_THREADS, 0, false)                               \
-        runq_##name(const rq_gpu_launch rq_launch parts(RQ_TAKE_PART, RQ_TAKE_ARRAY, RQ_NONE))       \
-    {                                                                                                \
-        parts(RQ_NONE, RQ_NONE, RQ_AIM);                                                             \
-        if (rq_take_turn<true, (false parts(RQ_OR_REDUCES, RQ_NONE, RQ_NONE))>(rq_launch, 0)) {      \
-            rq_run_parts<0>(rq_launch, [](auto) RQ_ALWAYS {} parts(RQ_PASS_PART, RQ_NONE, RQ_NONE)); \
-        }                                                                                            \
+#define RQ_GPU_JOINED_KERNEL(name, parts)                                                                        \
+    extern "C" __global__ void RQ_BOUNDS(2 * RQ_GPU_THREADS, 0, false)                                           \
+        runq_##name(const rq_gpu_launch rq_launch parts(RQ_TAKE_PART, RQ_TAKE_ARRAY, RQ_NONE))                   \
+    {                                                                                                            \
+        constexpr bool rq_reduces = false parts(RQ_OR_REDUCES, RQ_NONE, RQ_NONE);                                \
+        parts(RQ_NONE, RQ_NONE, RQ_AIM);                                                                         \
+        if (rq_take_turn<true, rq_reduces>(rq_launch, 0)) {                                                      \
+            rq_run_parts<rq_reduces, 0>(rq_launch, [](auto) RQ_ALWAYS {} parts(RQ_PASS_PART, RQ_NONE, RQ_NONE)); \
+        }                                                                                                        \
     }
 
 #define RQ_JOINED_KERNEL RQ_GPU_JOINED_KERNEL

@@ -79,8 +79,8 @@ static inline bool rq_gpu_is_heavy(const rq_launch *launch)
 
 /*
  * The most blocks of a loop. Each worker pays for its hooks or for a large reducer once, so there are no more of those
- * than run at a time. Small reducers can afford more rounds of blocks. Many even out what heavy iterations cost, and
- * three still fill the device if the loop is joined with one that takes more registers.
+ * than run at a time. Small reducers can afford more rounds of blocks. Many even out what heavy iterations cost.
+ * A light loop with one number to fold has three, which still fill the device if it is joined and takes more registers.
  */
 static inline uint64_t rq_gpu_most_blocks(const rq_launch *launch, uint64_t threads, uint64_t resident_blocks)
 {
@@ -89,7 +89,9 @@ static inline uint64_t rq_gpu_most_blocks(const rq_launch *launch, uint64_t thre
         return resident_blocks;
     }
     if (info->value_size > 0) {
-        return resident_blocks * (rq_gpu_is_heavy(launch) ? 16 : info->rank == 1 ? 3 : 1);
+        return resident_blocks * (rq_gpu_is_heavy(launch)                                 ? 16
+                                  : info->rank == 1 && info->value_size <= sizeof(double) ? 3
+                                                                                          : 1);
     }
     return rq_gpu_at_most(UINT32_MAX / threads, INT32_MAX);
 }
