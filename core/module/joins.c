@@ -12,6 +12,7 @@
 struct compiled_join {
     struct joined_description description; /* Its own, since a plugin may keep the rq_kernel_info. */
     rq_image image;
+    rq_device_module *module;
     const char *failure; /* Why it has no handle. */
 };
 
@@ -133,11 +134,10 @@ static rq_status compile_join(const struct device *device, const struct settings
     module_contents alone = *joined->kernel.contents;
     alone.name = joined->title;
     alone.source = source;
-    rq_device_module *module = NULL;
-    const rq_status status = image_compile(device, settings, &alone, &join->image, &module, error);
+    const rq_status status = image_compile(device, settings, &alone, &join->image, &join->module, error);
     free(source);
     RQ_TRY(status);
-    return device->runtime->find_kernel(module, &joined->info, &joined->kernel.handle, error);
+    return device->runtime->find_kernel(join->module, &joined->info, &joined->kernel.handle, error);
 }
 
 /* Each is the first member of what the tree holds. A loaded kernel is of one device, so the recipe says it all. */

@@ -21,6 +21,7 @@ struct compiled_variant {
     uint32_t number;          /* From 1. */
     rq_device_kernel *handle; /* NULL if it could not be had. */
     rq_image image;
+    rq_device_module *module;
 };
 
 static uint64_t value_of(const rq_parameter_info *parameter, const void *bytes)
@@ -106,11 +107,10 @@ static rq_status compile_variant(const struct device *device, const struct setti
     }
     module_contents alone = *contents;
     alone.source = source;
-    rq_device_module *module = NULL;
-    const rq_status status = image_compile(device, settings, &alone, &variant->image, &module, error);
+    const rq_status status = image_compile(device, settings, &alone, &variant->image, &variant->module, error);
     free(source);
     RQ_TRY(status);
-    return device->runtime->find_kernel(module, kernel->info, &variant->handle, error);
+    return device->runtime->find_kernel(variant->module, kernel->info, &variant->handle, error);
 }
 
 /* NULL if there is none, and then `*is_full` tells whether there never will be. */
