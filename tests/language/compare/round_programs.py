@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import Random
+from typing import Any
 
 PRELUDE = """#include <math.h>
 typedef struct pair { uint32_t word; double real; uint32_t row[2]; } pair;
@@ -39,10 +40,10 @@ class RoundProgram:
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        lists = self.words, self.reals, self.steady, self.counters, self.exits
+        lists: list[list[Any]] = [self.words, self.reals, self.steady, self.counters, self.exits]
         lengths = [len(each) for each in lists]
         yield
-        for each, length in zip(lists, lengths):
+        for each, length in zip(lists, lengths, strict=True):
             del each[length:]
 
     def counter(self) -> str:
