@@ -24,7 +24,7 @@ CLEAR_LOSS = 1.05  # A higher ratio is printed in bold.
 TABLES_BEGIN, TABLES_END = "<!-- bench/report.py writes from here -->", "<!-- to here -->"
 HEADLINE_ROWS = {
     "gpu": ("triad-f64", "dot", "dot-1e5", "exact-600", "pointwise-26", "cg6-32", "cg-256", "lennard-jones"),
-    "host": ("triad-f64", "docking", "lennard-jones", "sort"),
+    "host": ("triad-f64", "dot-1e5", "docking", "lennard-jones", "sort"),
 }
 
 
