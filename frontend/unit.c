@@ -44,6 +44,13 @@ bool attempt_on_tree(context *run, void (*step)(void *data), void *data)
     return job.succeeded;
 }
 
+void run_on_tree(context *run, void (*step)(void *data), void *data)
+{
+    if (!attempt_on_tree(run, step, data)) {
+        fail_again(run);
+    }
+}
+
 static void run_passes(void *data)
 {
     unit *source = data;

@@ -150,6 +150,9 @@ bool read_unit(unit *source);
 /* Runs step(data) as attempt() does, with the stack that a deep tree needs and with numbers spelled as in C. */
 bool attempt_on_tree(context *run, void (*step)(void *data), void *data);
 
+/* The same, and passes a failure on. */
+void run_on_tree(context *run, void (*step)(void *data), void *data);
+
 /* ---- failures.c ---- */
 
 /* A token's place, as "file:line". */

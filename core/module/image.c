@@ -167,10 +167,15 @@ static rq_status load_from_source(const struct loading *loading, rq_error *error
     return status;
 }
 
-rq_status image_compile(const struct device *device, const struct settings *settings, const module_contents *contents,
-                        rq_image *compiled, rq_device_module **out, rq_error *error)
+rq_status image_compile_kernel(const struct device *device, const struct settings *settings, module_contents contents,
+                               const char *source, const rq_kernel_info *info, struct lone_kernel *out, rq_error *error)
 {
-    return load_from_source(&(const struct loading){device, settings, contents, compiled, out}, error);
+    contents.source = source;
+    RQ_TRY(load_from_source(&(const struct loading){device, settings, &contents, &out->image, &out->module}, error));
+    rq_device_kernel *found = NULL;
+    RQ_TRY(device->runtime->find_kernel(out->module, info, &found, error));
+    out->handle = found;
+    return RQ_OK;
 }
 
 rq_status image_load(const struct device *device, const struct settings *settings, const module_contents *contents,

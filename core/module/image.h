@@ -17,8 +17,16 @@ static inline bool image_is_host_code(const rq_image *image)
 rq_status image_load(const struct device *device, const struct settings *settings, const module_contents *contents,
                      rq_image *compiled, rq_device_module **out, rq_error *error);
 
-/* The same from its source, whatever images it has. The plugin has a compiler. */
-rq_status image_compile(const struct device *device, const struct settings *settings, const module_contents *contents,
-                        rq_image *compiled, rq_device_module **out, rq_error *error);
+/* A kernel that was compiled at run time as a module of its own. All of it must last for the process. */
+struct lone_kernel {
+    rq_image image;
+    rq_device_module *module;
+    rq_device_kernel *handle; /* NULL if it could not be had. */
+};
+
+/* Compiles `source` in place of the module's own, and finds the kernel in it. The plugin has a compiler. */
+rq_status image_compile_kernel(const struct device *device, const struct settings *settings, module_contents contents,
+                               const char *source, const rq_kernel_info *info, struct lone_kernel *out,
+                               rq_error *error);
 
 #endif

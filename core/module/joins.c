@@ -11,8 +11,7 @@
 
 struct compiled_join {
     struct joined_description description; /* Its own, since a plugin may keep the rq_kernel_info. */
-    rq_image image;
-    rq_device_module *module;
+    struct lone_kernel code;
     const char *failure; /* Why it has no handle. */
 };
 
@@ -131,13 +130,11 @@ static rq_status compile_join(const struct device *device, const struct settings
         free(source);
         return out_of_memory(error, "a joined kernel's source");
     }
-    module_contents alone = *joined->kernel.contents;
-    alone.name = joined->title;
-    alone.source = source;
-    const rq_status status = image_compile(device, settings, &alone, &join->image, &join->module, error);
+    module_contents named = *joined->kernel.contents;
+    named.name = joined->title;
+    const rq_status status = image_compile_kernel(device, settings, named, source, &joined->info, &join->code, error);
     free(source);
-    RQ_TRY(status);
-    return device->runtime->find_kernel(join->module, &joined->info, &joined->kernel.handle, error);
+    return status;
 }
 
 /* Each is the first member of what the tree holds. A loaded kernel is of one device, so the recipe says it all. */
@@ -171,7 +168,6 @@ static rq_status find_or_compile(const struct device *device, const struct setti
         return out_of_memory(error, "a joined kernel");
     }
     if (compile_join(device, settings, join, error) != RQ_OK) {
-        join->description.kernel.handle = NULL;
         join->failure = text_intern(error->message);
     }
     *out = join;
@@ -191,7 +187,7 @@ rq_status joins_compile(const struct device *device, const struct settings *sett
     const rq_status status = find_or_compile(device, settings, wanted, compilations_left, &join, error);
     call_lock_release(&owner->lock);
     RQ_TRY(status);
-    wanted->kernel.handle = join->description.kernel.handle;
+    wanted->kernel.handle = join->code.handle;
     return wanted->kernel.handle ? RQ_OK
                                  : rq_fail(error, RQ_ERROR_COMPILE, "%s", join->failure ? join->failure : "no memory");
 }

@@ -18,10 +18,8 @@ struct special_values {
 struct compiled_variant {
     struct special_values values;
     struct compiled_variant *older;
-    uint32_t number;          /* From 1. */
-    rq_device_kernel *handle; /* NULL if it could not be had. */
-    rq_image image;
-    rq_device_module *module;
+    uint32_t number; /* From 1. */
+    struct lone_kernel code;
 };
 
 static uint64_t value_of(const rq_parameter_info *parameter, const void *bytes)
@@ -105,12 +103,10 @@ static rq_status compile_variant(const struct device *device, const struct setti
     if (!source) {
         return out_of_memory(error, "a variant's source");
     }
-    module_contents alone = *contents;
-    alone.source = source;
-    const rq_status status = image_compile(device, settings, &alone, &variant->image, &variant->module, error);
+    const rq_status status =
+        image_compile_kernel(device, settings, *contents, source, kernel->info, &variant->code, error);
     free(source);
-    RQ_TRY(status);
-    return device->runtime->find_kernel(variant->module, kernel->info, &variant->handle, error);
+    return status;
 }
 
 /* NULL if there is none, and then `*is_full` tells whether there never will be. */
@@ -141,7 +137,6 @@ static const struct compiled_variant *add_compiled(const struct device *device, 
     variant->number = variant->older ? variant->older->number + 1 : 1;
     rq_error error;
     if (compile_variant(device, settings, contents, kernel, variant, &error) != RQ_OK) {
-        variant->handle = NULL;
         log_message(RQ_LOG_INFO, "%s: kernel %s gets no variant: %s", device->backend, kernel->info->name,
                     error.message);
     } else if (variant->number == MAX_COMPILED_VARIANTS) {
@@ -175,8 +170,8 @@ rq_device_kernel *module_choose_variant(const struct device *device, const struc
             compiled = add_compiled(device, settings, contents, general, &values);
             call_lock_release(&module->lock);
         }
-        if (compiled && compiled->handle) {
-            return compiled->handle;
+        if (compiled && compiled->code.handle) {
+            return compiled->code.handle;
         }
     }
     const struct loaded_kernel *chosen = module_known_kernel(device, &built);

@@ -55,9 +55,7 @@ static void find_greatest_weight(void *data)
 unsigned greatest_weight(unit *source)
 {
     scale found = {.walk.on_expression = weigh_expression, .source = source};
-    if (!attempt_on_tree(source->run, find_greatest_weight, &found)) {
-        fail_again(source->run);
-    }
+    run_on_tree(source->run, find_greatest_weight, &found);
     return found.weight;
 }
 

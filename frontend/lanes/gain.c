@@ -25,8 +25,7 @@ static bool is_consecutive(outline *shape, const expression *value)
         return local_of(value) == shape->lane;
     }
     if (!varies(shape, value->right)) {
-        return (value->operation == OPERATION_ADD || value->operation == OPERATION_SUBTRACT) &&
-               is_consecutive(shape, left);
+        return adds_or_subtracts(value) && is_consecutive(shape, left);
     }
     return value->operation == OPERATION_ADD && !varies(shape, value->left) && is_consecutive(shape, value->right);
 }

@@ -121,9 +121,7 @@ static void survey_unit(void *data)
 spreading_list spread_thread_loops(unit *source, bool wants_rounds)
 {
     survey state = {{survey_expression, survey_statement}, .source = source};
-    if (!attempt_on_tree(source->run, survey_unit, &state)) {
-        fail_again(source->run);
-    }
+    run_on_tree(source->run, survey_unit, &state);
     for (size_t k = 0; wants_rounds && k < state.found.count; k++) {
         spreading *next = &state.found.items[k];
         thread_job job = {{.source = source, .result = *next}, next->thread_loop};

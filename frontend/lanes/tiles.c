@@ -96,9 +96,7 @@ static void look_in_functions(void *data)
 static void look_at_each_statement(unit *source, symbol_list functions, void (*look)(visitor *walk, statement *seen))
 {
     tiler state = {{.on_statement = look}, source, functions, NULL};
-    if (!attempt_on_tree(source->run, look_in_functions, &state)) {
-        fail_again(source->run);
-    }
+    run_on_tree(source->run, look_in_functions, &state);
 }
 
 static void look_for_tile(visitor *walk, statement *seen)

@@ -140,8 +140,7 @@ static bool is_worth_seeing(const outline *shape, const expression *value)
         return is_worth_seeing(shape, value->left);
     case EXPRESSION_BINARY:
         return (value->operation == OPERATION_ADD && is_worth_seeing(shape, value->right)) ||
-               ((value->operation == OPERATION_ADD || value->operation == OPERATION_SUBTRACT) &&
-                is_worth_seeing(shape, value->left));
+               (adds_or_subtracts(value) && is_worth_seeing(shape, value->left));
     default:
         return false;
     }

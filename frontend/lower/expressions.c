@@ -109,9 +109,7 @@ static expression *lower_binary(lowerer *state, expression *value)
     }
     expression *operands[2];
     lower_operands(state, value, operands);
-    for (int k = 0; k < 2 && is_floating(value->type) &&
-                    (value->operation == OPERATION_ADD || value->operation == OPERATION_SUBTRACT);
-         k++) {
+    for (int k = 0; k < 2 && is_floating(value->type) && adds_or_subtracts(value); k++) {
         /* gcc takes `0.0 - (double)i` for `-(double)i`, and so on, unless a variable is in between. */
         if (state->current && is_zero(state->source, operands[k]) && !is_lvalue(operands[!k]) &&
             operands[!k]->kind != EXPRESSION_CONSTANT) {

@@ -162,8 +162,6 @@ const char *print_unit(unit *source, audience reader)
                             reader,
                             ++source->walks,
                             .page = new_text(source->run)}};
-    if (!attempt_on_tree(source->run, print_whole, &job)) {
-        fail_again(source->run);
-    }
+    run_on_tree(source->run, print_whole, &job);
     return job.result;
 }

@@ -363,8 +363,6 @@ static void watch_functions(void *data)
 watched_unit watch_unit(unit *source)
 {
     watcher state = {.walk = {.on_statement = watch_statement}, .source = source};
-    if (!attempt_on_tree(source->run, watch_functions, &state)) {
-        fail_again(source->run);
-    }
+    run_on_tree(source->run, watch_functions, &state);
     return state.found;
 }
