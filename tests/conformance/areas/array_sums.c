@@ -49,6 +49,21 @@ TEST(each_type_adds_to_what_the_array_holds)
     assert_deposits(0, 5, RQ_MEMORY_DEVICE);
 }
 
+TEST(an_iteration_may_give_no_term_or_several)
+{
+    const rq_index counts[] = {1, 1000, large_size()};
+    for (size_t k = 0; k < COUNT(counts); k++) {
+        double *sums = upload(host_array(double, 8), 8);
+        assert_ok(count_divisors_launch(queue, rq_range1(counts[k]), sums, 8));
+        sums = download(sums, 8);
+        for (rq_index divisor = 0; divisor < 8; divisor++) {
+            const rq_index multiples = divisor == 2 || divisor == 3 || divisor == 7 ? (counts[k] - 1) / divisor + 1 : 0;
+            expect(sums[divisor] == (double)multiples, "%" PRId64 " has %g multiples below %" PRId64, divisor,
+                   sums[divisor], counts[k]);
+        }
+    }
+}
+
 TEST(the_array_may_be_in_any_kind_of_memory)
 {
     FOR_EACH_KIND(kind)

@@ -11,6 +11,19 @@ RQ_KERNEL void deposit(rq_index i, const int32_t *cells, rq_array_sum_i32 *i32, 
     rq_combine_at(f64, i, cells[i]);
 }
 
+RQ_KERNEL void count_divisors(rq_index i, rq_array_sum_f64 *counts)
+{
+    if (i % 2 == 0) {
+        rq_combine_at(counts, 1, 2);
+    }
+    if (i % 3 == 0) {
+        rq_combine_at(counts, 1, 3);
+    }
+    if (i % 7 == 0) {
+        rq_combine_at(counts, 1, 7);
+    }
+}
+
 static void spread(rq_array_sum_f64 *over, double weight, rq_index first)
 {
     for (rq_index k = 0; k < 2; k++) {

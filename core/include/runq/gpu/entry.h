@@ -39,12 +39,34 @@ RQ_INLINE void rq_run_line_slot(const rq_gpu_launch &launch, uint64_t slot, Body
     rq_run_full_slot([&](rq_index k) RQ_ALWAYS { body(i + k * RQ_GPU_STRIDE); });
 }
 
-/* Calls on_slot(slot) for this thread's share of the slots, and then on_rest(i) for that of the iterations left. */
-template <bool has_workers, class OnSlot, class OnRest>
+/* Whether an entry point leaves the wait for the last kernel to rq_walk_line. */
+constexpr bool rq_waits_later(bool is_light, int rank, bool has_workers)
+{
+    return rq_has_overlap && is_light && rank == 1 && !has_workers;
+}
+
+/*
+ * Calls on_slot(slot) for this thread's share of the slots, and then on_rest(i) for that of the iterations left.
+ * Much of a short loop's time is between the wait and its end, so it has a path with nothing else there.
+ */
+template <bool is_light, bool has_workers, class OnSlot, class OnRest>
 RQ_INLINE void rq_walk_line(const rq_gpu_launch &launch, OnSlot on_slot, OnRest on_rest)
 {
     const unsigned workers = gridDim.x * blockDim.x;
     const uint64_t first = rq_first_slot<has_workers>(launch);
+    if constexpr (rq_waits_later(is_light, 1, has_workers)) {
+        if (launch.extent[0] <= workers) {
+            const rq_index i = (rq_index)(launch.begin[0] + first);
+            const bool is_in_range = first < launch.extent[0];
+            if (rq_await_turn(launch, (unsigned)i + is_in_range) && is_in_range) {
+                on_rest(i);
+            }
+            return;
+        }
+        if (!rq_await_turn(launch, (unsigned)first)) {
+            return;
+        }
+    }
 #pragma unroll 1
     for (uint64_t slot = first; slot < launch.slots; slot += workers) {
         on_slot(slot);
@@ -213,7 +235,7 @@ RQ_INLINE void rq_run(const rq_gpu_launch &launch, rq_stop_flag flag, Body body,
                 rq_run_line_slot(launch, slot, body);
                 settle();
             };
-            rq_walk_line<has_workers>(launch, on_slot, step);
+            rq_walk_line<Shape::is_light, has_workers>(launch, on_slot, step);
         }
     } else {
 #pragma unroll 1
@@ -236,12 +258,30 @@ extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
 #define RQ_SHARED_MEMORY rq_shared_memory
 #endif
 
+/* What a worker does for an argument with hooks, besides calling those. An array sum does more. */
+template <class State>
+struct rq_hooked {
+    typedef State given;
+    struct aside {
+    };
+
+    static RQ_INLINE State start(const given &argument, aside &)
+    {
+        return argument;
+    }
+
+    static RQ_INLINE void begin_light_iteration(State &)
+    {
+    }
+};
+
 /* ---- What each pass over the table makes of a parameter ---- */
 
 #define RQ_ASSERT(type, name, size, alignment)                        \
     static_assert(sizeof(type) == size && alignof(type) == alignment, \
                   "the size or alignment of " #name " differs between the host and this device");
 #define RQ_ASSERT_REDUCER(type, name, size, alignment) RQ_ASSERT(rq_value_##type, name, size, alignment)
+#define RQ_ASSERT_HOOKS(type, name, size, alignment) RQ_ASSERT(rq_hooked<type>::given, name, size, alignment)
 
 #define RQ_ADD_TRACE(type, name, size, alignment) +rq_trace_of(name, 0)
 #define RQ_OR_LARGE(type, name, size, alignment) || rq_is_large<type>
@@ -251,6 +291,7 @@ extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
 #define RQ_TAKE(type, name, size, alignment) , type name
 #define RQ_TAKE_LOCAL(type, name, size, alignment) , uint64_t name
 #define RQ_TAKE_REDUCER(type, name, size, alignment) , rq_value_##type *name
+#define RQ_TAKE_HOOKS(type, name, size, alignment) , rq_hooked<type>::given name
 #define RQ_MEMBER_VALUE(type, name, size, alignment) rq_value_##type name;
 
 #define RQ_PASS(type, name, size, alignment) , name
@@ -262,9 +303,11 @@ extern __shared__ __attribute__((aligned(64))) unsigned char rq_shared_memory[];
     __shared__ rq_folder_##type::shared name##_shared; \
     type name##_state;                                 \
     rq_folder_##type::begin(name##_state, name##_shared);
-#define RQ_BEGIN_HOOKS(type, name, size, alignment) \
-    type name##_state = name;                       \
+#define RQ_BEGIN_HOOKS(type, name, size, alignment)                 \
+    rq_hooked<type>::aside name##_aside;                            \
+    type name##_state = rq_hooked<type>::start(name, name##_aside); \
     rq_begin_##type(&name##_state, (rq_index)rq_this_worker());
+#define RQ_BEGIN_ITERATION(type, name, size, alignment) rq_hooked<type>::begin_light_iteration(name##_state);
 #define RQ_SETTLE(type, name, size, alignment) rq_folder_##type::settle(name##_state);
 #define RQ_END_HOOKS(type, name, size, alignment) rq_end_##type(&name##_state, (rq_index)rq_this_worker());
 #define RQ_STORE(type, name, size, alignment)                                                                      \
@@ -363,37 +406,41 @@ constexpr unsigned rq_most_threads()
     }
 
 /* The kernel's `restrict` is on the entry point's own parameters, where the compiler makes the most of it. */
-#define RQ_GPU_FULL_ENTRY(entry, function, rank, parameters, stops, recurses, sums_arrays, Shape)                      \
-    extern "C" __global__ void RQ_BOUNDS(                                                                              \
-        (rq_most_threads<Shape, rank, sums_arrays, 0 parameters(RQ_SKIP, RQ_SKIP, RQ_ADD_SIZE, RQ_SKIP)>()),           \
-        Shape::resident, (rank > 1 && RQ_REDUCES(parameters)))                                                         \
-        entry(const rq_either<stops, rq_guarded_launch, rq_gpu_launch> rq_launch parameters(RQ_TAKE, RQ_TAKE_LOCAL,    \
-                                                                                            RQ_TAKE_REDUCER, RQ_TAKE)) \
-    {                                                                                                                  \
-        RQ_ASSERT_ROOM(function, parameters);                                                                          \
-        parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT);                                                \
-        if (!rq_take_turn<Shape::is_light, RQ_REDUCES(parameters)>(                                                    \
-                rq_launch, 0 parameters(RQ_ADD_TRACE, RQ_SKIP, RQ_SKIP, RQ_SKIP))) {                                   \
-            return;                                                                                                    \
-        }                                                                                                              \
-        const rq_stop_flag rq_flag = rq_begin_guard<recurses>(rq_launch);                                              \
-        [[maybe_unused]] constexpr unsigned rq_alignment = Shape::local_alignment;                                     \
-        [[maybe_unused]] const unsigned rq_own_memory = rq_place_in_pack<Shape>() * (unsigned)rq_launch.extent[0];     \
-        parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                                \
-        rq_run<rank, Shape, (RQ_REDUCES(parameters) || sums_arrays), RQ_HAS_WORKERS(parameters)>(                      \
-            rq_launch, rq_flag,                                                                                        \
-            [&](auto... rq_leading) RQ_ALWAYS {                                                                        \
-                if constexpr (RQ_HAS_LARGE_REDUCER(parameters)) {                                                      \
-                    rq_call_outlined([&]() RQ_ALWAYS {                                                                 \
-                        function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));      \
-                    });                                                                                                \
-                } else {                                                                                               \
-                    function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));          \
-                }                                                                                                      \
-            },                                                                                                         \
-            [&]() RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SKIP); });                                    \
-        parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_END_HOOKS);                                                           \
-        RQ_END_REDUCERS(parameters)                                                                                    \
+#define RQ_GPU_FULL_ENTRY(entry, function, rank, parameters, stops, recurses, sums_arrays, Shape)                  \
+    extern "C" __global__ void RQ_BOUNDS(                                                                          \
+        (rq_most_threads<Shape, rank, sums_arrays, 0 parameters(RQ_SKIP, RQ_SKIP, RQ_ADD_SIZE, RQ_SKIP)>()),       \
+        Shape::resident, (rank > 1 && RQ_REDUCES(parameters)))                                                     \
+        entry(const rq_either<stops, rq_guarded_launch, rq_gpu_launch> rq_launch parameters(                       \
+            RQ_TAKE, RQ_TAKE_LOCAL, RQ_TAKE_REDUCER, RQ_TAKE_HOOKS))                                               \
+    {                                                                                                              \
+        RQ_ASSERT_ROOM(function, parameters);                                                                      \
+        parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT_HOOKS);                                      \
+        if (!rq_take_turn<Shape::is_light, RQ_REDUCES(parameters),                                                 \
+                          rq_waits_later(Shape::is_light, rank, RQ_HAS_WORKERS(parameters))>(                      \
+                rq_launch, 0 parameters(RQ_ADD_TRACE, RQ_SKIP, RQ_SKIP, RQ_SKIP))) {                               \
+            return;                                                                                                \
+        }                                                                                                          \
+        const rq_stop_flag rq_flag = rq_begin_guard<recurses>(rq_launch);                                          \
+        [[maybe_unused]] constexpr unsigned rq_alignment = Shape::local_alignment;                                 \
+        [[maybe_unused]] const unsigned rq_own_memory = rq_place_in_pack<Shape>() * (unsigned)rq_launch.extent[0]; \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                            \
+        rq_run<rank, Shape, (RQ_REDUCES(parameters) || sums_arrays), RQ_HAS_WORKERS(parameters)>(                  \
+            rq_launch, rq_flag,                                                                                    \
+            [&](auto... rq_leading) RQ_ALWAYS {                                                                    \
+                if constexpr (Shape::is_light && rank == 1) {                                                      \
+                    parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_BEGIN_ITERATION);                                     \
+                }                                                                                                  \
+                if constexpr (RQ_HAS_LARGE_REDUCER(parameters)) {                                                  \
+                    rq_call_outlined([&]() RQ_ALWAYS {                                                             \
+                        function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));  \
+                    });                                                                                            \
+                } else {                                                                                           \
+                    function(rq_leading... parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_STATE, RQ_PASS_STATE));      \
+                }                                                                                                  \
+            },                                                                                                     \
+            [&]() RQ_ALWAYS { parameters(RQ_SKIP, RQ_SKIP, RQ_SETTLE, RQ_SKIP); });                                \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_END_HOOKS);                                                       \
+        RQ_END_REDUCERS(parameters)                                                                                \
     }
 
 typedef rq_shape<0, 0, false, false, false, false> rq_any_shape;

@@ -39,7 +39,8 @@ RQ_INLINE Value rq_fold_wave(Value value, unsigned lane, unsigned count, unsigne
             value = merge(value, higher);
         }
     };
-    if (sizeof(Value) <= 8 && lanes == RQ_WAVE_SIZE) { /* The usual case, on which a short launch waits twice. */
+    /* The usual case, on which a short launch waits twice. A longer merge would take registers from the kernel. */
+    if (sizeof(Value) <= 8 && sizeof(typename Merge::worker) == sizeof(Value) && lanes == RQ_WAVE_SIZE) {
 #pragma unroll
         for (unsigned distance = 32; distance > 0; distance /= 2) {
             if (distance < RQ_WAVE_SIZE && distance < count) {

@@ -13,7 +13,8 @@ RQ_INLINE void rq_run_parts(const rq_gpu_launch &launch, Step step)
 {
     const auto on_slot = [&](uint64_t slot)
                              RQ_ALWAYS { step([&](auto body) RQ_ALWAYS { rq_run_line_slot(launch, slot, body); }); };
-    rq_walk_line<reduces>(launch, on_slot, [&](rq_index i) RQ_ALWAYS { step([&](auto body) RQ_ALWAYS { body(i); }); });
+    rq_walk_line<true, reduces>(launch, on_slot,
+                                [&](rq_index i) RQ_ALWAYS { step([&](auto body) RQ_ALWAYS { body(i); }); });
 }
 
 template <bool reduces, unsigned place, class Step, class Part, class... Later>
@@ -81,7 +82,7 @@ RQ_INLINE void rq_aim(Pointer &pointer, char *array)
     {                                                                                                            \
         constexpr bool rq_reduces = false parts(RQ_OR_REDUCES, RQ_NONE, RQ_NONE);                                \
         parts(RQ_NONE, RQ_NONE, RQ_AIM);                                                                         \
-        if (rq_take_turn<true, rq_reduces>(rq_launch, 0)) {                                                      \
+        if (rq_take_turn<true, rq_reduces, rq_waits_later(true, 1, rq_reduces)>(rq_launch, 0)) {                 \
             rq_run_parts<rq_reduces, 0>(rq_launch, [](auto) RQ_ALWAYS {} parts(RQ_PASS_PART, RQ_NONE, RQ_NONE)); \
         }                                                                                                        \
     }
