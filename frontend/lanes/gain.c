@@ -4,45 +4,18 @@
 /* A lane's arrays may take this much, so that a round's stay in the first cache. */
 #define MAX_ARRAY_BYTES 2048
 
-typedef struct search {
+/* What a round must save for each access that its lanes make in turn, and what some things save, in additions. */
+#define GATHER_COST 4U
+#define QUOTIENT_COST 4U
+#define CALL_COST 8U
+
+/* What some steps hold. */
+typedef struct tally {
     visitor walk;
     outline *shape;
-    note *serial;
-} search;
-
-/* Whether an integer or a pointer is one more in each lane than in the one before. */
-static bool is_consecutive(outline *shape, const expression *value)
-{
-    const expression *left = value->left;
-    if (value->kind == EXPRESSION_CAST) {
-        const bool keeps_unit =
-            value->type->kind == TYPE_POINTER
-                ? left->type->kind == TYPE_POINTER && !is_aggregate(left->type->target)
-                : is_integer(value->type) && is_signed(left->type) && size_of(value->type) >= size_of(left->type);
-        return keeps_unit && is_consecutive(shape, left);
-    }
-    if (value->kind != EXPRESSION_BINARY) {
-        return local_of(value) == shape->lane;
-    }
-    if (!varies(shape, value->right)) {
-        return adds_or_subtracts(value) && is_consecutive(shape, left);
-    }
-    return value->operation == OPERATION_ADD && !varies(shape, value->left) && is_consecutive(shape, value->right);
-}
-
-static bool is_scattered(outline *shape, const expression *place)
-{
-    if (local_of(place)) {
-        return place->right && varies(shape, place->right);
-    }
-    if (place->kind == EXPRESSION_MEMBER || (place->kind == EXPRESSION_MINE && !is_scalar(place->type))) {
-        return varies(shape, place->left);
-    }
-    if (place->kind != EXPRESSION_INDIRECT) {
-        return false;
-    }
-    return is_scalar(place->type) ? !is_consecutive(shape, place->left) : varies(shape, place->left);
-}
+    note scattered, obstacle; /* The first scattered access, and the first of all else that is serial. */
+    unsigned scattered_steps, arithmetic, divisions_saved;
+} tally;
 
 static const char *objection_to(outline *shape, const expression *seen)
 {
@@ -55,27 +28,35 @@ static const char *objection_to(outline *shape, const expression *seen)
                             feeds(seen) ? "this kind of sum or reducer" : called->name->text)
                    : NULL;
     }
-    if (divides_integers(seen)) {
-        return "vectors cannot divide integers by a variable";
-    }
-    return is_scattered(shape, seen) ? "neighbouring iterations do not touch neighbouring items here" : NULL;
+    return divides_integers(seen) ? "vectors cannot divide integers by a variable" : NULL;
 }
 
-static void search_expression(visitor *walk, expression *seen)
+static void count_expression(visitor *walk, expression *seen)
 {
-    const search *found = (search *)walk;
-    const char *objection = found->serial->text ? NULL : objection_to(found->shape, seen);
-    if (objection) {
-        *found->serial = (note){seen->place, objection};
+    tally *sum = (tally *)walk;
+    if (!sum->obstacle.text) {
+        sum->obstacle = (note){seen->place, objection_to(sum->shape, seen)};
+    }
+    if (is_scattered(sum->shape, seen)) {
+        const note here = {seen->place, "neighbouring iterations do not touch neighbouring items here"};
+        sum->scattered = sum->scattered.text ? sum->scattered : here;
+    } else if (is_floating(seen->type) && seen->kind == EXPRESSION_CALL) {
+        sum->arithmetic += CALL_COST;
+    } else if (is_floating(seen->type) && seen->operation != OPERATION_NONE) {
+        sum->arithmetic += seen->operation == OPERATION_DIVIDE ? QUOTIENT_COST : 1;
     }
 }
 
-bool is_innermost(const step *asked)
+static void count_step(tally *sum, const step *counted)
 {
-    do {
-        asked = asked->parent;
-    } while (asked && (asked->kind != STEP_LOOP || asked->is_short));
-    return asked && !asked->holds_long_loop;
+    sum->divisions_saved += counted->divisions_saved;
+    if (!counted->is_shared || counted->diverges) {
+        visit_expression(&sum->walk, counted->value);
+    }
+    for (size_t k = 0; !counted->is_shared && k < counted->body.count + counted->other.count; k++) {
+        count_step(sum,
+                   k < counted->body.count ? counted->body.items[k] : counted->other.items[k - counted->body.count]);
+    }
 }
 
 static void require_small_arrays(outline *shape)
@@ -91,18 +72,22 @@ static void require_small_arrays(outline *shape)
     }
 }
 
-/* Finds what is serial in a step, and notes it in the outermost step that runs whole. */
-static void find_serial(outline *shape, step *next)
+/* Notes what is serial in a step whose parent is shared, and adds it to `total` if the time goes there. */
+static void weigh_step(outline *shape, step *next, tally *total)
 {
-    if (next->is_shared && !next->diverges) {
+    tally own = {{.on_expression = count_expression}, .shape = shape};
+    count_step(&own, next);
+    next->serial = own.obstacle.text ? own.obstacle : own.scattered;
+    if (!is_innermost(next) && shape->root->holds_long_loop) {
         return;
     }
-    step *whole = next;
-    while (!whole->parent->is_shared) {
-        whole = whole->parent;
+    if (own.obstacle.text || (own.scattered.text && own.arithmetic > 0)) {
+        give_up(shape, next->serial.place, next->serial.text);
     }
-    search found = {{.on_expression = search_expression}, shape, &whole->serial};
-    visit_expression(&found.walk, next->value);
+    total->scattered = total->scattered.text ? total->scattered : own.scattered;
+    total->scattered_steps += own.scattered.text != NULL;
+    total->arithmetic += own.arithmetic;
+    total->divisions_saved += own.divisions_saved;
 }
 
 /*
@@ -112,8 +97,9 @@ static void find_serial(outline *shape, step *next)
 static bool is_uneven_count(const step *loop)
 {
     const step *test = loop->body.count > 2 ? loop->body.items[loop->body.count - 3] : NULL;
-    if (!test || test->kind != STEP_IF || !test->diverges ||
-        !is_shared_assignment(loop->body.items[loop->body.count - 1])) {
+    const step *last = test ? loop->body.items[loop->body.count - 1] : NULL;
+    if (!test || test->kind != STEP_IF || !test->diverges || !is_shared_assignment(last) ||
+        assigned_by(last)->is_base) {
         return false;
     }
     return !loop->body.items[loop->body.count - 2]->holds_divergence;
@@ -133,9 +119,6 @@ static bool leaves_one_lane(outline *shape, const step *asked)
 
 static void require_gain_of(outline *shape, const step *next)
 {
-    if (next->serial.text && (is_innermost(next) || !shape->root->holds_long_loop)) {
-        give_up(shape, next->serial.place, next->serial.text);
-    }
     if (shape->source->is_fast && next->kind == STEP_LOOP && !next->holds_long_loop && is_uneven_count(next)) {
         give_up(shape, next->place, "this loop's count differs between iterations");
     }
@@ -146,21 +129,23 @@ static void require_gain_of(outline *shape, const step *next)
 
 void require_gain(outline *shape)
 {
+    tally total = {0};
     for (size_t k = 0; k < shape->steps.count; k++) {
         step *next = shape->steps.items[k];
-        find_serial(shape, next);
-        for (step *outer = next->parent; outer && next->kind == STEP_LOOP && !next->is_short; outer = outer->parent) {
-            outer->holds_long_loop = true;
+        if (next->parent->is_shared) {
+            weigh_step(shape, next, &total);
         }
         for (step *outer = next; outer && next->diverges; outer = outer->parent) {
             outer->holds_divergence = true;
         }
     }
+    /* An inner loop that looks up no address is one that a compiler may vectorise by itself, and better. */
+    const unsigned saved = (shape->looks_up_addresses ? total.arithmetic : 0) + total.divisions_saved * QUOTIENT_COST;
+    if (saved < total.scattered_steps * GATHER_COST || (saved == 0 && !shape->root->holds_long_loop)) {
+        give_up(shape, total.scattered.place, total.scattered.text);
+    }
     for (size_t k = 0; k < shape->steps.count; k++) {
         require_gain_of(shape, shape->steps.items[k]);
-    }
-    if (!shape->root->holds_long_loop) {
-        give_up(shape, NULL, NULL);
     }
     require_small_arrays(shape);
 }

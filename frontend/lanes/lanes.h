@@ -39,7 +39,7 @@ spreading spread_iterations(unit *source, const entry_point *spread);
 /* Lists the thread loops. If rounds are wanted, may put some before each, which then does the threads that are left. */
 spreading_list spread_thread_loops(unit *source, bool wants_rounds);
 
-/* Has the loops over a small tile of sums unrolled, so that a compiler keeps its rows in vectors. */
+/* After those: has a compiler keep the rows of a small tile of sums in vectors. */
 void unroll_tiles(unit *source);
 
 /* Afterwards: whether a kernel comes to such a tile whose rows are too short for the widest vectors. */

@@ -30,7 +30,10 @@ expression *open_outline(outline *shape, const token *at, symbol *first)
 
 statement *close_outline(outline *shape)
 {
+    split_offsets(shape);
     find_variation(shape);
+    isolate_gathers(shape);
+    find_shared_steps(shape);
     require_gain(shape);
     return write_round(shape);
 }

@@ -4,7 +4,9 @@
  *
  *     loop_kernels.c, thread_loops.c                 say what an iteration is, and place its round
  *     statements.c, values.c, variables.c, calls.c   make its outline from the lowered tree
+ *     offsets.c                                      brings out the subscripts that rise by one from lane to lane
  *     variation.c                                    finds what is the same in all lanes
+ *     gathers.c                                      parts the loads that lanes make in turn from the arithmetic
  *     gain.c                                         judges whether a round pays
  *     round.c, stretches.c                           write the round
  *
@@ -37,14 +39,23 @@ struct step {
     step *target;
     bool is_short; /* It is a loop that a compiler unrolls. */
     bool holds_long_loop, holds_divergence;
+    unsigned divisions_saved; /* Those that the round makes once, and that each iteration would make. */
 
     bool diverges;     /* Some lanes may wait for its end, or for its other branch. Of a leave: some may stay. */
     bool is_escaped;   /* Some lanes may go from inside it to wait for a block around it. */
     bool is_shared;    /* It runs once for the round. Any other runs whole, inside a loop over the lanes. */
+    bool gathers;      /* It is a scattered load, or arithmetic on the address of one. */
     note serial;       /* What keeps a compiler from vectorising it, if anything does. */
     label *end;        /* Of a block, once a jump needs it. */
     int waiting_state; /* Of the lanes that wait for its end. */
 };
+
+/* What is known of an integer in each lane. */
+typedef struct integer_traits {
+    bool has_lane;   /* It is a base plus the lane's number, modulo 2^64. */
+    bool is_aligned; /* It, or that base, is a multiple of the number of lanes. */
+    bool is_natural; /* It is not negative. */
+} integer_traits;
 
 /* A variable of an outline. In a step, an item of an array is its name with the subscript as `right`. */
 typedef struct local {
@@ -56,6 +67,12 @@ typedef struct local {
     LIST(struct local *) leaves; /* Of a struct or array: what stands for its scalar members ... */
     uint64_t offset;             /* ... and of each of those, where it starts in the whole. */
 
+    expression_list assignments; /* Of an integer ... */
+    integer_traits traits;       /* ... what they have in common ... */
+    struct local *base;          /* ... and, if that is the lane, the variable that takes its place. */
+    bool is_base;
+    bool is_looked_up; /* Its value depends on a load in an innermost loop. */
+
     bool varies;                   /* From lane to lane. */
     struct stretch *first_stretch; /* The loop over lanes before which it has no value, if there is one. */
     struct stretch *stretch;       /* The last that names it. */
@@ -66,7 +83,8 @@ typedef struct local {
 /* The making of one round. */
 typedef struct outline {
     unit *source;
-    bool keeps_names; /* No variable from outside is in scope for the user's names to hide. */
+    bool keeps_names;            /* No variable from outside is in scope for the user's names to hide. */
+    integer_traits first_traits; /* Of `first`. */
 
     spreading result;
     size_t work; /* The nodes that have been made or searched. */
@@ -82,6 +100,8 @@ typedef struct outline {
     local *lane;              /* ... the lane's number. */
     bool needs_small_indices; /* The round is right only where all lanes' fit an int. */
     unsigned hazards;         /* How many operations have been copied that may fault or act. */
+    bool looks_up_addresses;  /* An innermost loop has a scattered load whose address depends on another. */
+    unsigned divisions_saved; /* In the step that is being rewritten. */
 } outline;
 
 /* ---- outline.c ---- */
@@ -111,6 +131,9 @@ step *add_step(outline *shape, step_kind kind, const token *place, expression *v
 
 /* The innermost loop that a step is, or is in. Otherwise NULL. */
 const step *loop_around(const step *inner);
+
+/* Whether a step is in a loop that is not short and holds no other such, where the time goes. */
+bool is_innermost(const step *asked);
 
 /* Where steps are being added. */
 typedef struct position {
@@ -184,13 +207,27 @@ call_form form_of_call(outline *shape, const expression *call);
 /* Whether a call gives a term to a reducer or an array sum. */
 bool feeds(const expression *call);
 
-/* ---- variation.c, gain.c, round.c and stretches.c ---- */
+/* ---- offsets.c ---- */
 
-/* Finds which variables vary and which steps diverge, and gives each load that all lanes share a step of its own. */
+/* Rewrites the steps, so that what rises with the lane is a sum with its number. */
+void split_offsets(outline *shape);
+
+/* ---- variation.c ---- */
+
+/* Finds which variables vary and which steps diverge. */
 void find_variation(outline *shape);
 
 /* Afterwards: whether a value may differ between lanes. */
 bool varies(outline *shape, expression *value);
+
+/* Finds the steps that run once for the round, and gives each load that all lanes share a step of its own. */
+void find_shared_steps(outline *shape);
+
+/* Makes a step one of those, with all around it. */
+void share(step *shared);
+
+/* The variable that a step assigns to, or NULL. */
+local *assigned_by(const step *asked);
 
 /* Whether a step assigns to a variable that does not vary. */
 bool is_shared_assignment(const step *asked);
@@ -198,11 +235,33 @@ bool is_shared_assignment(const step *asked);
 /* Whether a node divides integers by what may be zero. */
 bool divides_integers(const expression *asked);
 
+/* Adds a step that works a value out, and turns the node into the use of its result. */
+step *take_out(outline *shape, expression *value);
+
+/* Calls `look` for the operands that are always evaluated. One that is not read stands for a place. */
+void for_each_operand(outline *shape, expression *value,
+                      void (*look)(outline *shape, expression *operand, bool is_read));
+
+/* ---- gathers.c ---- */
+
+/* Whether an integer or a pointer is one more in each lane than in the one before. */
+bool is_consecutive(outline *shape, const expression *value);
+
+/* Whether the lanes' items of a place are neither one nor neighbours. */
+bool is_scattered(outline *shape, const expression *place);
+
+/* Takes such loads out of the other steps of the innermost loops. */
+void isolate_gathers(outline *shape);
+
+/* ---- rows.c ---- */
+
+/* Of a loop whose counter stays below `length`, and whose body is one assignment. Returns whether it could. */
+bool write_row_in_vectors(unit *source, statement *loop, const symbol *counter, int length);
+
+/* ---- gain.c, round.c and stretches.c ---- */
+
 /* Finds the steps that are serial, and gives up unless a round is likely to be faster. */
 void require_gain(outline *shape);
-
-/* Afterwards: whether a step is in a loop that is not short and holds no other such, where the time goes. */
-bool is_innermost(const step *asked);
 
 /* A call of a macro or function of <runq/host/rounds.h>. The arguments end with NULL. */
 expression *call_header(unit *source, const token *at, const char *name, symbol *const *arguments);

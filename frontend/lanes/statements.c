@@ -37,6 +37,14 @@ const step *loop_around(const step *inner)
     return inner;
 }
 
+bool is_innermost(const step *asked)
+{
+    do {
+        asked = asked->parent;
+    } while (asked && (asked->kind != STEP_LOOP || asked->is_short));
+    return asked && !asked->holds_long_loop;
+}
+
 /* Adds a step, and goes into its body. */
 static step *open_step(outline *shape, step_kind kind, const token *place, expression *value)
 {
@@ -88,6 +96,9 @@ static void copy_loop(outline *shape, const statement *copied, exits to)
     step *loop = open_step(shape, STEP_LOOP, copied->place, NULL);
     const expression *bound = bound_of(copied);
     loop->is_short = bound && is_integer(bound->type) && bound->bits <= SHORT_LOOP;
+    for (step *outer = loop->parent; outer && !loop->is_short; outer = outer->parent) {
+        outer->holds_long_loop = true;
+    }
     shape->result.has_open_loop |= !bound;
     copy_condition(shape, copied->kind == STATEMENT_FOR ? copied->value : NULL, to.on_break);
     to.on_continue = open_step(shape, STEP_BLOCK, copied->place, NULL);

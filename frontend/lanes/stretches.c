@@ -133,7 +133,7 @@ static stretch *stretch_for(writer *out, const step *next, bool is_serial)
             run, &(stretch){loop, at, out->loop, .is_serial = is_serial, .acts = is_serial, .at_start = out->lanes},
             sizeof(stretch));
         APPEND(run, out->stretches, out->open);
-        if (is_innermost(next)) {
+        if (is_innermost(next) && !is_serial) {
             APPEND(run, out->shape->result.inner_lanes, at);
         }
     }
@@ -147,7 +147,7 @@ static expression *is_in_state(writer *out, const token *at, int state)
 
 statement_list *for_running_lanes(writer *out, const step *next)
 {
-    stretch *open = stretch_for(out, next, next->serial.text != NULL);
+    stretch *open = stretch_for(out, next, next->gathers || next->serial.text);
     if (out->lanes.some_may_wait && !open->guard) {
         open->guard = if_then(out, placed(out, is_in_state(out, next->place, 0)), NULL);
         add_statement(&open->statements, open->guard);
@@ -210,7 +210,12 @@ static expression *value_at_start(writer *out, const stretch *starting, local *n
     if (is_state ? !starting->at_start.some_may_wait : named->first_stretch == starting) {
         return small_constant(out->source, at, 0);
     }
-    return home_in_lane(out, at, is_state && starting->at_start.copy ? starting->at_start.copy : named);
+    local *kept = is_state && starting->at_start.copy ? starting->at_start.copy : named;
+    if (is_state && starting->is_serial && !is_assigned(starting, named)) {
+        symbol *const names[] = {home_of(out, kept), out->shape->lane->symbol, NULL};
+        return call_header(out->source, at, "rq_host_lane_waits", names);
+    }
+    return home_in_lane(out, at, kept);
 }
 
 static statement *for_mechanism(writer *out, const token *at, const char *name, const local *state)

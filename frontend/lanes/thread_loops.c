@@ -37,6 +37,8 @@ static void make_thread_round(void *data)
     expression *end =
         declare_index(source, &whole, loop, "rq_last", loop->begin ? loop->step : size_of_block(source, loop));
 
+    const bool is_aligned = !loop->begin || is_null_constant(loop->begin);
+    shape->first_traits = (integer_traits){.is_aligned = is_aligned, .is_natural = is_aligned};
     bind_variable(shape, loop->variable, open_outline(shape, at, first->symbol));
     copy_thread(shape, loop->body);
     statement *rounds = new_statement(source, STATEMENT_FOR, at, NULL);

@@ -5,14 +5,15 @@
  *     for (k ...) for (i < 8) for (j < 8) tile[i][j] += a[k][i] * b[k][j];
  *
  * A compiler unrolls the innermost loop, and then vectorises one around it by shuffles. It does far better with the
- * tile's loops unrolled and the one around them not. Those are only hints, so nothing needs to be proved.
+ * tile's loops unrolled and the one around them not, which are only hints. It does best if it is given the vectors.
  */
 #include "check.h"
-#include "lanes.h"
+#include "outline.h"
 
 #define LEAST_SIDE 2
 #define LEAST_ROW 4
 #define MOST_ITEMS 128
+#define MOST_UNROLLED_DEPTH 16
 #define NARROW_ROW_BYTES 32
 
 /* The variable that a `for` steps. */
@@ -106,11 +107,14 @@ static void look_for_tile(visitor *walk, statement *seen)
     for (statement *rows = counter_of(seen) ? seen->body->inner.first : NULL; rows; rows = rows->next) {
         if (is_tile(seen, rows)) {
             statement *columns = rows->body->inner.last;
-            unroll(run, seen, 1);
+            const uint64_t row_bytes = size_of(columns->body->inner.first->value->type) * (uint64_t)side_of(columns);
+            const bool has_vectors =
+                write_row_in_vectors(state->source, columns, counter_of(columns), side_of(columns));
+            unroll(run, seen,
+                   has_vectors && side_of(seen) > 0 && side_of(seen) <= MOST_UNROLLED_DEPTH ? side_of(seen) : 1);
             unroll(run, rows, side_of(rows));
             unroll(run, columns, side_of(columns));
-            state->current->has_narrow_tile |=
-                size_of(columns->body->inner.first->value->type) * (uint64_t)side_of(columns) <= NARROW_ROW_BYTES;
+            state->current->has_narrow_tile |= !has_vectors && row_bytes <= NARROW_ROW_BYTES;
         }
     }
 }

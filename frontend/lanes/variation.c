@@ -44,7 +44,7 @@ bool varies(outline *shape, expression *value)
     return look_at(shape, value).varies;
 }
 
-static local *assigned_by(const step *asked)
+local *assigned_by(const step *asked)
 {
     return asked->kind == STEP_DO && asked->value->kind == EXPRESSION_ASSIGN ? local_of(asked->value->left) : NULL;
 }
@@ -85,43 +85,63 @@ static bool follow_step(outline *shape, step *next)
     return next->diverges = next->target->diverges = true;
 }
 
+void find_variation(outline *shape)
+{
+    for (bool has_news = true; has_news;) {
+        has_news = false;
+        count_work(shape, shape->root->place);
+        shape->work += shape->steps.count / 8;
+        for (size_t k = 0; k < shape->steps.count; k++) {
+            has_news |= follow_step(shape, shape->steps.items[k]);
+        }
+    }
+}
+
 /* ---- What runs once ---- */
 
-static void share(step *shared)
+void share(step *shared)
 {
     for (; !shared->is_shared; shared = shared->parent) {
         shared->is_shared = true;
     }
 }
 
+step *take_out(outline *shape, expression *value)
+{
+    expression *kept = new_local_value(shape, value->place, value->type);
+    step *made = add_step(shape, STEP_DO, value->place, NULL);
+    made->value = new_expression(shape->source, EXPRESSION_ASSIGN, value->place, kept->type, kept,
+                                 copy_expression(shape->source, value));
+    *value = *kept;
+    return made;
+}
+
+void for_each_operand(outline *shape, expression *value,
+                      void (*look)(outline *shape, expression *operand, bool is_read))
+{
+    if (value->kind == EXPRESSION_CONDITIONAL) { /* Its ways only compute. */
+        look(shape, value->condition, true);
+        return;
+    }
+    if (value->left) {
+        look(shape, value->left, value->kind != EXPRESSION_ASSIGN && value->kind != EXPRESSION_ADDRESS);
+    }
+    if (value->right) {
+        look(shape, value->right, true);
+    }
+    for (size_t k = 0; value->kind == EXPRESSION_CALL && k < value->arguments->count; k++) {
+        look(shape, value->arguments->items[k], true);
+    }
+}
+
 /* A compiler vectorises no load that some lanes must skip, if its address is the same in all. */
 static void take_out_loads(outline *shape, expression *value, bool is_read)
 {
-    if (!value) {
-        return;
-    }
     const search found = look_at(shape, value);
-    if (!found.is_costly) {
-        return;
-    }
-    if (is_read && !found.varies && is_scalar(value->type) && value->type->kind != TYPE_COMPLEX) {
-        expression *kept = new_local_value(shape, value->place, value->type);
-        step *load = add_step(shape, STEP_DO, value->place, NULL);
-        load->value = new_expression(shape->source, EXPRESSION_ASSIGN, value->place, kept->type, kept,
-                                     copy_expression(shape->source, value));
-        share(load);
-        *value = *kept;
-        return;
-    }
-    if (value->kind == EXPRESSION_CONDITIONAL) { /* Its ways only compute. */
-        take_out_loads(shape, value->condition, true);
-        return;
-    }
-    const bool has_place = value->kind == EXPRESSION_ASSIGN || value->kind == EXPRESSION_ADDRESS;
-    take_out_loads(shape, value->left, !has_place);
-    take_out_loads(shape, value->right, true);
-    for (size_t k = 0; value->kind == EXPRESSION_CALL && k < value->arguments->count; k++) {
-        take_out_loads(shape, value->arguments->items[k], true);
+    if (found.is_costly && is_read && !found.varies && is_scalar(value->type) && value->type->kind != TYPE_COMPLEX) {
+        share(take_out(shape, value));
+    } else if (found.is_costly) {
+        for_each_operand(shape, value, take_out_loads);
     }
 }
 
@@ -137,7 +157,7 @@ static bool must_be_shared(outline *shape, const step *asked)
     return asked->kind == STEP_LOOP || (asked->kind == STEP_LEAVE && !asked->diverges);
 }
 
-static void find_shared_steps(outline *shape, step *parent, step_list *list)
+static void share_in_list(outline *shape, step *parent, step_list *list)
 {
     const step_list before = *list;
     *list = (step_list){0};
@@ -146,26 +166,18 @@ static void find_shared_steps(outline *shape, step *parent, step_list *list)
         go_to(shape, (position){parent, list});
         if (must_be_shared(shape, next)) {
             share(next);
-        } else {
+        } else if (next->value) {
             take_out_loads(shape, next->value, next->kind == STEP_IF);
         }
         APPEND(shape->source->run, *list, next);
-        find_shared_steps(shape, next, &next->body);
-        find_shared_steps(shape, next, &next->other);
+        share_in_list(shape, next, &next->body);
+        share_in_list(shape, next, &next->other);
     }
 }
 
-void find_variation(outline *shape)
+void find_shared_steps(outline *shape)
 {
-    for (bool has_news = true; has_news;) {
-        has_news = false;
-        count_work(shape, shape->root->place);
-        shape->work += shape->steps.count / 8;
-        for (size_t k = 0; k < shape->steps.count; k++) {
-            has_news |= follow_step(shape, shape->steps.items[k]);
-        }
-    }
-    find_shared_steps(shape, shape->root, &shape->root->body);
+    share_in_list(shape, shape->root, &shape->root->body);
     for (size_t k = 0; k < shape->steps.count; k++) {
         step *next = shape->steps.items[k];
         const bool is_the_same = next->kind == STEP_DO ? is_shared_assignment(next) : !next->diverges;

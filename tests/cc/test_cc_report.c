@@ -23,7 +23,14 @@ static const char kernels[] = INCLUDE_KERNEL_H
     "    RQ_EACH_THREAD(block, t) for (int j = 0; j < n && y[t] < 9; j++) y[t] += x[j]; }\n"
     "RQ_KERNEL void turns(rq_block block, int n, const float *restrict x, float *restrict y) {\n"
     "    if (!RQ_ON_DEVICE)\n"
-    "        RQ_EACH_THREAD(block, t) for (int j = 0; j < n && y[t] < 9; j++) y[t + 1] += y[t] * x[j]; }\n";
+    "        RQ_EACH_THREAD(block, t) for (int j = 0; j < n && y[t] < 9; j++) y[t + 1] += y[t] * x[j]; }\n"
+    "RQ_KERNEL void near(rq_index i, int n, const int *list, const float *restrict x, float *restrict y) {\n"
+    "    float sum = 0;\n" /* Line 20 */
+    "    for (int j = 0; j < n; j++) { float d = x[i] - x[list[j * n + i]]; sum += d / (d * d + 1); }\n"
+    "    y[i] = sum; }\n"
+    "RQ_KERNEL void strides(rq_block block, int n, const float *restrict x, float *restrict y) {\n"
+    "    RQ_EACH_THREAD(block, t) for (rq_index k = t; k < n; k += block.size) y[t] += x[k];\n"
+    "    RQ_EACH_THREAD(block, t) for (int k = 0; k < n; k++) y[t] += x[t / 32 * n + k] * x[k * n + t % 32]; }\n";
 
 static void check_report(const char *compiler)
 {
@@ -40,6 +47,9 @@ static void check_report(const char *compiler)
     assert_contains(result.out, "k.rq.c:12: counts is not vectorised: k.rq.c:13: ");
     assert_contains(result.out, "k.rq.c:15: a thread loop of tiles is vectorised\n"
                                 "k.rq.c:18: a thread loop of turns is not vectorised: k.rq.c:17: this may count on");
+    assert_contains(result.out, "k.rq.c:19: near is vectorised\n"
+                                "k.rq.c:24: a thread loop of strides is vectorised\n"
+                                "k.rq.c:25: a thread loop of strides is vectorised\n");
 }
 
 static void gcc_tells_which_line_stopped_a_kernel(void **state)

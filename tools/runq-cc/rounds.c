@@ -23,9 +23,6 @@ void add_vector_rounds(build *state, bool is_clang)
 {
     unit *source = &state->source;
     const bool is_wanted = is_built_for_speed(state);
-    if (is_wanted) {
-        unroll_tiles(source);
-    }
     state->thread_loops = spread_thread_loops(source, is_wanted);
     state->spreadings = allocate(state->run, source->entry_points.count * sizeof *state->spreadings);
     for (size_t k = 0; is_wanted && k < source->entry_points.count; k++) {
@@ -37,6 +34,9 @@ void add_vector_rounds(build *state, bool is_clang)
         if (is_variant && state->spreadings[k].obstacle.place && !is_clang) {
             keep_rows_of_sums(source, next->kernel);
         }
+    }
+    if (is_wanted) {
+        unroll_tiles(source);
     }
 }
 

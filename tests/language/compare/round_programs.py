@@ -24,6 +24,8 @@ class RoundProgram:
         self.reals: list[str] = []
         self.steady: list[str] = []  # Places that get only what all lanes share.
         self.counters: list[str] = []
+        self.offsets: list[str] = []  # Signed values that rise with the lane, or once did.
+        self.offset_types = "rq_index"
         self.helpers: list[str] = []
         self.exits: list[Callable[[], str]] = []
         self.effects: list[Callable[[], str]] = []
@@ -40,7 +42,7 @@ class RoundProgram:
 
     @contextmanager
     def scope(self) -> Iterator[None]:
-        lists: list[list[Any]] = [self.words, self.reals, self.steady, self.counters, self.exits]
+        lists: list[list[Any]] = [self.words, self.reals, self.steady, self.counters, self.offsets, self.exits]
         lengths = [len(each) for each in lists]
         yield
         for each, length in zip(lists, lengths, strict=True):
@@ -57,7 +59,28 @@ class RoundProgram:
             lambda: f"{self.random.getrandbits(32)}u",
         )
 
+    def offset(self, depth: int = 2, types: str = "") -> str:
+        """Of signed types, unless `types` are unsigned: no value that has wrapped goes back to where it could overflow."""
+        if depth == 0:
+            return f"({self.one_of(types)}){self.offset(1)}" if types else self.random.choice(self.offsets)
+        inner = self.offset(depth - 1, types)
+        return self.choose(
+            lambda: f"({self.one_of(types or self.offset_types)}){inner}",
+            lambda: f"({inner} {self.one_of('+ + -')} {self.one_of('16 32 48 5')})",
+            lambda: f"({self.counter()} * {self.one_of('16 -16 3')} {self.one_of('+ + -')} {inner})",
+            lambda: f"({inner} {self.one_of('/ %')} {self.one_of('16 32 48 8 2 24')})",
+            lambda: f"({inner} {self.random.choice(['>> 4', '>> 2', '>> 5', '& 15', '& 31', '& 7', '& 47'])})",
+        )
+
+    def word_from_offset(self) -> str:
+        at = self.offset(self.random.randrange(3), self.random.choice(["", "", "unsigned size_t"]))
+        if self.random.random() < 0.7:
+            return f"(uint32_t)((int64_t){at} >> {self.one_of('0 0 1 31')})"
+        return f"((uint64_t){at} < WORDS ? words[{at}] : 1u)"
+
     def word(self, depth: int = 2) -> str:
+        if depth == 0 and self.offsets and self.random.random() < 0.2:
+            return self.word_from_offset()
         if depth == 0:
             return f"(uint32_t){self.random.choice(self.words)}" if self.random.random() < 0.7 else self.shared_word()
         a, b, k = self.word(depth - 1), self.word(depth - 1), self.counter()
@@ -77,6 +100,7 @@ class RoundProgram:
             lambda: f"0.25 * ({a} - {b}) + (int)({self.word(1)} & 7)",
             lambda: f"sqrt(fabs({a} * 0.3 + {b}))",
             lambda: f"({self.condition(0)} ? {a} : 1 / (1 + {b} * {b}))",
+            lambda: f"sqrt(fabs({a} - reals[words[{self.word(0)} % WORDS] % REALS]))",
         )
 
     def condition(self, depth: int = 1) -> str:
@@ -140,6 +164,23 @@ class RoundProgram:
         ]
         return f"{{ int {k} = 0; {loops[form - 1]} {self.random.choice(self.words)} += (uint32_t){k}; }}"
 
+    def strided_loop(self, depth: int) -> str:
+        k, start = self.new_name("k"), self.offset(1)
+        with self.scope():
+            self.offsets += [k, k]
+            self.exits += [lambda: "break;", lambda: "continue;", lambda: "continue;"]
+            body = self.block(depth)
+        step = self.one_of("16 32 7 n 16L")
+        return f"for ({self.one_of(self.offset_types)} {k} = {start}; {k} < {start} + 40; {k} += {step}) {body}"
+
+    def offset_declaration(self) -> str:
+        name = self.new_name("at")
+        text = f"{self.one_of(self.offset_types)} {name} = {self.offset()};"
+        if self.random.random() < 0.4:
+            text += f" if ({self.condition(0)}) {name} {self.one_of('= += -=')} {self.choose(self.offset, self.counter)};"
+        self.offsets.append(name)
+        return text
+
     def statement(self, depth: int) -> str:
         forms: list[Callable[[], str]] = [
             self.declaration,
@@ -156,6 +197,7 @@ class RoundProgram:
                 lambda: f"if ({self.test()}) {self.block(depth - 1)} else {self.block(depth - 1)}",
             ]
             forms += [self.call] if self.helpers else []
+            forms += [lambda: self.strided_loop(depth - 1), self.offset_declaration] if self.offsets else []
         return self.choose(*forms)
 
     def block(self, depth: int) -> str:
@@ -195,7 +237,9 @@ class RoundProgram:
 def generate(name: str, seed: int) -> str:
     program = RoundProgram(name, seed)
     helpers = "".join(program.helper() for _ in range(program.random.randrange(3)))
+    program.offsets = ["i"]
     if seed % 3 == 2:
+        program.offsets, program.offset_types = ["t", "t", "(int)t", "i"], "int int rq_index"
         body = f"const rq_index i = block.index * block.size + t;\n{program.iteration('continue;')}"
         return f"{helpers}THREAD_CASE({name})\n{{\nRQ_EACH_THREAD(block, t) {{\n{body}\n}}\n}}\n"
     body = program.iteration("return;", lambda: f"rq_combine(sum, {program.real()});")

@@ -143,6 +143,70 @@ THREAD_CASE(threads_keep_their_private_variables)
     }
 }
 
+LOOP_CASE(waiting_lanes_gather_nothing)
+{
+    const double own = reals[i & (REALS - 1)];
+    double force = 0;
+    for (int k = 0; k < (int)(i & 15); k++) {
+        const uint32_t other = words[(i * 7 + k) & (WORDS - 1)] % (2 * REALS);
+        if (other >= REALS) {
+            continue;
+        }
+        double distance = own - reals[other];
+        const uint32_t next = other / 2;
+        distance = sqrt(distance * distance + 0.5) * reals[next];
+        if (distance < 0.4) {
+            force += exp(-distance) / (1 + reals[REALS - 1 - other]);
+        }
+    }
+    results[i] = force;
+}
+
+/* The second load must stay after the store, and the third after what names its index. */
+LOOP_CASE(a_gather_passes_nothing_that_it_needs)
+{
+    double total = 0, row[4] = {0};
+    uint32_t at = (uint32_t)i;
+    for (int k = 0; k < n; k++) {
+        const double first = reals[words[at % WORDS] % REALS];
+        row[k & 3] = sqrt(first);
+        total += sqrt(row[at & 3]);
+        at = (uint32_t)(total * 99);
+        total += sqrt(reals[at % REALS]);
+    }
+    results[i] = total;
+}
+
+THREAD_CASE(strided_loops_and_tiles_keep_their_indices)
+{
+    const rq_index base = block.index * block.size;
+    RQ_LOCAL uint32_t tile[4][16], turned[8][8];
+    RQ_EACH_INDEX(block, at, 0, 64) {
+        tile[at / 16][at % 16] = words[base / 2 + (at >> 4) * 20 + (at & 15)];
+        turned[at % 8][at / 8] = words[at];
+    }
+    RQ_EACH_THREAD(block, t) {
+        for (rq_index k = WORDS - base / 8 + t; k < WORDS; k += block.size) {
+            out[base + t] += words[k] * tile[t / 16][k & 3];
+        }
+        for (int k = (int)t - 32; k < 20; k += 16) { /* Below 0, a quotient changes within 16 values. */
+            out[base + t] = out[base + t] * 3 + (uint32_t)(k / 16 * 100 + k % 16) + turned[1][2];
+        }
+        for (unsigned k = (unsigned)t + 0xfffffffbU; k != (unsigned)t + 43; k += 16) { /* It wraps between two lanes. */
+            out[base + t] += k < WORDS ? words[k] : (uint32_t)((uint64_t)k >> 31);
+        }
+    }
+}
+
+SCALAR_CASE(a_row_that_a_compiler_can_vectorise_is_left_to_it)
+{
+    double total = 0;
+    for (int k = 0; k < n; k++) {
+        total += exp(reals[(i & 31) * 16 + k]);
+    }
+    results[i] = total;
+}
+
 SCALAR_CASE(a_tile_of_sums_is_unrolled)
 {
     double tile[2][4] = {{0}};
@@ -154,6 +218,48 @@ SCALAR_CASE(a_tile_of_sums_is_unrolled)
         }
     }
     results[i] = tile[0][0] - tile[0][3] * tile[1][1];
+}
+
+typedef union shifted {
+    double rows[3][8];
+    struct {
+        double before, items[16];
+    } later;
+} shifted;
+
+static void add_rows(int n, double (*to)[8], const double *from)
+{
+    for (int k = 0; k < n; k++) {
+        for (int row = 0; row < 2; row++) {
+            for (int column = 0; column < 8; column++) {
+                to[row][column] += 0.5 * from[column];
+            }
+        }
+    }
+}
+
+/* Each item needs the one before it, however that is reached. */
+SCALAR_CASE(a_tile_that_reads_itself_keeps_its_order)
+{
+    shifted tile;
+    for (int k = 0; k < 24; k++) {
+        tile.rows[k / 8][k % 8] = reals[(i + k) & (REALS - 1)];
+    }
+    const double *alias = tile.rows[0];
+    add_rows(n, (double(*)[8])tile.later.items, alias);
+    for (int k = 0; k < n; k++) {
+        for (int row = 0; row < 2; row++) {
+            for (int column = 0; column < 8; column++) {
+                tile.later.items[row * 8 + column] += 0.25 * alias[column];
+            }
+        }
+        for (int row = 0; row < 2; row++) {
+            for (int column = 0; column < 8; column++) {
+                tile.later.items[row * 8 + column] -= tile.rows[row][column] * 0.125 + tile.rows[0][2] / 64;
+            }
+        }
+    }
+    results[i] = tile.rows[0][7] + tile.rows[1][5] + tile.rows[2][0];
 }
 
 SCALAR_CASE(a_pointer_walks_over_a_local_array)

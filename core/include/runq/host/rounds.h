@@ -20,14 +20,15 @@
 #define RQ_LEAVE_LANE(type, name, lanes, lane) rq_leave_##type(lanes, lane, &name##_spare)
 #define RQ_SETTLE_LANES(type, name, lanes, lane) rq_settle_##type(lanes)
 
+typedef int rq_host_ints __attribute__((vector_size(32), may_alias));
+typedef float rq_host_floats __attribute__((vector_size(32)));
+
 /* Whether no lane's item is 0. None is negative. */
 RQ_FUNCTION bool rq_host_all_wait(const int *rq_waits)
 {
 #ifdef __AVX2__
-    typedef int rq_ints __attribute__((vector_size(32), may_alias));
-    typedef float rq_floats __attribute__((vector_size(32)));
-    const rq_ints *rq_halves = (const rq_ints *)(const void *)rq_waits;
-    return __builtin_ia32_movmskps256((rq_floats)((rq_halves[0] - 1) | (rq_halves[1] - 1))) == 0;
+    const rq_host_ints *rq_halves = (const rq_host_ints *)(const void *)rq_waits;
+    return __builtin_ia32_movmskps256((rq_host_floats)((rq_halves[0] - 1) | (rq_halves[1] - 1))) == 0;
 #else
     int rq_signs = 0;
     RQ_EACH_LANE_IN_TURN(rq_lane)
@@ -35,6 +36,19 @@ RQ_FUNCTION bool rq_host_all_wait(const int *rq_waits)
         rq_signs |= rq_waits[rq_lane] - 1;
     }
     return rq_signs >= 0;
+#endif
+}
+
+/* Whether one lane's is not 0. In a loop over them this is a test of one bit. */
+RQ_FUNCTION bool rq_host_lane_waits(const int *rq_waits, int rq_lane)
+{
+#ifdef __AVX2__
+    const rq_host_ints *rq_halves = (const rq_host_ints *)(const void *)rq_waits;
+    const int rq_running = __builtin_ia32_movmskps256((rq_host_floats)(rq_halves[0] - 1)) |
+                           __builtin_ia32_movmskps256((rq_host_floats)(rq_halves[1] - 1)) << 8;
+    return !(rq_running >> rq_lane & 1);
+#else
+    return rq_waits[rq_lane] != 0;
 #endif
 }
 
@@ -46,7 +60,25 @@ RQ_HOST_EXTREME(rq_host_vector_fminf, float, <)
 RQ_HOST_EXTREME(rq_host_vector_fmax, double, >)
 RQ_HOST_EXTREME(rq_host_vector_fmaxf, float, >)
 
-/* For a kernel with a tile of short rows. GCC would put two in a vector, and load their operands item by item. */
+#if defined(__AVX512F__)
+#define RQ_VECTOR_BYTES 64
+#elif defined(__AVX2__)
+#define RQ_VECTOR_BYTES 32
+#else
+#define RQ_VECTOR_BYTES 16
+#endif
+
+/* The vector that starts at an item of a row, and how many items it has. `most` is a power of two. */
+#define RQ_ROW_LENGTH(item, most) \
+    ((int)(RQ_VECTOR_BYTES / sizeof(item) < (most) ? RQ_VECTOR_BYTES / sizeof(item) : (most)))
+#define RQ_ROW(item, most)                                                                      \
+    (*__extension__({                                                                           \
+        typedef __typeof__((item) + 0) rq_row                                                   \
+            __attribute__((vector_size(RQ_ROW_LENGTH(item, most) * sizeof(item)), aligned(1))); \
+        (rq_row *)&(item);                                                                      \
+    }))
+
+/* For a kernel with a tile of short rows that has no such vectors. GCC would put two in one, item by item. */
 #if defined(__AVX512F__) && !defined(__clang__) && __GNUC__ >= 12
 #define RQ_KEEP_VECTORS_NARROW(name) \
     static __attribute__((target("prefer-vector-width=256"))) void rq_run_of_##name(const rq_host_chunk *rq_chunk);
