@@ -1,6 +1,7 @@
 /*
  * An iteration is two passes over memory, one for each dot product. A p is never stored: computing it again from
- * cached neighbours costs less than writing it and reading it back.
+ * cached neighbours costs less than writing it and reading it back. That moves eight words a point. With a loop for
+ * each of the textbook's lines, even a graph that joins them moves nine in three passes.
  */
 #include <runq/kernel.h>
 

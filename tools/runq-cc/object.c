@@ -13,6 +13,9 @@
 /* A block kernel's frame has room for 1,024 threads' variables, and probes would touch every page of it. */
 #define FRAME_FLAGS "-fno-stack-clash-protection"
 
+/* A loop that is one chain of scalar sums waits for each. An addition takes about half as long as a fused one. */
+#define QUICK_SUMS "--param=avoid-fma-max-bits=64"
+
 /* Printed code has more brackets than the user wrote. */
 #define DEEP_BRACKETS "-fbracket-depth=2048"
 
@@ -49,7 +52,7 @@ static const char *compiler_flags(build *state)
     if (clang == 0) {
         /* GCC 12 and later can give every variable a first value, which <runq/host/lanes.h> needs to vectorise. */
         return predefined_number(state, "__GNUC__") >= 12
-                   ? "-fstack-usage -ftrivial-auto-var-init=pattern -DRQ_FIRST_VALUES"
+                   ? "-fstack-usage -ftrivial-auto-var-init=pattern -DRQ_FIRST_VALUES " QUICK_SUMS
                    : "-fstack-usage";
     }
     if (clang >= 15) {

@@ -79,14 +79,31 @@ rq_index rq_any_index(rq_block rq_this, rq_index rq_begin, rq_index rq_end);
         return rq_total;                                   \
     }
 
-#define RQ_BLOCK_FOLD(name, type, identity, operation)                  \
-    RQ_FUNCTION type name(rq_block rq_this, const type *rq_each)        \
-    {                                                                   \
-        type rq_folded = identity;                                      \
-        RQ_EACH_THREAD(rq_this, rq_thread) {                            \
-            rq_folded = (type)operation(rq_folded, rq_each[rq_thread]); \
-        }                                                               \
-        return rq_folded;                                               \
+/* A fold keeps this many running values, so that it is no single chain of additions. */
+#define RQ_FOLD_WIDTH 8
+
+#define RQ_BLOCK_FOLD(name, type, identity, operation)                                                    \
+    RQ_FUNCTION type name(rq_block rq_this, const type *rq_each)                                          \
+    {                                                                                                     \
+        type rq_running[RQ_FOLD_WIDTH];                                                                   \
+        rq_index rq_at = 0;                                                                               \
+        for (int rq_k = 0; rq_k < RQ_FOLD_WIDTH; rq_k++) {                                                \
+            rq_running[rq_k] = identity;                                                                  \
+        }                                                                                                 \
+        for (; rq_at + RQ_FOLD_WIDTH <= rq_this.size; rq_at += RQ_FOLD_WIDTH) {                           \
+            for (int rq_k = 0; rq_k < RQ_FOLD_WIDTH; rq_k++) {                                            \
+                rq_running[rq_k] = (type)operation(rq_running[rq_k], rq_each[rq_at + rq_k]);              \
+            }                                                                                             \
+        }                                                                                                 \
+        for (int rq_level = 2; rq_level >= 0; rq_level--) {                                               \
+            for (int rq_k = 0; rq_k < 1 << rq_level; rq_k++) {                                            \
+                rq_running[rq_k] = (type)operation(rq_running[rq_k], rq_running[rq_k + (1 << rq_level)]); \
+            }                                                                                             \
+        }                                                                                                 \
+        for (; rq_at < rq_this.size; rq_at++) {                                                           \
+            rq_running[0] = (type)operation(rq_running[0], rq_each[rq_at]);                               \
+        }                                                                                                 \
+        return rq_running[0];                                                                             \
     }
 
 #define RQ_BLOCK_FOLDS(word, S, type)                                         \
