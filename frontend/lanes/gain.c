@@ -4,8 +4,9 @@
 /* A lane's arrays may take this much, so that a round's stay in the first cache. */
 #define MAX_ARRAY_BYTES 2048
 
-/* What a round must save for each access that its lanes make in turn, and what some things save, in additions. */
-#define GATHER_COST 4U
+/* In additions: what a round must save for each access that its lanes make in turn, and what some things save. */
+#define SCATTERED_COST 4U
+#define UNEVEN_SCATTERED_COST 6U /* In a loop that some lanes leave early. */
 #define QUOTIENT_COST 4U
 #define CALL_COST 8U
 
@@ -14,7 +15,7 @@ typedef struct tally {
     visitor walk;
     outline *shape;
     note scattered, obstacle; /* The first scattered access, and the first of all else that is serial. */
-    unsigned scattered_steps, arithmetic, divisions_saved;
+    unsigned accesses, cost, arithmetic, divisions_saved;
 } tally;
 
 static const char *objection_to(outline *shape, const expression *seen)
@@ -40,6 +41,7 @@ static void count_expression(visitor *walk, expression *seen)
     if (is_scattered(sum->shape, seen)) {
         const note here = {seen->place, "neighbouring iterations do not touch neighbouring items here"};
         sum->scattered = sum->scattered.text ? sum->scattered : here;
+        sum->accesses += is_scalar(seen->type);
     } else if (is_floating(seen->type) && seen->kind == EXPRESSION_CALL) {
         sum->arithmetic += CALL_COST;
     } else if (is_floating(seen->type) && seen->operation != OPERATION_NONE) {
@@ -85,7 +87,9 @@ static void weigh_step(outline *shape, step *next, tally *total)
         give_up(shape, next->serial.place, next->serial.text);
     }
     total->scattered = total->scattered.text ? total->scattered : own.scattered;
-    total->scattered_steps += own.scattered.text != NULL;
+    const bool is_uneven = loop_around(next) && loop_around(next)->is_escaped;
+    const unsigned accesses = own.accesses > 0 ? own.accesses : own.scattered.text != NULL;
+    total->cost += accesses * (is_uneven ? UNEVEN_SCATTERED_COST : SCATTERED_COST);
     total->arithmetic += own.arithmetic;
     total->divisions_saved += own.divisions_saved;
 }
@@ -139,9 +143,11 @@ void require_gain(outline *shape)
             outer->holds_divergence = true;
         }
     }
-    /* An inner loop that looks up no address is one that a compiler may vectorise by itself, and better. */
-    const unsigned saved = (shape->looks_up_addresses ? total.arithmetic : 0) + total.divisions_saved * QUOTIENT_COST;
-    if (saved < total.scattered_steps * GATHER_COST || (saved == 0 && !shape->root->holds_long_loop)) {
+    /* Unless it looks addresses up and must keep its order, a compiler vectorises an inner loop by itself, and better.
+     */
+    const bool gathers_pay = shape->looks_up_addresses && !shape->source->is_fast;
+    const unsigned saved = (gathers_pay ? total.arithmetic : 0) + total.divisions_saved * QUOTIENT_COST;
+    if (saved < total.cost || (saved == 0 && !shape->root->holds_long_loop)) {
         give_up(shape, total.scattered.place, total.scattered.text);
     }
     for (size_t k = 0; k < shape->steps.count; k++) {

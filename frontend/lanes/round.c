@@ -227,6 +227,9 @@ static void write_steps(writer *out, step_list steps)
             write_in_lanes(out, next);
         }
         out->lanes = next->is_escaped ? unknown : before;
+        if (next->is_escaped && next->parent->kind == STEP_LOOP) { /* A loop's test, which spares it an idle pass. */
+            require_running_lane(out, next->place);
+        }
     }
 }
 

@@ -22,11 +22,12 @@
 /* The first runs on every processor. */
 static const struct {
     const char *name, *flags;
+    int vector_bits;
 } instruction_sets[] = {
-    {"baseline", ""},
+    {"baseline", "", 0},
 #ifdef __x86_64__
-    {"avx2", AVX2_FLAGS},
-    {"avx512", AVX2_FLAGS " -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512cd -mprefer-vector-width=512"},
+    {"avx2", AVX2_FLAGS, 256},
+    {"avx512", AVX2_FLAGS " -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512cd -mprefer-vector-width=512", 512},
 #endif
 };
 
@@ -46,14 +47,17 @@ static const char *host_table_name(const build *state, size_t set)
 }
 
 /* What host code needs that depends on the compiler. */
-static const char *compiler_flags(build *state)
+static const char *compiler_flags(build *state, int vector_bits)
 {
     const long clang = predefined_number(state, "__clang_major__");
+    if (clang == 0 && predefined_number(state, "__GNUC__") < 12) {
+        return "-fstack-usage";
+    }
     if (clang == 0) {
-        /* GCC 12 and later can give every variable a first value, which <runq/host/lanes.h> needs to vectorise. */
-        return predefined_number(state, "__GNUC__") >= 12
-                   ? "-fstack-usage -ftrivial-auto-var-init=pattern -DRQ_FIRST_VALUES " QUICK_SUMS
-                   : "-fstack-usage";
+        /* <runq/host/lanes.h> needs first values to vectorise. A vector's load stalls on an array that was filled in
+         * narrower pieces. */
+        return format(state->run, "-fstack-usage -ftrivial-auto-var-init=pattern -DRQ_FIRST_VALUES " QUICK_SUMS " %s",
+                      vector_bits ? format(state->run, "-mmove-max=%d -mstore-max=%d", vector_bits, vector_bits) : "");
     }
     if (clang >= 15) {
         return "-fstack-usage " DEEP_BRACKETS;
@@ -85,8 +89,9 @@ static job host_job(build *state, const char *printed, size_t set, const char *e
     const char *code = format(run, "%s\n%s%sextern const rq_host_kernel %s[];\nconst rq_host_kernel %s[] = {%s};\n",
                               state->host_opening, set > 0 ? round_macros(state) : "", printed, table, table,
                               entries.size > 0 ? entries.bytes : "{0}");
-    const char *flags = format(run, "%s %s %s " FRAME_FLAGS " %s", instruction_sets[set].flags, compiler_flags(state),
-                               fast_math_flags(state), extra_flags);
+    const char *flags =
+        format(run, "%s %s %s " FRAME_FLAGS " %s", instruction_sets[set].flags,
+               compiler_flags(state, instruction_sets[set].vector_bits), fast_math_flags(state), extra_flags);
     return compile_job(state, code, flags, object);
 }
 
