@@ -125,6 +125,16 @@ function(runq_add_kernels target)
     list(APPEND environment "OBJCOPY=${CMAKE_OBJCOPY}")
   endif()
 
+  # RUNQ_CC_PROGRAM is one for the machine that builds, and needs no emulator.
+  set(program "$<TARGET_FILE:runq::runq-cc>")
+  set(emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
+  if(RUNQ_CC_PROGRAM OR NOT CMAKE_CROSSCOMPILING)
+    set(emulator "")
+  endif()
+  if(RUNQ_CC_PROGRAM)
+    set(program "${RUNQ_CC_PROGRAM}")
+  endif()
+
   set(common_root "${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels")
   set(root "${common_root}")
   get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
@@ -147,9 +157,9 @@ function(runq_add_kernels target)
 
     # As byproducts, the launchers keep their date while they stay the same, and so their callers are not built again.
     add_custom_command(OUTPUT "${stem}.o" BYPRODUCTS ${launchers}
-      COMMAND "${CMAKE_COMMAND}" -E env ${environment} sh "${stem}.sh" "$<TARGET_FILE:runq::runq-cc>" ${flags}
+      COMMAND "${CMAKE_COMMAND}" -E env ${environment} sh "${stem}.sh" ${emulator} "${program}" ${flags}
               ${arg_OPTIONS} -MF "${stem}.d" -c "${file}" -o "${stem}.o"
-      DEPENDS "${file}" "${stem}.sh" "$<TARGET_FILE:runq::runq-cc>"
+      DEPENDS "${file}" "${stem}.sh" "${program}"
       DEPFILE "${stem}.d"
       COMMENT "Compiling the kernels in ${name}.rq.c for ${target}"
       COMMAND_EXPAND_LISTS VERBATIM)

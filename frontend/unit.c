@@ -2,11 +2,18 @@
 #include "lower.h"
 #include "parser.h"
 
+#include <limits.h>
 #include <locale.h>
 #include <pthread.h>
 
 /* Room for walks down a tree that is MAX_CHAIN deep, also under the sanitizers. Few of its pages are ever touched. */
 #define TREE_STACK_BYTES ((size_t)128 << 20)
+
+#ifdef __aarch64__
+#define RUNS_ON_ARM true
+#else
+#define RUNS_ON_ARM false
+#endif
 
 typedef struct tree_attempt {
     context *run;
@@ -51,12 +58,23 @@ void run_on_tree(context *run, void (*step)(void *data), void *data)
     }
 }
 
+/* A module's source has no macros. It is read on the kind of processor that it was built for. */
+static void find_target(unit *source)
+{
+    type *plain_char = copy_type(source->run, basic_type(TYPE_CHAR));
+    plain_char->is_unsigned =
+        source->stub_folder ? word_for(source, "__CHAR_UNSIGNED__")->macro != NULL : CHAR_MIN == 0;
+    source->plain_char = plain_char;
+    source->is_for_arm = source->stub_folder ? word_for(source, "__aarch64__")->macro != NULL : RUNS_ON_ARM;
+}
+
 static void run_passes(void *data)
 {
     unit *source = data;
     read_tokens(source);
     source->run->allowance = MAX_READING_BYTES;
     source->run->limited_place = format(source->run, "%s:1", source->main_file->path);
+    find_target(source);
     read_declarations(source);
     read_signatures(source);
     reach_from_kernels(source);

@@ -122,6 +122,8 @@ struct unit {
     LIST(source_file *) files;
     source_file *main_file;
     string_list given_macros; /* By the compiler or its command. */
+    const type *plain_char;   /* As that compiler has it ... */
+    bool is_for_arm;          /* ... and its processor. */
     struct word_table *words;
     LIST(token) tokens;
     size_t provided_end, portable_end; /* Where the tokens of the two parts of library/ end. */

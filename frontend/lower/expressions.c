@@ -135,7 +135,10 @@ static bool needs_writing_out(const lowerer *state, const expression *update)
     const expression *left = update->left;
     const bool is_floating_sum =
         adds_or_subtracts(update) && (is_floating(left->type) || is_floating(update->right->type));
-    return (is_floating_sum && state->function && state->function->function->spells_fusing) ||
+    const bool needs_sign = is_floating(update->right->type) || update->operation == OPERATION_DIVIDE ||
+                            update->operation == OPERATION_REMAINDER || update->operation == OPERATION_SHIFT_RIGHT;
+    return (left->type->kind == TYPE_CHAR && needs_sign) ||
+           (is_floating_sum && state->function && state->function->function->spells_fusing) ||
            left->type->kind == TYPE_BOOL || left->type->kind == TYPE_COMPLEX ||
            update->right->type->kind == TYPE_COMPLEX || has_odd_stride(left->type) ||
            (left->kind == EXPRESSION_MEMBER && left->member->is_bit_field);

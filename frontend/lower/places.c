@@ -53,7 +53,7 @@ static const type *loose_struct(lowerer *state, const token *place, const type *
     *holder = (record){.name = word_for(state->source, "rq_loose"), .place = place, .alignment = 1, .may_alias = true};
     APPEND(run, holder->members,
            ((member){word_for(state->source, "value"), place, plain, .is_packed = is_misaligned(of)}));
-    lay_out_record(holder, 0);
+    lay_out_record(holder, 0, false);
     APPEND(run, state->loose, copy_type(run, &(type){.kind = TYPE_RECORD, .weight = 1, .record = holder}));
     return state->loose.items[state->loose.count - 1];
 }

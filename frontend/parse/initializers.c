@@ -38,7 +38,7 @@ static initializer *from_string(filling *object, const type *array, const expres
     unit *source = object->reader->source;
     initializer *made = allocate(source->run, sizeof *made);
     for (size_t k = 0; k < string->type->length && k < array->length; k++) {
-        const type *item = basic_type(array->target->kind);
+        const type *item = without(source->run, array->target, ALL_QUALIFIERS);
         APPEND(source->run, made->parts,
                single_value(source, integer_constant(source, string->place, item, string->units[k])));
     }

@@ -83,12 +83,15 @@ expression *read_number(parser *reader)
 /* ---- Characters and strings ---- */
 
 /* The type of the units that a literal's prefix asks for. */
-static const type *unit_type(const char *literal)
+static const type *unit_type(const unit *source, const char *literal)
 {
     if (literal[0] == 'u' && literal[1] != '8') {
         return basic_type(TYPE_UNSIGNED_SHORT);
     }
-    return basic_type(literal[0] == 'L' ? TYPE_INT : literal[0] == 'U' ? TYPE_UNSIGNED : TYPE_CHAR);
+    if (literal[0] == 'L' || literal[0] == 'U') {
+        return basic_type(literal[0] == 'U' || source->is_for_arm ? TYPE_UNSIGNED : TYPE_INT);
+    }
+    return source->plain_char;
 }
 
 /* Adds a character as UTF-8, UTF-16 or UTF-32. */
@@ -154,7 +157,7 @@ expression *read_character(parser *reader)
 {
     unit *source = reader->source;
     const token *literal = advance(reader);
-    const type *of = unit_type(literal->word->text);
+    const type *of = unit_type(source, literal->word->text);
     unit_list units = {0};
     add_units(reader->run, &units, literal->word->text, size_of(of));
     if (units.count == 0) {
@@ -183,12 +186,12 @@ static expression *new_string(unit *source, const token *place, const type *item
 expression *read_string(parser *reader)
 {
     const token *first = reader->at;
-    const type *item = basic_type(TYPE_CHAR);
+    const type *item = reader->source->plain_char;
     if (first->kind != TOKEN_STRING) {
         reject_token(reader, "a string");
     }
     for (const token *piece = first; piece->kind == TOKEN_STRING; piece++) {
-        item = item->kind == TYPE_CHAR ? unit_type(piece->word->text) : item;
+        item = item->kind == TYPE_CHAR ? unit_type(reader->source, piece->word->text) : item;
     }
     unit_list units = {0};
     while (reader->at->kind == TOKEN_STRING) {
@@ -203,7 +206,7 @@ expression *string_of(unit *source, const token *place, const char *bytes)
     for (; *bytes; bytes++) {
         APPEND(source->run, units, (unsigned char)*bytes);
     }
-    return new_string(source, place, basic_type(TYPE_CHAR), units);
+    return new_string(source, place, source->plain_char, units);
 }
 
 expression *constant_string(unit *source, const token *place, const char *bytes)

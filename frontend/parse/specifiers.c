@@ -69,6 +69,12 @@ static type_kind kind_of_words(const basic_words *words)
     return words->is_unsigned && is_signed(basic_type(kind)) ? kind + 1 : kind;
 }
 
+static const type *type_of_words(const parser *reader, const basic_words *words)
+{
+    const type_kind kind = kind_of_words(words);
+    return kind == TYPE_CHAR ? reader->source->plain_char : basic_type(kind);
+}
+
 static const type *complex_type(parser *reader, const type *part)
 {
     if (!is_floating(part)) {
@@ -196,7 +202,7 @@ specifiers read_specifiers(parser *reader)
         return found;
     }
     if (!found.type) {
-        found.type = words.has_any ? basic_type(kind_of_words(&words)) : implicit_type(reader, reader->at > first);
+        found.type = words.has_any ? type_of_words(reader, &words) : implicit_type(reader, reader->at > first);
     }
     found.type = words.is_complex ? complex_type(reader, found.type) : found.type;
     found.type = is_atomic ? atomic_type(reader, found.type) : found.type;

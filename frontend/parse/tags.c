@@ -86,7 +86,7 @@ static void finish_record(parser *reader, record *finished, const attributes *gi
     }
     finished->alignment = given->alignment ? given->alignment : 1;
     finished->may_alias = given->may_alias;
-    lay_out_record(finished, pragmas->pack);
+    lay_out_record(finished, pragmas->pack, reader->source->is_for_arm);
     if (finished->size > MAX_RECORD_BYTES || finished->depth > MAX_NESTING) {
         finished->is_complete = false;
         refuse(reader->source, finished->place, "this struct is too large, or nested more than %d levels deep",

@@ -27,6 +27,8 @@ static void print_integer(printer *out, const expression *constant)
     if (kind >= TYPE_INT128) {
         put(&out->page, "((%s)((unsigned __int128)%" PRIu64 "UL << 64 | %" PRIu64 "UL))", basic_name(kind),
             (uint64_t)(constant->bits >> 64), low);
+    } else if (kind == TYPE_CHAR && constant->bits > INT8_MAX) { /* C++ would refuse it for the other sign of `char`. */
+        put(&out->page, "((char)%u)", (unsigned)(uint8_t)low);
     } else if (!is_negative(constant)) {
         put(&out->page, "%" PRIu64 "%s", low, suffix);
     } else if (kind >= TYPE_INT && -low == (uint64_t)1 << (8 * size_of(constant->type) - 1)) {

@@ -68,6 +68,18 @@ static void print_prefixed(printer *out, const char *prefix, const expression *o
     print_expression(out, operand, has_minus ? PRECEDENCE_POSTFIX : PRECEDENCE_PREFIX);
 }
 
+/* A device's `char` may not be the host's, so a conversion in which its sign counts names that. */
+static void print_cast(printer *out, const expression *conversion)
+{
+    const type *from = conversion->left->type, *to = conversion->type;
+    const bool widens = from->kind == TYPE_CHAR && is_scalar(to) && size_of(to) > 1;
+    const char *sign = "";
+    if (out->reader == FOR_DEVICE && (widens || (to->kind == TYPE_CHAR && is_floating(from)))) {
+        sign = is_signed(widens ? from : to) ? "(signed char)" : "(unsigned char)";
+    }
+    print_prefixed(out, format(out->source->run, "(%s)%s", spell_cast(out, to), sign), conversion->left);
+}
+
 static void print_infix(printer *out, const expression *printed, precedence left, const char *between, precedence right)
 {
     print_expression(out, printed->left, left);
@@ -221,7 +233,7 @@ static void print_bare(printer *out, const expression *printed)
         print_address(out, printed);
         break;
     case EXPRESSION_CAST:
-        print_prefixed(out, format(out->source->run, "(%s)", spell_cast(out, printed->type)), printed->left);
+        print_cast(out, printed);
         break;
     case EXPRESSION_CONDITIONAL:
         print_expression(out, printed->condition, PRECEDENCE_OR);

@@ -50,6 +50,9 @@ static void put_member(printer *out, text *page, const record *holder, const mem
         without(page->run, declared_type(out, printed->type), QUALIFIER_CONST | (is_struct ? QUALIFIER_VOLATILE : 0U));
     put(page, "    ");
     if (printed->is_bit_field) {
+        if (of->kind == TYPE_CHAR) {
+            of = qualified(page->run, integer_of_size(1, is_signed(of)), of->qualifiers);
+        }
         if (printed->first_bit + printed->width > 8 * size_of(of) &&
             size_of(of) < 16) { /* NVRTC would move it to the next byte. */
             of = qualified(page->run, integer_of_size(2 * size_of(of), is_signed(of)), of->qualifiers);

@@ -234,7 +234,8 @@ static expression *character_at(unit *source, const expression *place)
     if (string->kind != EXPRESSION_STRING || sum->right->bits >= string->type->length) {
         return NULL;
     }
-    return integer_constant(source, place->place, basic_type(place->type->kind), string->units[sum->right->bits]);
+    const type *item = without(source->run, place->type, ALL_QUALIFIERS);
+    return integer_constant(source, place->place, item, string->units[sum->right->bits]);
 }
 
 static expression *fold_read(unit *source, expression *place)

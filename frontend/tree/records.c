@@ -1,4 +1,4 @@
-/* Where the members of a struct or union lie, by the System V rules that gcc and clang follow. */
+/* Where the members of a struct or union lie, by the rules of x86-64 and 64-bit Arm that gcc and clang follow. */
 #include "types.h"
 
 static uint64_t round_up(uint64_t number, uint64_t step)
@@ -50,6 +50,15 @@ bool is_printed_member(const member *asked)
     return size_of(asked->type) > 0 && !missing_on_devices(asked->type);
 }
 
+/* A bit-field with no name counts only on Arm. One with no bits does so there in spite of any packing. */
+static uint32_t alignment_for_holder(const member *held, uint32_t own, bool is_arm)
+{
+    if (!only_pads(held)) {
+        return own;
+    }
+    return !is_arm ? 1 : held->width == 0 ? alignment_of(held->type) : own;
+}
+
 /* Whether a member lies where it would in a struct with no attribute but `aligned` on its members. */
 static bool is_regular(const record *holder, const member *placed, uint32_t alignment, unsigned pack)
 {
@@ -62,7 +71,7 @@ static bool is_regular(const record *holder, const member *placed, uint32_t alig
     return alignment >= natural_alignment(placed->type);
 }
 
-void lay_out_record(record *laid_out, unsigned pack)
+void lay_out_record(record *laid_out, unsigned pack, bool is_arm)
 {
     uint64_t end_bit = 0;
     laid_out->holds_union = laid_out->kind == RECORD_UNION;
@@ -76,9 +85,8 @@ void lay_out_record(record *laid_out, unsigned pack)
         bit += next->is_bit_field ? next->width : 8 * size_of(next->type);
         end_bit = bit > end_bit ? bit : end_bit;
 
-        if (!only_pads(next) && alignment > laid_out->alignment) {
-            laid_out->alignment = alignment;
-        }
+        const uint32_t asked = alignment_for_holder(next, alignment, is_arm);
+        laid_out->alignment = asked > laid_out->alignment ? asked : laid_out->alignment;
         laid_out->is_irregular |= !is_regular(laid_out, next, alignment, pack);
         next->alignment = alignment;
         note_contents(laid_out, next);

@@ -1,7 +1,5 @@
 #include "tree.h"
 
-#include <limits.h>
-
 #define BASIC(KIND, NAME, SIZE) [KIND] = {{.kind = KIND, .weight = 1}, NAME, SIZE}
 
 static const struct {
@@ -108,7 +106,7 @@ bool is_integer(const type *of)
 bool is_signed(const type *of)
 {
     if (of->kind == TYPE_CHAR) {
-        return CHAR_MIN < 0;
+        return !of->is_unsigned;
     }
     return of->kind >= TYPE_SIGNED_CHAR && of->kind <= TYPE_INT128 && (of->kind - TYPE_SIGNED_CHAR) % 2 == 0;
 }

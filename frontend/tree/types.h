@@ -105,6 +105,7 @@ struct type {
     uint32_t alignment;  /* As a typedef's attribute or a packed struct sets it, or 0. */
     uint32_t weight;     /* How many types it is written with. */
     bool may_alias;
+    bool is_unsigned;   /* Of plain `char`. */
     const type *target; /* What it points to, holds, returns or has two of. */
     record *record;
     const signature *signature;
@@ -203,7 +204,7 @@ const type *promoted(const type *of);
 const type *common_real_type(const type *left, const type *right);
 
 /* Gives a struct's or union's members their offsets, and completes it. `pack` is the pragma's, or 0. */
-void lay_out_record(record *laid_out, unsigned pack);
+void lay_out_record(record *laid_out, unsigned pack, bool is_arm);
 
 /* Whether a member is a bit-field with no name. */
 bool only_pads(const member *asked);

@@ -7,6 +7,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <ucontext.h>
 
 /* A call of fault_try that is under way. */
@@ -35,6 +36,16 @@ static const char *verb_of(const ucontext_t *context)
     const greg_t page_fault = 14, write_bit = 2;
     if (context->uc_mcontext.gregs[REG_TRAPNO] == page_fault) {
         return context->uc_mcontext.gregs[REG_ERR] & write_bit ? "wrote" : "read";
+    }
+#elif defined(__aarch64__)
+    /* A chain of records follows the registers. One holds the exception's syndrome, whose class may be a data abort. */
+    const uint64_t data_abort = 0x24, write_bit = 0x40;
+    const unsigned char *next = context->uc_mcontext.__reserved;
+    struct esr_context record;
+    for (; memcpy(&record, next, sizeof record), record.head.size > 0; next += record.head.size) {
+        if (record.head.magic == ESR_MAGIC && (record.esr >> 26 & 0x3f) == data_abort) {
+            return record.esr & write_bit ? "wrote" : "read";
+        }
     }
 #else
     (void)context;

@@ -34,6 +34,7 @@ typedef struct build {
     options options;
     job_pool jobs;
     const char *include_folder; /* Of runq's real headers. */
+    bool is_for_x86;
 
     unit source;
     rq_kernel_info *kernels;        /* One for each of the source's entry points ... */
@@ -65,8 +66,11 @@ job compiler_job(const build *state, const char *first_folder, const char *extra
  * `extra_flags`. */
 job compile_job(const build *state, const char *code, const char *extra_flags, const char *object);
 
-/* The linker that the compiler would run. */
-const char *find_linker(build *state);
+/* The ld or objcopy that goes with the compiler. */
+const char *find_tool(build *state, const char *name);
+
+/* Asks the compiler what it builds for, which need not be what runq-cc runs on. */
+void find_processor(build *state);
 
 /* Runs one job, and fails with its output if it fails. */
 void run_tool(build *state, job tool);
@@ -169,7 +173,7 @@ void add_host_jobs(build *state, job_list *jobs);
 
 /* Jobs that compile the host's code with more flags, for the instruction sets that have vectors, and their names. */
 job_list vector_jobs(build *state, const char *extra_flags);
-const char *vector_set_name(size_t index);
+const char *vector_set_name(const build *state, size_t index);
 
 /* Joins the module and the host code, and returns the object's bytes. */
 text link_object(build *state);

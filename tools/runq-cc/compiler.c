@@ -13,18 +13,14 @@
 static const char default_flags[] = "-std=c11 -O3";
 
 /* A compiler's wrapper, or its own default, may name a newer processor where runq-cc cannot see it. */
-#ifdef __x86_64__
-#define BASELINE_PROCESSOR " -march=x86-64 -mno-sse3 -mno-popcnt -mno-lzcnt -mno-movbe -mno-bmi -mno-bmi2"
-#else
-#define BASELINE_PROCESSOR ""
-#endif
+static const char baseline_x86[] = "-march=x86-64 -mno-sse3 -mno-popcnt -mno-lzcnt -mno-movbe -mno-bmi -mno-bmi2";
 
 /* After them. */
 static const char required_flags[] =
     "-DRQ_HOST_CODE -fPIC -fvisibility=hidden -fno-common -fno-lto -fopenmp-simd -fno-fast-math "
     "-fno-math-errno -fno-trapping-math -Werror=implicit-int "
     "-Werror=int-conversion -Wreturn-type -Wno-unknown-pragmas -Wno-missing-prototypes -Wno-missing-declarations "
-    "-Wno-psabi" BASELINE_PROCESSOR;
+    "-Wno-psabi";
 
 /* A header that picks intrinsics by these macros must take its portable branch, and the C library's its plain one. */
 static const char portable_macros[] =
@@ -77,6 +73,7 @@ static job unforced_job(const build *state, const char *first_folder, const char
     hide_folder(run, &command, state->options.input);
     append_all(run, &command, state->options.flags);
     append_all(run, &command, split(run, required_flags, " "));
+    append_all(run, &command, split(run, state->is_for_x86 ? baseline_x86 : "", " "));
     APPEND(run, command, state->options.fp == FP_STRICT ? "-ffp-contract=off" : "-ffp-contract=fast");
     append_all(run, &command, split(run, format(run, "%s -x c - -o", extra_flags), " "));
     APPEND(run, command, output);
@@ -146,13 +143,21 @@ const char *answer_of(build *state, job question)
     return run_jobs(&state->jobs, asked, 1) ? "" : job_output(&state->jobs, asked);
 }
 
-const char *find_linker(build *state)
+const char *find_tool(build *state, const char *name)
 {
     job question = {0};
     append_all(state->run, &question.command, state->options.compiler);
-    APPEND(state->run, question.command, "-print-prog-name=ld");
+    APPEND(state->run, question.command, format(state->run, "-print-prog-name=%s", name));
     const string_list lines = split(state->run, answer_of(state, question), "\n");
-    return lines.count > 0 ? lines.items[lines.count - 1] : "ld";
+    return lines.count > 0 ? lines.items[lines.count - 1] : name;
+}
+
+void find_processor(build *state)
+{
+    job question = {.input = ""};
+    append_all(state->run, &question.command, state->options.compiler);
+    append_all(state->run, &question.command, split(state->run, "-w -E -dM -x c -", " "));
+    state->is_for_x86 = strstr(answer_of(state, question), "#define __x86_64__ ") != NULL;
 }
 
 void drop_foreign_flags(build *state)

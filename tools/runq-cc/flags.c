@@ -6,16 +6,7 @@
 
 #include "files.h"
 
-#include <limits.h>
 #include <string.h>
-
-#if CHAR_MIN < 0
-#define USUAL_CHAR "-fsigned-char -fno-unsigned-char"
-#define OTHER_CHAR "-funsigned-char -fno-signed-char"
-#else
-#define USUAL_CHAR "-funsigned-char -fno-signed-char"
-#define OTHER_CHAR "-fsigned-char -fno-unsigned-char"
-#endif
 
 /* Flags that change the meaning of C. As in a compiler, the last of a rule's flags decides. */
 typedef struct meaning_rule {
@@ -31,7 +22,6 @@ static const meaning_rule meaning_rules[] = {
     {"-fno-strict-aliasing -relaxed-aliasing", "-fstrict-aliasing", "read one type as another with memcpy"},
     {"-fno-strict-float-cast-overflow", "-fstrict-float-cast-overflow", "clamp a number before casting it"},
     {"-ftrivial-auto-var-init=zero", "-ftrivial-auto-var-init=uninitialized", "initialise the variables"},
-    {OTHER_CHAR, USUAL_CHAR, "write signed char or unsigned char"},
     {"-funsigned-bitfields -fno-signed-bitfields", "-fsigned-bitfields -fno-unsigned-bitfields",
      "declare the bit-fields unsigned"},
     {"-fshort-enums", "-fno-short-enums", "give the enums __attribute__((packed))"},

@@ -16,6 +16,7 @@ typedef struct program {
 static void read_source(build *state)
 {
     drop_foreign_flags(state);
+    find_processor(state);
     read_kernel_file(state);
     if (state->source.kernels.count == 0) {
         fprintf(stderr, "%s:1: warning: no function is marked RQ_KERNEL\n", state->options.input);

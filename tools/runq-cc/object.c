@@ -19,19 +19,20 @@
 /* Printed code has more brackets than the user wrote. */
 #define DEEP_BRACKETS "-fbracket-depth=2048"
 
-/* The first runs on every processor. */
+/* The first runs on every processor, and the others are for x86-64. */
 static const struct {
     const char *name, *flags;
     int vector_bits;
 } instruction_sets[] = {
     {"baseline", "", 0},
-#ifdef __x86_64__
     {"avx2", AVX2_FLAGS, 256},
     {"avx512", AVX2_FLAGS " -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512cd -mprefer-vector-width=512", 512},
-#endif
 };
 
-#define INSTRUCTION_SET_COUNT (sizeof instruction_sets / sizeof *instruction_sets)
+static size_t count_sets(const build *state)
+{
+    return state->is_for_x86 ? sizeof instruction_sets / sizeof *instruction_sets : 1;
+}
 
 /* For runq.f90, which cannot reach the inline functions of <runq/exact.h>. */
 static const char exact_for_fortran[] =
@@ -101,7 +102,7 @@ void add_host_jobs(build *state, job_list *jobs)
     state->host_opening = host_opening(state); /* It weighs the code, which rounds would add to. */
     add_vector_rounds(state, predefined_number(state, "__clang_major__") > 0);
     const char *printed = print_unit(&state->source, FOR_HOST);
-    for (size_t set = 0; set < INSTRUCTION_SET_COUNT; set++) {
+    for (size_t set = 0; set < count_sets(state); set++) {
         const char *object = scratch_path(&state->jobs, ".o");
         const job compile = host_job(state, printed, set, "", object);
         const rq_image image = {"host", instruction_sets[set].name, RQ_HOST_LAYOUT_VERSION, NULL, 0};
@@ -112,31 +113,33 @@ void add_host_jobs(build *state, job_list *jobs)
 }
 
 /* The baseline counts only where it is the one set. */
-#define FIRST_VECTOR_SET (INSTRUCTION_SET_COUNT > 1 ? 1U : 0U)
+static size_t first_vector_set(const build *state)
+{
+    return count_sets(state) > 1 ? 1 : 0;
+}
 
 job_list vector_jobs(build *state, const char *extra_flags)
 {
     job_list jobs = {0};
     const char *printed = print_unit(&state->source, FOR_HOST);
-    for (size_t set = FIRST_VECTOR_SET; set < INSTRUCTION_SET_COUNT; set++) {
+    for (size_t set = first_vector_set(state); set < count_sets(state); set++) {
         const job compile = host_job(state, printed, set, extra_flags, scratch_path(&state->jobs, ".o"));
         APPEND(state->run, jobs, compile);
     }
     return jobs;
 }
 
-const char *vector_set_name(size_t index)
+const char *vector_set_name(const build *state, size_t index)
 {
-    return instruction_sets[FIRST_VECTOR_SET + index].name;
+    return instruction_sets[first_vector_set(state) + index].name;
 }
 
 /* Makes all of an object's symbols local but one, and those that the linker must be able to merge. */
-static job localize_job(const build *state, const char *object, const char *kept)
+static job localize_job(const build *state, const char *objcopy, const char *object, const char *kept)
 {
-    const char *named = getenv("OBJCOPY");
     const char *flags = format(state->run, "-w -G DW.ref.* -G __x86*thunk* -G rq_fortran_* -G %s", kept);
     job localize = {0};
-    APPEND(state->run, localize.command, named && *named ? named : "objcopy");
+    APPEND(state->run, localize.command, objcopy);
     append_all(state->run, &localize.command, split(state->run, flags, " "));
     APPEND(state->run, localize.command, object);
     return localize;
@@ -195,7 +198,7 @@ static const char *module_code(build *state, const text *encoded)
 
     text code = new_text(run), tables = new_text(run);
     put(&code, "#include <runq/module.h>\n__asm__(%s);\n", quoted(run, assembly));
-    for (size_t set = 0; set < INSTRUCTION_SET_COUNT; set++) {
+    for (size_t set = 0; set < count_sets(state); set++) {
         put(&code, "extern const rq_host_kernel %s[];\n", host_table_name(state, set));
         put(&tables, "%s, ", host_table_name(state, set));
     }
@@ -213,7 +216,7 @@ static const char *module_code(build *state, const text *encoded)
 static job join_job(build *state, const char *module_object, const char *joined)
 {
     job join = {0};
-    APPEND(state->run, join.command, find_linker(state));
+    APPEND(state->run, join.command, find_tool(state, "ld"));
     append_all(state->run, &join.command, split(state->run, "-r --build-id=none -z noexecstack -o", " "));
     APPEND(state->run, join.command, joined);
     APPEND(state->run, join.command, module_object);
@@ -223,17 +226,18 @@ static job join_job(build *state, const char *module_object, const char *joined)
 
 text link_object(build *state)
 {
+    const char *named = getenv("OBJCOPY"), *objcopy = named && *named ? named : find_tool(state, "objcopy");
     const text encoded = encode_module(state);
     const char *module_object = scratch_path(&state->jobs, ".o"), *joined = scratch_path(&state->jobs, ".o");
     job_list jobs = {0};
     const job compile = compile_job(state, module_code(state, &encoded), "-g0 -fno-sanitize=all", module_object);
     APPEND(state->run, jobs, compile);
     for (size_t set = 0; set < state->host_objects.count; set++) {
-        const job localize = localize_job(state, state->host_objects.items[set], host_table_name(state, set));
+        const job localize = localize_job(state, objcopy, state->host_objects.items[set], host_table_name(state, set));
         APPEND(state->run, jobs, localize);
     }
     run_tools(state, jobs);
     run_tool(state, join_job(state, module_object, joined));
-    run_tool(state, localize_job(state, joined, state->symbol));
+    run_tool(state, localize_job(state, objcopy, joined, state->symbol));
     return read_whole_file(state->run, joined, SIZE_MAX);
 }

@@ -121,7 +121,7 @@ static void print_subject(const report *made, const subject *asked, const char *
         all_agree &= !explain(made, asked, made->verdicts.items[k]) == !first;
     }
     for (size_t k = 0; k < (all_agree ? 1 : made->verdicts.count); k++) {
-        print_verdict(made, asked, name, all_agree ? NULL : vector_set_name(k),
+        print_verdict(made, asked, name, all_agree ? NULL : vector_set_name(made->state, k),
                       explain(made, asked, made->verdicts.items[k]));
     }
 }

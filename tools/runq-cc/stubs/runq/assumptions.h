@@ -23,6 +23,3 @@ RQ_ASSUME(sizeof(struct rq_padded) == 16, "-fpack-struct");
 RQ_ASSUME(sizeof(struct rq_bits) == 4, "-mms-bitfields");
 RQ_ASSUME(sizeof 0.5 == 8, "-fsingle-precision-constant");
 RQ_ASSUME(sizeof L'A' == 4, "-fshort-wchar");
-#ifdef __x86_64__
-RQ_ASSUME((char)-1 < 0, "-funsigned-char");
-#endif
