@@ -116,6 +116,13 @@ static expression *lower_binary(lowerer *state, expression *value)
             operands[!k] = copy_to_variable(state, operands[!k]);
         }
     }
+    for (int k = 0; k < 2 && state->source->is_fast && is_floating(value->type) && state->current; k++) {
+        /* With fast math gcc takes a vector times 0 for 0, and so loses a NaN. It leaves `x - x` alone. */
+        if (value->operation == OPERATION_MULTIPLY && is_zero(state->source, operands[k])) {
+            expression *other = copy_to_variable(state, operands[!k]);
+            return binary(state->source, value->place, OPERATION_SUBTRACT, other, other);
+        }
+    }
     return with_operands(state, value, operands[0], operands[1]);
 }
 

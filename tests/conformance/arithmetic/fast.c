@@ -154,6 +154,20 @@ TEST(a_nan_stays_one_and_the_root_of_a_denormal_is_small)
     }
 }
 
+TEST(zero_times_a_nan_or_an_infinity_is_a_nan)
+{
+    static const float numbers[] = {NAN, INFINITY, -3};
+    float *x = host_array(float, ITEMS), *products = device_array(float, ITEMS);
+    for (size_t i = 0; i < ITEMS; i++) {
+        x[i] = numbers[i % COUNT(numbers)];
+    }
+    assert_ok(multiply_by_zero_launch(queue, rq_range1(ITEMS), upload(x, ITEMS), products));
+    products = download(products, ITEMS);
+    for (size_t i = 0; i < ITEMS; i++) {
+        assert_true(isfinite(x[i]) ? products[i] == 0 : isnan(products[i]));
+    }
+}
+
 TEST(complex_products_and_quotients_keep_their_range_and_their_infinities)
 {
     /* Four numbers are two operands, and then their product and their quotient. */

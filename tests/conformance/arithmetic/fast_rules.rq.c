@@ -33,6 +33,12 @@ RQ_KERNEL void go_to_the_edges(rq_index i, const float *restrict x, float *restr
     is_lost[i] = isnan((double)x[i] * 0) != 0;
 }
 
+/* With no call beside it, this is in vectors. */
+RQ_KERNEL void multiply_by_zero(rq_index i, const float *restrict x, float *restrict products)
+{
+    products[i] = 0 * x[i];
+}
+
 RQ_KERNEL void multiply_and_divide(rq_index i, const double complex *restrict z, double complex *restrict results)
 {
     results[2 * i] = z[2 * i] * z[2 * i + 1];
