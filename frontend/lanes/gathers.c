@@ -57,7 +57,7 @@ static void search_expression(visitor *walk, expression *seen)
 }
 
 /* Whether a step names a variable, or has a call that acts. */
-static bool depends_on(outline *shape, const step *asked, const local *sought)
+static bool names_or_acts(outline *shape, const step *asked, const local *sought)
 {
     search state = {{.on_expression = search_expression}, shape, sought, false};
     visit_expression(&state.walk, asked->value);
@@ -77,7 +77,7 @@ static void join_last_gather(outline *shape, step_list list)
     }
     for (; place > first; place--) {
         step *before = list.items[place - 1];
-        if (depends_on(shape, load, assigned_by(before)) || depends_on(shape, before, assigned_by(load))) {
+        if (names_or_acts(shape, load, assigned_by(before)) || names_or_acts(shape, before, assigned_by(load))) {
             break;
         }
         list.items[place] = before;

@@ -8,7 +8,7 @@
  */
 #include "outline.h"
 
-static const integer_traits unknown = {false, false, false};
+static const integer_traits unknown = {0};
 
 static integer_traits traits_of(const outline *shape, const expression *value);
 
@@ -92,7 +92,7 @@ static integer_traits traits_of_binary(const outline *shape, const expression *v
                                 .is_natural = left.is_natural && right.is_natural && is_signed(value->type)};
     }
     const bool keeps_lane = takes_remainder(value) && divisor_of(value, left) >= RQ_HOST_LANES;
-    return (integer_traits){keeps_lane, keeps_lane, keeps_lane};
+    return (integer_traits){.has_lane = keeps_lane, .is_aligned = keeps_lane, .is_natural = keeps_lane};
 }
 
 static integer_traits traits_of(const outline *shape, const expression *value)
@@ -153,7 +153,7 @@ static void find_traits(outline *shape)
             APPEND(shape->source->run, assigned->assignments, shape->steps.items[k]->value);
         }
     }
-    shape->lane->traits = (integer_traits){true, true, true};
+    shape->lane->traits = (integer_traits){.has_lane = true, .is_aligned = true, .is_natural = true};
     for (size_t k = 0; k < in_order.count; k++) {
         local *next = in_order.items[k];
         next->traits = traits_of_variable(shape, next);
@@ -174,25 +174,26 @@ static expression *as_base(outline *shape, expression *value)
     return convert(shape->source, value, basic_type(TYPE_UNSIGNED_LONG));
 }
 
-/* A value that has the lane, without it. */
+/* A value that has the lane, without it. An aligned one may have wrapped in its own type, as a whole round. */
 static expression *base_of(outline *shape, expression *value)
 {
     unit *source = shape->source;
     const token *at = value->place;
+    expression *base = small_constant(source, at, 0);
     if (value->kind == EXPRESSION_NAME) {
-        const local *base = local_of(value)->base;
-        return base ? name_of(source, at, base->symbol) : as_base(shape, small_constant(source, at, 0));
-    }
-    const bool is_left = traits_of(shape, value->left).has_lane, is_aligned = traits_of(shape, value).is_aligned;
-    expression *base = base_of(shape, is_left ? value->left : value->right);
-    if (adds_or_subtracts(value)) {
-        expression *other = rewritten(shape, is_left ? value->right : value->left);
-        base = binary(source, at, value->operation, base, as_base(shape, other));
+        base = local_of(value)->base ? name_of(source, at, local_of(value)->base->symbol) : base;
+    } else if (adds_or_subtracts(value)) {
+        const bool is_left = traits_of(shape, value->left).has_lane;
+        base = binary(source, at, value->operation, base_of(shape, is_left ? value->left : value->right),
+                      as_base(shape, rewritten(shape, is_left ? value->right : value->left)));
     } else if (value->kind == EXPRESSION_BINARY) {
-        base = binary(source, at, value->operation, convert(source, base, value->type), value->right);
+        base = convert(source, base_of(shape, value->left), value->type);
+        base = binary(source, at, value->operation, base, value->right);
         shape->divisions_saved++;
+    } else {
+        base = base_of(shape, value->left);
     }
-    return as_base(shape, is_aligned ? convert(source, base, value->type) : base);
+    return as_base(shape, traits_of(shape, value).is_aligned ? convert(source, base, value->type) : base);
 }
 
 /* The sum is no wider than the result, so that as many fit in a vector. */

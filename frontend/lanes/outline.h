@@ -244,7 +244,7 @@ void for_each_operand(outline *shape, expression *value,
 
 /* ---- gathers.c ---- */
 
-/* Whether an integer or a pointer is one more in each lane than in the one before. */
+/* Whether an integer or a pointer looks one more in each lane than in the one before. No result rests on this. */
 bool is_consecutive(outline *shape, const expression *value);
 
 /* Whether the lanes' items of a place are neither one nor neighbours. */

@@ -14,31 +14,45 @@ typedef struct origin {
     const member *within; /* The member of a struct that it is, or is an item of. */
 } origin;
 
+/* Whether a place or an address lies in the same object as its left operand. A pointer that is loaded does not. */
+static bool stays_in_object(const expression *link)
+{
+    switch (link->kind) {
+    case EXPRESSION_MEMBER:
+    case EXPRESSION_INDIRECT:
+        return link->type->kind != TYPE_POINTER;
+    case EXPRESSION_CAST:
+    case EXPRESSION_BINARY:
+        return link->left->type->kind == TYPE_POINTER;
+    default:
+        return link->kind == EXPRESSION_DECAY;
+    }
+}
+
+/* Whether the same bytes may be reached as something else than this member or this kind of item. */
+static bool is_disguise(const expression *link)
+{
+    const type *from = link->left->type;
+    if (link->kind == EXPRESSION_MEMBER) {
+        return is_union(from) || from->may_alias || from->record->may_alias;
+    }
+    return link->kind == EXPRESSION_CAST && !are_compatible(item_type(link->type->target), item_type(from->target));
+}
+
 static origin origin_of(const expression *place)
 {
-    origin found = {NULL, NULL};
-    bool keeps_type = true;
-    for (; place->kind != EXPRESSION_NAME; place = place->left) {
-        if (is_lvalue(place) && place->type->kind == TYPE_POINTER) {
-            return found;
+    const member *within = NULL;
+    bool is_disguised = false;
+    for (;; place = place->left) {
+        if (place->kind == EXPRESSION_NAME || (place->kind == EXPRESSION_MINE && place->type->kind != TYPE_POINTER)) {
+            return (origin){place->symbol, is_disguised ? NULL : within};
         }
-        if (place->kind == EXPRESSION_MINE) {
-            break;
+        if (!stays_in_object(place)) {
+            return (origin){NULL, NULL};
         }
-        if (place->kind == EXPRESSION_MEMBER && is_union(place->left->type)) {
-            found.within = NULL;
-            keeps_type = false;
-        } else if (place->kind == EXPRESSION_MEMBER) {
-            found.within = found.within || !keeps_type ? found.within : place->member;
-        } else if (place->kind == EXPRESSION_CAST && place->left->type->kind == TYPE_POINTER) {
-            keeps_type &= are_compatible(item_type(place->type->target), item_type(place->left->type->target));
-        } else if (place->kind != EXPRESSION_INDIRECT && place->kind != EXPRESSION_DECAY &&
-                   place->kind != EXPRESSION_BINARY) {
-            return found;
-        }
+        is_disguised |= is_disguise(place);
+        within = !within && place->kind == EXPRESSION_MEMBER ? place->member : within;
     }
-    found.root = place->symbol;
-    return found;
 }
 
 /* Whether what is reached from it is reached from no other variable or unchanged parameter. */
@@ -55,11 +69,11 @@ static bool is_independent(const symbol *root)
 
 static bool are_apart(origin one, origin other)
 {
-    if (one.within && other.within && one.within != other.within) {
-        return true;
+    if (!one.root || !other.root || !is_independent(one.root) || !is_independent(other.root)) {
+        return false;
     }
-    return one.root && other.root && one.root != other.root && is_independent(one.root) && is_independent(other.root) &&
-           (is_exclusive(one.root) || is_exclusive(other.root));
+    return (one.within && other.within && one.within != other.within) ||
+           (one.root != other.root && (is_exclusive(one.root) || is_exclusive(other.root)));
 }
 
 /* ---- Judging and writing a row ---- */
@@ -95,9 +109,12 @@ static bool is_steady(const row *state, expression *value)
     return inner.is_plain;
 }
 
-/* Whether a pointer or an integer is one more for each next item. */
+/* Whether a pointer or an integer is surely one more for each next item. */
 static bool rises(const row *state, expression *value)
 {
+    if (size_of(value->type) < sizeof(long) && !is_signed(value->type)) {
+        return value->kind == EXPRESSION_NAME && value->symbol == state->counter; /* Any other may wrap. */
+    }
     if (value->kind == EXPRESSION_CAST) {
         return is_integer(value->type) && is_signed(value->left->type) &&
                size_of(value->type) >= size_of(value->left->type) && rises(state, value->left);
@@ -105,9 +122,8 @@ static bool rises(const row *state, expression *value)
     if (value->kind != EXPRESSION_BINARY || value->operation != OPERATION_ADD) {
         return value->kind == EXPRESSION_NAME && value->symbol == state->counter;
     }
-    const bool may_wrap = size_of(value->type) < sizeof(long) && !is_signed(value->type);
-    return !may_wrap && (is_steady(state, value->left) ? rises(state, value->right)
-                                                       : is_steady(state, value->right) && rises(state, value->left));
+    return is_steady(state, value->left) ? rises(state, value->right)
+                                         : is_steady(state, value->right) && rises(state, value->left);
 }
 
 static bool is_item_of_row(const row *state, expression *place)
@@ -174,6 +190,7 @@ bool write_row_in_vectors(unit *source, statement *loop, const symbol *counter, 
         loop->step->gives_old_value = false;
         loop->step->right = call_for_row(&state, "RQ_ROW_LENGTH", update->left);
         update->left = call_for_row(&state, "RQ_ROW", update->left);
+        update->gives_old_value = false;
         only->value = update;
     }
     return state.is_plain;

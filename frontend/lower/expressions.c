@@ -116,13 +116,6 @@ static expression *lower_binary(lowerer *state, expression *value)
             operands[!k] = copy_to_variable(state, operands[!k]);
         }
     }
-    for (int k = 0; k < 2 && state->source->is_fast && is_floating(value->type) && state->current; k++) {
-        /* With fast math gcc takes a vector times 0 for 0, and so loses a NaN. It leaves `x - x` alone. */
-        if (value->operation == OPERATION_MULTIPLY && is_zero(state->source, operands[k])) {
-            expression *other = copy_to_variable(state, operands[!k]);
-            return binary(state->source, value->place, OPERATION_SUBTRACT, other, other);
-        }
-    }
     return with_operands(state, value, operands[0], operands[1]);
 }
 
@@ -144,7 +137,7 @@ static bool needs_writing_out(const lowerer *state, const expression *update)
         adds_or_subtracts(update) && (is_floating(left->type) || is_floating(update->right->type));
     const bool needs_sign = is_floating(update->right->type) || update->operation == OPERATION_DIVIDE ||
                             update->operation == OPERATION_REMAINDER || update->operation == OPERATION_SHIFT_RIGHT;
-    return (left->type->kind == TYPE_CHAR && needs_sign) ||
+    return (left->type->kind == TYPE_CHAR && needs_sign) || (state->source->is_fast && multiplies_by_zero(update)) ||
            (is_floating_sum && state->function && state->function->function->spells_fusing) ||
            left->type->kind == TYPE_BOOL || left->type->kind == TYPE_COMPLEX ||
            update->right->type->kind == TYPE_COMPLEX || has_odd_stride(left->type) ||

@@ -187,6 +187,14 @@ static void print_sum_with_fusing_spelled(printer *out, const expression *sum)
     }
 }
 
+/* With fast math gcc takes a vector times 0 for 0, and so loses a NaN. It leaves `x - x` alone. */
+static void print_product_with_zero(printer *out, const expression *product)
+{
+    put(&out->page, "__extension__({ __auto_type rq_factor = ");
+    print_argument(out, product->left->kind == EXPRESSION_CONSTANT ? product->right : product->left, false,
+                   "; rq_factor - rq_factor; })");
+}
+
 static void print_operation(printer *out, const expression *printed)
 {
     context *run = out->source->run;
@@ -194,6 +202,9 @@ static void print_operation(printer *out, const expression *printed)
     if (out->reader == FOR_DEVICE && out->function && out->function->spells_fusing &&
         printed->kind == EXPRESSION_BINARY && adds_or_subtracts(printed) && is_floating(printed->type)) {
         print_sum_with_fusing_spelled(out, printed);
+    } else if (out->reader == FOR_HOST && out->source->is_fast && printed->kind == EXPRESSION_BINARY &&
+               multiplies_by_zero(printed)) {
+        print_product_with_zero(out, printed);
     } else if (printed->kind == EXPRESSION_UNARY) {
         print_prefixed(out, syntax->spelling, printed->left);
     } else if (printed->kind == EXPRESSION_BINARY) {

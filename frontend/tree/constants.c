@@ -36,6 +36,16 @@ bool is_true(const expression *constant)
     return is_floating(constant->type) ? constant->real != 0 : constant->bits != 0;
 }
 
+static bool is_real_zero(const expression *asked)
+{
+    return asked->kind == EXPRESSION_CONSTANT && is_floating(asked->type) && !is_true(asked);
+}
+
+bool multiplies_by_zero(const expression *asked)
+{
+    return asked->operation == OPERATION_MULTIPLY && (is_real_zero(asked->left) || is_real_zero(asked->right));
+}
+
 bool is_null_constant(const expression *asked)
 {
     const type *of = asked->type;

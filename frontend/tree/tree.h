@@ -466,6 +466,9 @@ bool is_true(const expression *constant);
 /* Whether an expression is 0 or NULL. */
 bool is_null_constant(const expression *asked);
 
+/* Whether an operation or an assignment multiplies by the floating-point constant 0. */
+bool multiplies_by_zero(const expression *asked);
+
 /* A node as a constant, if its operands are constants and C defines the result. Otherwise the node. */
 expression *fold(unit *source, expression *node);
 

@@ -36,7 +36,9 @@ RQ_KERNEL void go_to_the_edges(rq_index i, const float *restrict x, float *restr
 /* With no call beside it, this is in vectors. */
 RQ_KERNEL void multiply_by_zero(rq_index i, const float *restrict x, float *restrict products)
 {
-    products[i] = 0 * x[i];
+    float product = x[i] * 0.3F;
+    product *= 0;
+    products[i] = i % 2 ? product : 0 * x[i];
 }
 
 RQ_KERNEL void multiply_and_divide(rq_index i, const double complex *restrict z, double complex *restrict results)

@@ -60,7 +60,7 @@ class RoundProgram:
         )
 
     def offset(self, depth: int = 2, types: str = "") -> str:
-        """Of signed types, unless `types` are unsigned: no value that has wrapped goes back to where it could overflow."""
+        """Of signed types, or else of those unsigned `types`. No value that has wrapped can then overflow."""
         if depth == 0:
             return f"({self.one_of(types)}){self.offset(1)}" if types else self.random.choice(self.offsets)
         inner = self.offset(depth - 1, types)
@@ -177,9 +177,16 @@ class RoundProgram:
         name = self.new_name("at")
         text = f"{self.one_of(self.offset_types)} {name} = {self.offset()};"
         if self.random.random() < 0.4:
-            text += f" if ({self.condition(0)}) {name} {self.one_of('= += -=')} {self.choose(self.offset, self.counter)};"
+            change = f"{self.one_of('= += -=')} {self.choose(self.offset, self.counter)}"
+            text += f" if ({self.condition(0)}) {name} {change};"
         self.offsets.append(name)
         return text
+
+    def wrapping_offset(self) -> str:
+        u = self.new_name("u")
+        step = f"{self.one_of('+= -=')} {self.one_of('16u 32u 48u 5u 0xffffffe0u')}"
+        use = f"(uint32_t)((uint64_t){u} >> 5) + ({u} < WORDS ? words[{u}] : 1u)"
+        return f"{{ unsigned {u} = {self.offset(1)}; {u} {step}; {self.random.choice(self.words)} += {use}; }}"
 
     def statement(self, depth: int) -> str:
         forms: list[Callable[[], str]] = [
@@ -197,7 +204,8 @@ class RoundProgram:
                 lambda: f"if ({self.test()}) {self.block(depth - 1)} else {self.block(depth - 1)}",
             ]
             forms += [self.call] if self.helpers else []
-            forms += [lambda: self.strided_loop(depth - 1), self.offset_declaration] if self.offsets else []
+            if self.offsets:
+                forms += [lambda: self.strided_loop(depth - 1), self.offset_declaration, self.wrapping_offset]
         return self.choose(*forms)
 
     def block(self, depth: int) -> str:

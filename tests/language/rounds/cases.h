@@ -195,6 +195,12 @@ THREAD_CASE(strided_loops_and_tiles_keep_their_indices)
         for (unsigned k = (unsigned)t + 0xfffffffbU; k != (unsigned)t + 43; k += 16) { /* It wraps between two lanes. */
             out[base + t] += k < WORDS ? words[k] : (uint32_t)((uint64_t)k >> 31);
         }
+        unsigned up = (unsigned)t - 32, down = (unsigned)t; /* These wrap in all lanes at once. */
+        for (int k = 0; k < n; k++) {
+            up += 32U;
+            down -= 32U;
+            out[base + t] += words[up] + (uint32_t)((uint64_t)down >> 5);
+        }
     }
 }
 
@@ -260,6 +266,35 @@ SCALAR_CASE(a_tile_that_reads_itself_keeps_its_order)
         }
     }
     results[i] = tile.rows[0][7] + tile.rows[1][5] + tile.rows[2][0];
+}
+
+typedef double __attribute__((may_alias)) any_double;
+typedef struct overlay {
+    double x, y;
+} overlay;
+
+#define ADD_TO_TILE(term)                                \
+    for (int k = 0; k < n; k++) {                        \
+        for (int row = 0; row < 2; row++) {              \
+            for (int column = 0; column < 4; column++) { \
+                tile.items[row][column] term;            \
+            }                                            \
+        }                                                \
+    }
+
+SCALAR_CASE(a_tile_may_be_read_as_another_type)
+{
+    struct {
+        double items[2][4];
+    } tile;
+    for (int k = 0; k < 8; k++) {
+        tile.items[k / 4][k % 4] = reals[(i + k) & (REALS - 1)];
+    }
+    const any_double *second = &tile.items[0][1];
+    ADD_TO_TILE(+= *second / 64)
+    ADD_TO_TILE(-= ((const overlay *)tile.items)->y / 32)
+    ADD_TO_TILE(++)
+    results[i] = tile.items[0][3] + tile.items[1][0];
 }
 
 SCALAR_CASE(a_pointer_walks_over_a_local_array)

@@ -72,7 +72,7 @@ RQ_INLINE void rq_add_at(rq_array_sum<Item> *sum, rq_same_as<Item> term, rq_inde
     if (!sum->copy_end) {
         rq_atomic_add(sum->items + place, term);
     } else if (sum->held->has_room) {
-        *sum->held = {term, (unsigned)place, true, false, true};
+        *sum->held = {.term = term, .place = (unsigned)place, .is_there = true, .is_first_of_two = true};
     } else {
         rq_atomic_add(sum->copy() + (unsigned)place, term);
     }

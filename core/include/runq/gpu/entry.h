@@ -159,6 +159,7 @@ RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body 
 /* What the table says of a kernel's blocks and of its weight. A source of 0.1 calls it neither heavy nor light. */
 template <unsigned declared_threads, unsigned declared_blocks, bool packs, bool heavy, bool light, bool aligns_locals>
 struct rq_shape {
+    static_assert(!(heavy && light), "a light loop counts on rq_walk_line for its wait");
     static constexpr bool is_heavy = heavy, is_light = light;
     static constexpr unsigned threads = declared_threads;
     static constexpr unsigned local_alignment = aligns_locals ? 16 : 1; /* Knowing it, a compiler joins loads. */
