@@ -17,8 +17,8 @@ include(config/conventions.cmake)
 include(config/runq-functions.cmake)
 find_package(Threads REQUIRED)
 
-set(parts core frontend plugins/common plugins/gpu plugins/host plugins/cuda plugins/hip plugins/check tools/runq-cc
-          tools/runq algorithms)
+set(parts core frontend plugins/common plugins/gpu plugins/host plugins/cuda plugins/hip plugins/opencl
+          plugins/check tools/runq-cc tools/runq algorithms)
 if(RUNQ_BUILD_EXAMPLES)
   list(APPEND parts examples)
 endif()

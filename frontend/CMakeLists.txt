@@ -10,11 +10,13 @@ add_library(runq_frontend STATIC
   check/accesses.c check/barriers.c check/blocks.c check/calls.c check/dispatchers.c check/effects.c check/effort.c
   check/entry_points.c check/flow.c check/kernels.c check/locks.c check/pointers.c check/reach.c check/signatures.c
   check/weights.c
-  lower/complex.c lower/expressions.c lower/links.c lower/order.c lower/places.c lower/statements.c lower/variables.c
+  lower/complex.c lower/expressions.c lower/links.c lower/lone_calls.c lower/order.c lower/places.c
+  lower/statements.c lower/variables.c
   lanes/calls.c lanes/gain.c lanes/gathers.c lanes/loop_kernels.c lanes/offsets.c lanes/outline.c lanes/round.c lanes/rows.c
   lanes/statements.c lanes/stretches.c lanes/thread_loops.c lanes/tiles.c lanes/values.c lanes/variables.c
   lanes/variation.c
-  print/data.c print/expressions.c print/names.c print/page.c print/records.c print/statements.c
+  opencl/bit_fields.c opencl/rewrite.c opencl/wide.c
+  print/data.c print/expressions.c print/frames.c print/names.c print/page.c print/records.c print/statements.c
   print/table.c print/unit.c
   watch/layouts.c watch/watch.c)
 target_include_directories(runq_frontend PUBLIC . tokens tree check lanes print PRIVATE parse lower)

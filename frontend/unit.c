@@ -2,6 +2,7 @@
 #include "lower.h"
 #include "parser.h"
 
+#include <fenv.h>
 #include <limits.h>
 #include <locale.h>
 #include <pthread.h>
@@ -56,6 +57,16 @@ void run_on_tree(context *run, void (*step)(void *data), void *data)
     if (!attempt_on_tree(run, step, data)) {
         fail_again(run);
     }
+}
+
+bool attempt_with_default_arithmetic(context *run, void (*step)(void *data), void *data)
+{
+    fenv_t programs;
+    fegetenv(&programs);
+    fesetenv(FE_DFL_ENV);
+    const bool succeeded = attempt(run, step, data);
+    fesetenv(&programs);
+    return succeeded;
 }
 
 /* A module's source has no macros. It is read on the kind of processor that it was built for. */

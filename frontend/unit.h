@@ -7,7 +7,8 @@
  *     lower/    rewrites what C and C++ would read differently, or leave open
  *     lanes/    for the host alone, runs iterations side by side through their inner loops
  *     watch/    for the check backend alone, puts a hook on each access
- *     print/    writes the result as the host's C, and as a module's source
+ *     opencl/   for OpenCL alone, takes out what its C lacks
+ *     print/    writes the result as the host's C, as a module's source, and as OpenCL C
  *
  * library/ holds the C that surrounds every file: the table of built-ins, and the functions that travel in a module.
  */
@@ -88,8 +89,14 @@ typedef struct kernel {
     unsigned features;
     bool uses_grid_barrier, prints, recurses;
     bool reads_elsewhere, writes_elsewhere; /* Through a pointer that is not a parameter. */
+    bool uses_double;                       /* Only if the unit `lacks_double`. */
     bool is_heavy, rounds_alike;            /* As RQ_KERNEL_IS_HEAVY and RQ_KERNEL_ROUNDS_ALIKE. */
 } kernel;
+
+static inline bool can_stop(const kernel *asked)
+{
+    return (asked->features & FEATURE_STOP) || asked->recurses;
+}
 
 /* A line of a module's table: a kernel, or a variant of one. */
 typedef struct entry_point {
@@ -117,6 +124,7 @@ struct unit {
     const char *stub_folder; /* Of runq's headers, with a final slash. NULL for a module's source. */
     const char *(*read_line)(context *run, const char *path, uint32_t line); /* For messages. Either may be NULL. */
     void (*observe)(unit *source, span tokens, const expression *read);      /* Sees each expression. May be NULL. */
+    bool is_for_opencl, lacks_double; /* It is lowered further, for opencl/; and kernels with `double` are left out. */
     bool is_fast, is_unfused; /* --fp=fast, and --fp=strict. If a pragma sets the second, read the unit anew with it. */
 
     LIST(source_file *) files;
@@ -154,6 +162,10 @@ bool attempt_on_tree(context *run, void (*step)(void *data), void *data);
 
 /* The same, and passes a failure on. */
 void run_on_tree(context *run, void (*step)(void *data), void *data);
+
+/* As attempt(), for a plugin. The front end reads and folds numbers, which a program's rounding and traps must not
+ * reach. */
+bool attempt_with_default_arithmetic(context *run, void (*step)(void *data), void *data);
 
 /* ---- failures.c ---- */
 

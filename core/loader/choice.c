@@ -109,18 +109,21 @@ static rq_status choose_device(struct choice *choice, int32_t wanted, int32_t lo
 }
 
 /* RQ_ERROR_UNAVAILABLE lets the search go on. */
-static rq_status try_plugin(struct search *search, struct plugin *plugin, int32_t device, rq_error *error)
+static rq_status try_plugin(struct search *search, struct plugin *plugin, const struct wish *wish, rq_error *error)
 {
+    const IRunnerRuntime *runtime = &plugin->tables.runtime;
+    const bool counts_fewer = runtime->count_devices_for_auto && text_matches(wish->name, "auto");
     struct choice *choice = &search->choice;
     *choice = (struct choice){.plugin = plugin};
     error->message[0] = '\0';
-    rq_status status = plugin->tables.runtime.count_devices(&choice->device_count, error);
+    rq_status status =
+        (counts_fewer ? runtime->count_devices_for_auto : runtime->count_devices)(&choice->device_count, error);
     if (status == RQ_OK && choice->device_count < 1) {
         status = rq_fail(error, RQ_ERROR_UNAVAILABLE, "it has no device");
     }
     const bool has_devices = status == RQ_OK;
     if (has_devices) {
-        status = choose_device(choice, device, search->local_rank, error);
+        status = choose_device(choice, wish->device, search->local_rank, error);
     }
     if (status != RQ_OK) {
         error_prefix(error, "%s", plugin->backend.name);
@@ -161,7 +164,7 @@ static struct plugin *take_best(struct plugin **plugins, size_t count)
 }
 
 /* `plugins` is zeroed, with room for the whole catalog and one more. */
-static rq_status try_by_score(struct search *search, struct plugin **plugins, int32_t device, rq_error *error)
+static rq_status try_by_score(struct search *search, struct plugin **plugins, const struct wish *wish, rq_error *error)
 {
     const size_t count = search->catalog.count;
     for (size_t k = 0; k < count; k++) {
@@ -171,7 +174,7 @@ static rq_status try_by_score(struct search *search, struct plugin **plugins, in
         }
     }
     for (struct plugin *best = take_best(plugins, count); best; best = take_best(plugins, count)) {
-        const rq_status status = try_plugin(search, best, device, error);
+        const rq_status status = try_plugin(search, best, wish, error);
         if (status != RQ_ERROR_UNAVAILABLE) {
             return status;
         }
@@ -187,13 +190,13 @@ static rq_status try_wish(struct search *search, const struct wish *wish, rq_err
     if (!text_matches(wish->name, "auto")) {
         struct plugin *plugin = NULL;
         RQ_TRY(open_plugin(search, wish->name, &plugin, error));
-        return try_plugin(search, plugin, wish->device, error);
+        return try_plugin(search, plugin, wish, error);
     }
     struct plugin **plugins = calloc(search->catalog.count + 1, sizeof *plugins);
     if (!plugins) {
         return out_of_memory(error, "the list of plugins");
     }
-    const rq_status status = try_by_score(search, plugins, wish->device, error);
+    const rq_status status = try_by_score(search, plugins, wish, error);
     free(plugins);
     return status;
 }

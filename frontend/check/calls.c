@@ -28,6 +28,7 @@ static void close_group(grouper *state, const symbol *first)
     for (size_t k = 0; k < group.count; k++) {
         function *next = group.items[k]->function;
         next->is_recursive |= group.count > 1;
+        next->group = state->groups.count;
         if (next->is_recursive && next->is_kernel) {
             refuse(state->source, group.items[k]->place, "kernel '%s' calls itself: move what recurses into a helper",
                    group.items[k]->name->text);

@@ -22,6 +22,9 @@ call_groups group_by_calls(unit *source);
 /* What stands for the function that a call through a pointer comes to. See dispatchers.c. */
 symbol *dispatcher_of(unit *source, const expression *call);
 
+/* Whether that may be this function, if its address is taken. */
+bool fits_call(const symbol *candidate, const expression *call);
+
 /* The functions that a kernel can come to, with itself. */
 symbol_list functions_under(unit *source, const kernel *root);
 

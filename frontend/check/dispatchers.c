@@ -22,7 +22,7 @@ static word *shape_of(unit *source, const expression *call)
     return word_for(source, shape.bytes);
 }
 
-static bool fits(const symbol *candidate, const expression *call)
+bool fits_call(const symbol *candidate, const expression *call)
 {
     const signature *takes = candidate->type->signature;
     const type *result = candidate->type->target, *expected = call->type;
@@ -69,7 +69,7 @@ static symbol *new_dispatcher(unit *source, const expression *call)
     made->body = new_block(source, call->place, (statement_list){0});
     for (size_t k = 0; k < source->addressed.count; k++) {
         symbol *candidate = source->addressed.items[k];
-        if (fits(candidate, call)) {
+        if (fits_call(candidate, call)) {
             add_statement(&made->body->inner, perhaps_call(source, candidate, arguments));
             if (!candidate->is_provided) {
                 APPEND(run, made->callees, candidate);

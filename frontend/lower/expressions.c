@@ -16,15 +16,6 @@ static expression *with_operands(lowerer *state, const expression *original, exp
     return made;
 }
 
-/* A variable for a value that statements work out, or NULL if the value is void. */
-static expression *result_variable(lowerer *state, const expression *value)
-{
-    const bool is_void = value->type->kind == TYPE_VOID;
-    return is_void
-               ? NULL
-               : declare_in(state, state->current, new_variable(state->source, "rq_value", value->place, value->type));
-}
-
 static expression *lower_cast(lowerer *state, expression *value)
 {
     const type *from = value->left->type, *to = value->type;
@@ -137,11 +128,13 @@ static bool needs_writing_out(const lowerer *state, const expression *update)
         adds_or_subtracts(update) && (is_floating(left->type) || is_floating(update->right->type));
     const bool needs_sign = is_floating(update->right->type) || update->operation == OPERATION_DIVIDE ||
                             update->operation == OPERATION_REMAINDER || update->operation == OPERATION_SHIFT_RIGHT;
-    return (left->type->kind == TYPE_CHAR && needs_sign) || (state->source->is_fast && multiplies_by_zero(update)) ||
+    const bool becomes_call =
+        is_wide(left->type) || is_wide(update->right->type) || update->operation == OPERATION_DIVIDE;
+    return (state->source->is_for_opencl && becomes_call) || (left->type->kind == TYPE_CHAR && needs_sign) ||
+           (state->source->is_fast && multiplies_by_zero(update)) ||
            (is_floating_sum && state->function && state->function->function->spells_fusing) ||
            left->type->kind == TYPE_BOOL || left->type->kind == TYPE_COMPLEX ||
-           update->right->type->kind == TYPE_COMPLEX || has_odd_stride(left->type) ||
-           (left->kind == EXPRESSION_MEMBER && left->member->is_bit_field);
+           update->right->type->kind == TYPE_COMPLEX || has_odd_stride(left->type) || is_bit_field(left);
 }
 
 static expression *lower_assignment(lowerer *state, const expression *value)
@@ -214,6 +207,10 @@ static expression *lower_call(lowerer *state, const expression *value)
         duplicate(source->run, &(expression_list){operands.items + 1, operands.count - 1, 0}, sizeof operands);
     for (size_t k = 1; k < operands.count; k++) {
         adopt(source, made, operands.items[k]);
+    }
+    if (source->is_for_opencl && (!callee_of(made) || takes_thread(callee_of(made)))) {
+        expression *result = emit_lone_call(state, made);
+        return result ? result : nothing(state, value->place);
     }
     return made;
 }

@@ -7,6 +7,8 @@
  *   - Statement expressions are statements, and a compound literal whose address is taken is a variable.
  *   - In a function with jumps no variable has an initializer, since C++ cannot jump past one.
  *
+ * For OpenCL it goes further, wherever that takes statements. opencl/ then rewrites single expressions.
+ *
  * Lowering an expression adds the statements that must come first to the current list, and returns the rest.
  */
 #ifndef RUNQ_FRONTEND_LOWER_H
@@ -20,6 +22,9 @@ void lower_unit(unit *source);
 /* Whether a pointer to this type is printed as one to its items: an array whose length C++ cannot write. */
 bool is_flattened(const type *of);
 
+/* Whether a call in OpenCL C passes the thread's state on, as each does but for most of the built-ins. */
+bool takes_thread(const symbol *callee);
+
 /* ---- What follows is for lower/ alone ---- */
 
 typedef struct lowerer {
@@ -29,6 +34,8 @@ typedef struct lowerer {
     statement_list *current;
     statement_list *block;      /* The innermost that the user wrote, in which a compound literal lives. */
     statement_list temporaries; /* The declarations of the parser's. */
+    bool heeds_stops;           /* See lone_calls.c, as for ... */
+    label *end_of_pass;         /* ... where a thread that has stopped leaves the current thread loop. */
     LIST(const type *) loose;   /* The structs through which places that may be misaligned are reached. */
 } lowerer;
 
@@ -45,6 +52,12 @@ expression *declare_in(lowerer *state, statement_list *list, symbol *variable);
 
 /* Adds the assignment of a lowered value to a variable that only lowering sets. */
 void emit_assignment(lowerer *state, expression *variable, expression *value);
+
+/* A variable for a value that statements work out, or NULL if the value is void. */
+expression *result_variable(lowerer *state, const expression *value);
+
+/* `if (condition) { body }` */
+statement *if_statement(lowerer *state, expression *condition, statement_list body);
 
 /* A variable that holds a lowered value from now on. */
 expression *copy_to_variable(lowerer *state, expression *value);
@@ -86,6 +99,14 @@ expression *lower_pointer_arithmetic(lowerer *state, expression *value);
 /* Lowers a cast or an operator that has a complex operand or result. */
 expression *lower_complex(lowerer *state, expression *value);
 
+/* ---- lone_calls.c, for OpenCL ---- */
+
+/* Makes a statement of a lowered call. Returns the variable that holds its result, or NULL if it has none. */
+expression *emit_lone_call(lowerer *state, expression *call);
+
+/* Lowers the body of a thread loop, adds the loop, and has its block leave the function if a thread stopped in it. */
+void emit_loop_with_stops(lowerer *state, statement *loop);
+
 /* ---- links.c ---- */
 
 /* Adds the function that sets the addresses which a device's loader cannot, and returns it. NULL if there are none. */
@@ -99,6 +120,9 @@ expression *lower_literal(lowerer *state, expression *literal);
 
 /* The static variable that stands for a string which is wide, or is used as more than a pointer. */
 expression *string_as_variable(lowerer *state, const expression *string);
+
+/* Adds a `return`, with any value that the function needs. */
+void return_anything(lowerer *state, const token *place);
 
 /* Lowers a block. If `result` is not NULL, its last statement's value is assigned to that. */
 statement *lower_block(lowerer *state, const statement *block, expression *result);

@@ -98,6 +98,21 @@ void emit_assignment(lowerer *state, expression *variable, expression *value)
     emit(state, new_expression(state->source, EXPRESSION_ASSIGN, value->place, variable->type, variable, value));
 }
 
+expression *result_variable(lowerer *state, const expression *value)
+{
+    const bool is_void = value->type->kind == TYPE_VOID;
+    return is_void
+               ? NULL
+               : declare_in(state, state->current, new_variable(state->source, "rq_value", value->place, value->type));
+}
+
+statement *if_statement(lowerer *state, expression *condition, statement_list body)
+{
+    statement *made = new_statement(state->source, STATEMENT_IF, condition->place, condition);
+    made->body = new_block(state->source, condition->place, body);
+    return made;
+}
+
 expression *copy_to_variable(lowerer *state, expression *value)
 {
     unit *source = state->source;

@@ -85,7 +85,8 @@ static expression *lower_member(lowerer *state, const expression *place)
     if (whole->kind == EXPRESSION_COMPLEX && !acts(whole)) {
         return chosen->offset ? whole->right : whole->left;
     }
-    if ((!is_lvalue(whole) || whole->kind == EXPRESSION_LITERAL) && is_aggregate(chosen->type)) {
+    const bool needs_address = is_aggregate(chosen->type) || (chosen->is_bit_field && source->is_for_opencl);
+    if ((!is_lvalue(whole) || whole->kind == EXPRESSION_LITERAL) && needs_address) {
         whole = copy_to_variable(state, whole);
     }
     if (!is_printed_member(chosen)) {
@@ -114,6 +115,9 @@ static expression *lower_place(lowerer *state, expression *place)
         if (place->symbol->is_temporary) {
             place->symbol->is_temporary = false;
             declare_in(state, &state->temporaries, place->symbol);
+        }
+        if (place->symbol->stand_in) {
+            return place->symbol->stand_in;
         }
         if (place->symbol->storage) {
             made = copy_expression(state->source, place);
@@ -202,7 +206,9 @@ expression *lower_address(lowerer *state, expression *address)
 {
     const bool decays = address->kind == EXPRESSION_DECAY;
     expression *place = address->left;
-    if (!decays || place->kind != EXPRESSION_STRING || place->type->target->kind != TYPE_CHAR) {
+    /* OpenCL's string literals are in a memory that no plain pointer reaches. */
+    if (!decays || place->kind != EXPRESSION_STRING || place->type->target->kind != TYPE_CHAR ||
+        state->source->is_for_opencl) {
         place = lower_place(state, place);
     }
     if (place->kind == EXPRESSION_INDIRECT && (!decays || is_flattened(place->type))) {

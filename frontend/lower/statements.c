@@ -31,13 +31,6 @@ statement *lower_block(lowerer *state, const statement *block, expression *resul
 
 /* ---- Loops ---- */
 
-static statement *if_statement(lowerer *state, expression *condition, statement_list body)
-{
-    statement *made = new_statement(state->source, STATEMENT_IF, condition->place, condition);
-    made->body = new_block(state->source, condition->place, body);
-    return made;
-}
-
 /* Adds `if (!condition) break;` to the statements that a condition needs. */
 static statement_list as_exit(lowerer *state, statement_list before, expression *condition)
 {
@@ -80,8 +73,8 @@ static bool fits_in_loop(const statement *loop, statement_list start)
     if (!only || only->next || loop->kind != STATEMENT_FOR) {
         return !only;
     }
-    return only->kind == STATEMENT_EXPRESSION ||
-           (only->kind == STATEMENT_DECLARATION && !only->variable->is_static && is_scalar(only->variable->type));
+    return only->kind == STATEMENT_EXPRESSION || (only->kind == STATEMENT_DECLARATION && only->variable->initial &&
+                                                  !only->variable->is_static && is_scalar(only->variable->type));
 }
 
 static void lower_loop(lowerer *state, const statement *original)
@@ -140,36 +133,67 @@ static void lower_thread_loop(lowerer *state, statement *loop)
     if (loop->needs_barrier_first) {
         emit(state, call_built_in(state->source, loop->place, "rq_block_barrier", loop->value, NULL));
     }
-    if (loop->form == EACH_THREAD_NOWAIT && state->source->always_waits) {
+    if (loop->form == EACH_THREAD_NOWAIT && (state->source->always_waits || state->heeds_stops)) {
         loop->form = EACH_THREAD;
     }
-    loop->body = lower_block(state, loop->body, NULL);
+    if (state->heeds_stops) {
+        emit_loop_with_stops(state, loop);
+    } else {
+        loop->body = lower_block(state, loop->body, NULL);
+        add_statement(state->current, loop);
+    }
 }
 
 /* ---- Other statements ---- */
 
+/* Adds `if (selector is within the case) to = value;` */
+static void redirect_case(lowerer *state, const statement *next, expression *selector, expression *to,
+                          expression *value)
+{
+    unit *source = state->source;
+    const token *at = selector->place;
+    expression *is_within =
+        binary(source, at, OPERATION_AND, binary(source, at, OPERATION_AT_LEAST, selector, next->value),
+               binary(source, at, OPERATION_AT_MOST, selector, next->step ? next->step : next->value));
+    statement *set = new_statement(source, STATEMENT_EXPRESSION, at, assign(source, at, OPERATION_NONE, to, value));
+    add_statement(state->current, if_statement(state, is_within, (statement_list){set, set}));
+}
+
+/* OpenCL has no wide integers to switch on, so the cases are numbered. */
+static expression *number_cases(lowerer *state, const statement *choice, expression *selector)
+{
+    unit *source = state->source;
+    expression *number = copy_to_variable(state, small_constant(source, choice->place, -1));
+    for (size_t k = 0; k < choice->cases.count; k++) {
+        statement *next = choice->cases.items[k];
+        if (next->value) {
+            redirect_case(state, next, selector, number, small_constant(source, choice->place, (int)k));
+            next->value = small_constant(source, next->place, (int)k);
+            next->step = NULL;
+        }
+    }
+    return number;
+}
+
 /* A value within `case first ... last` becomes `first`. */
 static expression *lower_selector(lowerer *state, const statement *choice)
 {
-    unit *source = state->source;
     expression *value = lower_value(state, choice->value), *copy = NULL;
+    if (state->source->is_for_opencl && is_wide(value->type)) {
+        return number_cases(state, choice, copy_to_variable(state, value));
+    }
     for (size_t k = 0; k < choice->cases.count; k++) {
         const statement *next = choice->cases.items[k];
         if (next->step) {
             copy = copy ? copy : copy_to_variable(state, value);
-            expression *is_within = binary(source, choice->place, OPERATION_AND,
-                                           binary(source, choice->place, OPERATION_AT_LEAST, copy, next->value),
-                                           binary(source, choice->place, OPERATION_AT_MOST, copy, next->step));
-            statement *set = new_statement(source, STATEMENT_EXPRESSION, choice->place,
-                                           assign(source, choice->place, OPERATION_NONE, copy, next->value));
-            add_statement(state->current, if_statement(state, is_within, (statement_list){set, set}));
+            redirect_case(state, next, copy, copy, next->value);
         }
     }
     return copy ? copy : value;
 }
 
 /* C lets a function end with no value if its caller uses none, and C++ does not. */
-static void return_anything(lowerer *state, const token *place)
+void return_anything(lowerer *state, const token *place)
 {
     unit *source = state->source;
     const type *result = state->function->type->target;
@@ -225,7 +249,7 @@ static void lower_statement(lowerer *state, const statement *original)
         break;
     case STATEMENT_THREADS:
         lower_thread_loop(state, made);
-        break;
+        return;
     default:
         break;
     }
@@ -241,7 +265,9 @@ static void lower_function(lowerer *state, symbol *lowered)
     state->function = source->current = lowered;
     state->temporaries = (statement_list){0};
     state->current = &start;
-    if (lowered->function->checks_stack) {
+    /* OpenCL has no stack but the one that print/frames.c makes. That takes declarations with no initializers. */
+    lowered->function->has_jumps |= source->is_for_opencl && lowered->function->is_recursive;
+    if (source->is_for_opencl ? lowered->function->is_recursive : lowered->function->checks_stack) {
         expression *message = stop_message(source, lowered->place, lowered->name->text);
         emit(state, lower_value(state, call_built_in(source, lowered->place, "RQ_CHECK_STACK", message, NULL)));
     }
@@ -266,6 +292,9 @@ static void lower_function(lowerer *state, symbol *lowered)
 void lower_unit(unit *source)
 {
     lowerer state = {.source = source, .linker = link_statics(source)};
+    for (size_t k = 0; k < source->kernels.count; k++) {
+        state.heeds_stops |= source->is_for_opencl && can_stop(&source->kernels.items[k]);
+    }
     for (size_t k = 0; k < source->functions.count; k++) {
         lower_function(&state, source->functions.items[k]);
     }

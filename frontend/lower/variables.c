@@ -78,6 +78,12 @@ static bool is_sparse(const symbol *variable)
     return !variable->initial->value && size_of(variable->type) / SPARSE_BYTES > variable->initial->values.count + 16;
 }
 
+/* Compilers may leave the rest of a union as it was, where programs count on zeros. OpenCL has no bit-fields. */
+static bool takes_braces(const lowerer *state, const type *of)
+{
+    return !holds_union(of) && !(state->source->is_for_opencl && holds_bit_field(of));
+}
+
 void lower_static(lowerer *state, symbol *variable)
 {
     if (!variable->initial) {
@@ -86,8 +92,42 @@ void lower_static(lowerer *state, symbol *variable)
     lower_values(state, variable->initial);
 }
 
+/* A CPU's OpenCL runtime lays the variables of a block's threads side by side, and forgets their alignment. */
+static bool needs_aligning(const lowerer *state, const symbol *variable)
+{
+    const uint32_t natural = natural_alignment(variable->type);
+    return state->source->is_for_opencl && !variable->is_static && !variable->is_private &&
+           (natural > 16 || variable->alignment > natural || alignment_of(variable->type) > natural);
+}
+
+/* Declares bytes enough to find an aligned place in, which then stands in for the variable. */
+static void lower_aligned_declaration(lowerer *state, symbol *variable)
+{
+    unit *source = state->source;
+    const token *at = variable->place;
+    const uint32_t alignment =
+        variable->alignment > alignment_of(variable->type) ? variable->alignment : alignment_of(variable->type);
+    const type *bytes = array_of(source->run, basic_type(TYPE_CHAR), size_of(variable->type) + alignment);
+    expression *room = declare_in(state, state->current, new_variable(source, "rq_room", at, bytes));
+    initializer *given = take_initializer(state, variable);
+    variable->stand_in =
+        indirect(source, at,
+                 cast(source, at, derive(source->run, TYPE_POINTER, variable->type),
+                      call_provided(source, at, derive(source->run, TYPE_POINTER, basic_type(TYPE_VOID)), "rq_align",
+                                    room, small_constant(source, at, (int)alignment), NULL)));
+    variable->stand_in->is_lowered = true;
+    if (given) {
+        lower_values(state, given);
+        fill(state, variable, given);
+    }
+}
+
 void lower_declaration(lowerer *state, symbol *variable)
 {
+    if (needs_aligning(state, variable)) {
+        lower_aligned_declaration(state, variable);
+        return;
+    }
     statement_list *const outer = state->current, before = {0};
     bool needs_statements = false;
     if (variable->is_static) {
@@ -98,9 +138,8 @@ void lower_declaration(lowerer *state, symbol *variable)
         state->current = &before;
         lower_values(state, variable->initial);
         state->current = outer;
-        /* Compilers may leave the rest of a union as it was, where programs count on zeros. */
         needs_statements = before.first || state->function->function->has_jumps || is_sparse(variable) ||
-                           (!variable->initial->value && holds_union(variable->type));
+                           (!variable->initial->value && !takes_braces(state, variable->type));
     }
 
     declare_in(state, outer, variable);
@@ -121,7 +160,7 @@ expression *lower_literal(lowerer *state, expression *literal)
     if (!variable->may_change && variable->initial->value) {
         return variable->initial->value;
     }
-    if (!variable->may_change && of->kind == TYPE_RECORD && of->record->depth == 0 && !holds_union(of) &&
+    if (!variable->may_change && of->kind == TYPE_RECORD && of->record->depth == 0 && takes_braces(state, of) &&
         !of->qualifiers) {
         return copy_expression(state->source, literal);
     }

@@ -21,10 +21,12 @@ static void print_integer(printer *out, const expression *constant)
                                                                    [TYPE_UNSIGNED_LONG] = "UL",
                                                                    [TYPE_LONG_LONG] = "LL",
                                                                    [TYPE_UNSIGNED_LONG_LONG] = "ULL"};
-    const type_kind kind = constant->type->kind;
+    const type_kind kind = printed_kind(out, constant->type);
     const char *suffix = suffixes[kind] ? suffixes[kind] : "";
     const uint64_t low = (uint64_t)constant->bits;
-    if (kind >= TYPE_INT128) {
+    if (kind >= TYPE_INT128 && out->reader == FOR_OPENCL) {
+        put(&out->page, "((rq_wide)(%" PRIu64 "UL, %" PRIu64 "UL))", low, (uint64_t)(constant->bits >> 64));
+    } else if (kind >= TYPE_INT128) {
         put(&out->page, "((%s)((unsigned __int128)%" PRIu64 "UL << 64 | %" PRIu64 "UL))", basic_name(kind),
             (uint64_t)(constant->bits >> 64), low);
     } else if (kind == TYPE_CHAR && constant->bits > INT8_MAX) { /* C++ would refuse it for the other sign of `char`. */
@@ -47,7 +49,7 @@ static void print_real(printer *out, const expression *constant)
     if (!isfinite(magnitude)) {
         const char *on_host = isnan(magnitude) ? "__builtin_nanf(\"\")" : "__builtin_inff()",
                    *on_device = isnan(magnitude) ? "NAN" : "INFINITY";
-        put(&out->page, "%s%s", is_float ? "" : "(double)", out->reader == FOR_HOST ? on_host : on_device);
+        put(&out->page, "%s%s", is_float ? "" : "(double)", out->reader == FOR_DEVICE ? on_device : on_host);
         return;
     }
     char digits[32];
@@ -92,7 +94,7 @@ void print_constant(printer *out, const expression *constant)
 
 static void print_parts(printer *out, const type *of, const initializer *given)
 {
-    const record *holder = of->kind == TYPE_RECORD ? of->record : NULL;
+    const record *holder = of->kind == TYPE_RECORD ? as_printed(out, of->record) : NULL;
     size_t count = given->parts.count;
     const char *separator = "";
     while (count > 0 && !given->parts.items[count - 1]) {
@@ -115,7 +117,7 @@ static void print_parts(printer *out, const type *of, const initializer *given)
 
 void print_initializer(printer *out, const type *of, const initializer *given)
 {
-    const expression *value = given && !(given->is_linked && out->reader == FOR_DEVICE) ? given->value : NULL;
+    const expression *value = given && !(given->is_linked && out->reader != FOR_HOST) ? given->value : NULL;
     if (value && value->kind == EXPRESSION_COMPLEX) {
         put(&out->page, "{");
         print_expression(out, value->left, PRECEDENCE_ASSIGN);

@@ -1,4 +1,5 @@
 /* Prints lowered expressions, with each conversion written out. */
+#include "lower.h"
 #include "print.h"
 
 #include <math.h>
@@ -74,7 +75,7 @@ static void print_cast(printer *out, const expression *conversion)
     const type *from = conversion->left->type, *to = conversion->type;
     const bool widens = from->kind == TYPE_CHAR && is_scalar(to) && size_of(to) > 1;
     const char *sign = "";
-    if (out->reader == FOR_DEVICE && (widens || (to->kind == TYPE_CHAR && is_floating(from)))) {
+    if (out->reader != FOR_HOST && (widens || (to->kind == TYPE_CHAR && is_floating(from)))) {
         sign = is_signed(widens ? from : to) ? "(signed char)" : "(unsigned char)";
     }
     print_prefixed(out, format(out->source->run, "(%s)%s", spell_cast(out, to), sign), conversion->left);
@@ -90,7 +91,7 @@ static void print_infix(printer *out, const expression *printed, precedence left
 /* In parentheses, since it may hold commas and be a macro's argument. */
 static void print_literal(printer *out, const type *of, const initializer *given)
 {
-    put(&out->page, out->reader == FOR_HOST ? "((%s)" : "(RQ_LITERAL(%s)", spell_cast(out, of));
+    put(&out->page, out->reader == FOR_DEVICE ? "(RQ_LITERAL(%s)" : "((%s)", spell_cast(out, of));
     print_initializer(out, of, given);
     put(&out->page, ")");
 }
@@ -147,8 +148,10 @@ static void print_call(printer *out, const expression *call)
     out->has_stack_checks |= played == ROLE_CHECK_STACK;
     print_expression(out, call->left, PRECEDENCE_POSTFIX);
     put(&out->page, call->left->needs_no_lock && out->reader == FOR_HOST ? "_unlocked(" : "(");
+    const bool has_thread = out->reader == FOR_OPENCL && callee && takes_thread(callee);
+    put(&out->page, has_thread ? "rq_self" : "");
     for (size_t k = 0; k < call->arguments->count; k++) {
-        put_bytes(&out->page, ", ", k > 0 ? 2 : 0);
+        put_bytes(&out->page, ", ", k > 0 || has_thread ? 2 : 0);
         print_expression(out, call->arguments->items[k], PRECEDENCE_ASSIGN);
     }
     put(&out->page, ")");
@@ -208,7 +211,9 @@ static void print_operation(printer *out, const expression *printed)
     } else if (printed->kind == EXPRESSION_UNARY) {
         print_prefixed(out, syntax->spelling, printed->left);
     } else if (printed->kind == EXPRESSION_BINARY) {
-        print_infix(out, printed, syntax->precedence, format(run, " %s ", syntax->spelling), syntax->precedence + 1);
+        const bool may_chain = syntax->precedence != PRECEDENCE_ORDER; /* clang 21 takes `a < b < c` for a mistake. */
+        print_infix(out, printed, syntax->precedence + !may_chain, format(run, " %s ", syntax->spelling),
+                    syntax->precedence + 1);
     } else if (printed->gives_old_value) {
         print_expression(out, printed->left, PRECEDENCE_POSTFIX);
         put(&out->page, printed->operation == OPERATION_ADD ? "++" : "--");

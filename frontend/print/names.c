@@ -30,6 +30,9 @@ static const char *renamed(context *run, const char *name)
 const char *spell_word(printer *out, const word *name)
 {
     const char *spelling = name->text;
+    if (out->reader == FOR_OPENCL) { /* It has taken hundreds of plain words, such as `local`, `half` and `step`. */
+        return renamed(out->source->run, spelling);
+    }
     const symbol *built_in = name->built_in && name->built_in->is_provided ? name->built_in : NULL;
     bool is_taken = is_one_of(spelling, host_words) || (built_in && built_in->kind == SYMBOL_TYPEDEF);
     if (out->reader == FOR_DEVICE) {
@@ -50,7 +53,9 @@ static const char *spell_provided(printer *out, const symbol *named)
     }
     /* The host's code includes none of the C library's headers, which would take names from the user. */
     const bool is_c_library = named->function && !is_one_of(name, "rq_... RQ_... __builtin_...");
-    return is_c_library && out->reader == FOR_HOST ? format(out->source->run, "__builtin_%s", name) : name;
+    return is_c_library && out->reader != FOR_DEVICE
+               ? format(out->source->run, out->reader == FOR_HOST ? "__builtin_%s" : "rq_std_%s", name)
+               : name;
 }
 
 /* The name of a symbol that cannot keep its own for any reader, or else NULL. */
@@ -86,8 +91,17 @@ const char *host_name(unit *source, symbol *named)
     return spell_symbol(&(printer){.source = source, .reader = FOR_HOST}, named);
 }
 
+const char *spell_call(printer *out, symbol *callee, const char *arguments)
+{
+    const char *first = !takes_thread(callee) ? "" : *arguments ? "rq_self, " : "rq_self";
+    return format(out->source->run, "%s(%s%s)", spell_symbol(out, callee), first, arguments);
+}
+
 const char *spell_member(printer *out, const record *holder, const member *named)
 {
+    if (!holder || holder->is_provided) { /* Of a complex number, or of one of runq's own structs. */
+        return named->name->text;
+    }
     return named->name ? spell_word(out, named->name)
                        : format(out->source->run, "rq_anonymous_%td", named - holder->members.items);
 }
@@ -127,9 +141,18 @@ static const char *spell_record(printer *out, record *named)
 
 /* ---- Types ---- */
 
+type_kind printed_kind(const printer *out, const type *of)
+{
+    const bool is_long_long = of->kind == TYPE_LONG_LONG || of->kind == TYPE_UNSIGNED_LONG_LONG;
+    return is_long_long && out->reader == FOR_OPENCL ? of->kind - (TYPE_LONG_LONG - TYPE_LONG) : of->kind;
+}
+
 const char *name_printed_type(speller *self, const type *of)
 {
     printer *out = (printer *)self;
+    if (out->reader == FOR_OPENCL && (is_wide(of) || (of->kind == TYPE_POINTER && of->target->kind == TYPE_FUNCTION))) {
+        return is_wide(of) ? "rq_wide" : "rq_function_number";
+    }
     if (missing_on_devices(of) && of->kind != TYPE_ARRAY) {
         return "char"; /* Only a pointer to it can be used, and that only be passed on. */
     }
@@ -143,7 +166,7 @@ const char *name_printed_type(speller *self, const type *of)
     if (of->kind == TYPE_RECORD) {
         return spell_record(out, of->record);
     }
-    return of->kind < TYPE_COMPLEX ? basic_name(of->kind) : NULL;
+    return of->kind < TYPE_COMPLEX ? basic_name(printed_kind(out, of)) : NULL;
 }
 
 static const char *spell_qualifiers(const speller *how, const type *of)
@@ -185,9 +208,8 @@ const char *spell_type(speller *how, const type *of, const char *name)
 /* Told that only `p` reaches some memory, a compiler may move accesses through `p` across a barrier or fence. */
 const type *declared_type(const printer *out, const type *of)
 {
-    const bool meets_others =
-        !out->function || (out->function->features & FEATURE_FENCE) ||
-        (out->reader == FOR_DEVICE ? out->function->has_barrier : out->function->has_grid_barrier);
+    const bool meets_others = !out->function || (out->function->features & FEATURE_FENCE) ||
+                              (out->reader == FOR_HOST ? out->function->has_grid_barrier : out->function->has_barrier);
     return meets_others && of->kind == TYPE_POINTER && !is_const(of->target)
                ? without(out->source->run, of, QUALIFIER_RESTRICT)
                : of;

@@ -38,7 +38,7 @@ void start_line(printer *out, const token *at)
         put(&out->page, "\n#line %" PRIu32, at->line ? at->line : 1);
         if (at->file != out->file) {
             put(&out->page, " %s",
-                quoted(out->source->run, out->reader == FOR_DEVICE ? label_of(out->source, at->file) : at->file->path));
+                quoted(out->source->run, out->reader == FOR_HOST ? at->file->path : label_of(out->source, at->file)));
         }
         put(&out->page, "\n");
         out->file = at->file;

@@ -7,8 +7,9 @@
 
 /* Whom code is printed for. */
 typedef enum audience {
-    FOR_HOST,  /* C that follows <runq/host/entry.h>. */
-    FOR_DEVICE /* A module's source, in the dialect of docs/modules.md. */
+    FOR_HOST,   /* C that follows <runq/host/entry.h>. */
+    FOR_DEVICE, /* A module's source, in the dialect of docs/modules.md. */
+    FOR_OPENCL  /* OpenCL C that follows plugins/opencl/device/device.h, of a unit that opencl/ has rewritten. */
 } audience;
 
 /* All that the kernels reach, and then the table of them. */
@@ -40,6 +41,7 @@ typedef struct printer {
     uint32_t line;
     const function *function; /* The one that is being printed, or NULL. */
     unsigned depth;           /* Of blocks. */
+    unsigned resumptions;     /* See frames.c: how many the current function has had so far. */
 
     LIST(record *) records;                           /* Those that have been named. */
     bool has_complex[TYPE_DOUBLE + 1];                /* By the kind of the parts. */
@@ -54,6 +56,23 @@ void print_signature(printer *out, const symbol *printed, const char *name, bool
 /* Prints the entry points, and gives those with special parameters their open variants. */
 void print_table(printer *out);
 
+/* ---- frames.c, for OpenCL ---- */
+
+/* Whether a function keeps its variables in a frame. */
+static inline bool has_frame(const printer *out, const function *asked)
+{
+    return out->reader == FOR_OPENCL && asked->is_recursive;
+}
+
+/* Prints the frames of all such functions, and what runs them. It comes before their bodies. */
+void print_frames(printer *out);
+
+/* Prints the definition of one. */
+void print_with_frame(printer *out, symbol *printed);
+
+/* Prints one of its statements, and returns true, if the frame changes that. */
+bool print_in_frame(printer *out, const statement *printed);
+
 /* ---- names.c ---- */
 
 /* What a label is called. */
@@ -62,8 +81,14 @@ const char *spell_word(printer *out, const word *name);
 /* What a variable, function or typedef is called. */
 const char *spell_symbol(printer *out, symbol *named);
 
+/* A call of a function with arguments that are spelled already, and with the thread's state if it takes that. */
+const char *spell_call(printer *out, symbol *callee, const char *arguments);
+
 /* What a member is called, though it be anonymous. */
 const char *spell_member(printer *out, const record *holder, const member *named);
+
+/* The kind that a number's type is printed as: OpenCL's `long long` would have 128 bits. */
+type_kind printed_kind(const printer *out, const type *of);
 
 /* The `name_of` of a printer's types. */
 const char *name_printed_type(speller *self, const type *of);
@@ -90,6 +115,9 @@ void start_own_line(printer *out, const char *start);
 
 /* The definitions of all the records that have been named. */
 const char *define_records(printer *out);
+
+/* A record with the members that its reader gets. */
+const record *as_printed(printer *out, record *holder);
 
 /* The bytes that pad an irregular struct before the member of that index, or at its end. */
 uint64_t padding_before(const record *holder, size_t index);

@@ -2,9 +2,18 @@
  * Prints structs and unions. Compilers agree on a plain one's layout, but not on what packing does to it. So an
  * irregular one is packed tight, with all its padding written out.
  */
+#include "opencl/opencl.h"
 #include "print.h"
 
 #include <inttypes.h>
+
+const record *as_printed(printer *out, record *holder)
+{
+    if (out->reader == FOR_OPENCL) {
+        turn_fields_into_bytes(out->source, holder);
+    }
+    return holder;
+}
 
 /* The bit after the last printed member before that index. In a union all start at 0. */
 static uint64_t end_before(const record *holder, size_t index)
@@ -80,6 +89,7 @@ static void put_record(printer *out, text *page, record *printed)
         return;
     }
     printed->defined_by = out->number;
+    as_printed(out, printed);
     text members = new_text(page->run);
     uint32_t alignment = 1;
     bool has_bit_field = false;

@@ -134,7 +134,7 @@ static void print_hints(printer *out, const statement *loop)
     if (hints->unroll > 0) {
         start_own_line(
             out, format(out->source->run, "#pragma %sunroll %d", out->reader == FOR_HOST ? "GCC " : "", hints->unroll));
-    } else if (hints->unroll == UNROLL_FULLY && out->reader == FOR_DEVICE) {
+    } else if (hints->unroll == UNROLL_FULLY && out->reader != FOR_HOST) {
         start_own_line(out, "#pragma unroll");
     }
 }
@@ -167,6 +167,7 @@ static void print_thread_loop(printer *out, const statement *loop)
     }
     put(&out->page, ") ");
     print_loop_body(out, loop->body, loop->variable);
+    put(&out->page, loop->form == EACH_LANE && !loop->next ? " RQ_AFTER_LAST_LANES;" : "");
 }
 
 /* ---- Any statement ---- */
@@ -177,6 +178,9 @@ static void print_statement(printer *out, const statement *printed)
         print_hints(out, printed);
     }
     start_line(out, printed->place);
+    if (has_frame(out, out->function) && print_in_frame(out, printed)) {
+        return;
+    }
     switch (printed->kind) {
     case STATEMENT_BLOCK:
         print_block(out, printed);

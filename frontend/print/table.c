@@ -19,7 +19,9 @@ static void print_parameters(printer *out, const entry_point *listed, size_t ind
         const argument *next = &listed->arguments.items[k];
         const char *type_name =
             next->mechanism ? spell_symbol(out, next->mechanism->name) : format(run, "rq_type_%zu_%zu", index, k);
-        if (!next->mechanism) {
+        if (next->kind == RQ_PARAMETER_POINTER && out->reader == FOR_OPENCL) { /* It learns which memory that is. */
+            put(&out->page, "\ntypedef __global void *%s;", type_name);
+        } else if (!next->mechanism) {
             put(&out->page, "\ntypedef %s;", spell_declaration(out, declared_type(out, next->type), type_name));
         }
         const char *suffix = next->name[strspn(next->name, NAME_CHARACTERS)] ? format(run, "%zu", k) : next->name;
@@ -50,7 +52,7 @@ static void print_entry_point(printer *out, const entry_point *listed, size_t in
     const kernel *of = listed->kernel;
     const block_shape shape = of->function->function->shape;
     print_parameters(out, listed, index);
-    define_trait(out, "STOPS", listed, (of->features & FEATURE_STOP) || of->recurses);
+    define_trait(out, "STOPS", listed, can_stop(of));
     define_trait(out, "RECURSES", listed, of->recurses);
     define_trait(out, of->is_heavy ? "IS_HEAVY" : "IS_LIGHT", listed, 1);
     if (has_only_local_variables(listed)) {
@@ -119,6 +121,9 @@ void print_table(printer *out)
     unit *source = out->source;
     for (size_t k = 0; k < source->entry_points.count; k++) {
         entry_point *next = &source->entry_points.items[k];
+        if (next->kernel->uses_double) {
+            continue;
+        }
         if (k >= source->kernels.count) {
             print_variant(out, next, k, false);
             continue;

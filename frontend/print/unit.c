@@ -21,9 +21,11 @@ void print_signature(printer *out, const symbol *printed, const char *name, bool
     const function *known = out->function = printed->function;
     const signature *takes = printed->type->signature;
     text parameters = new_text(run);
+    put(&parameters, out->reader == FOR_OPENCL ? "rq_thread *rq_self" : "");
     for (size_t k = 0; k < takes->parameters.count; k++) {
         symbol *next = takes->parameters.items[k];
-        put(&parameters, "%s%s%s", k > 0 ? ", " : "", next->is_local_memory && known->is_kernel ? "RQ_LOCAL " : "",
+        put(&parameters, "%s%s%s", parameters.size > 0 ? ", " : "",
+            next->is_local_memory && known->is_kernel ? "RQ_LOCAL " : "",
             with_names ? spell_declaration(out, declared_type(out, next->type), spell_symbol(out, next))
                        : spell_cast(out, next->type));
     }
@@ -71,7 +73,7 @@ static void print_statics(printer *out, symbol_list statics)
     if (statics.count > 0) {
         qsort(statics.items, statics.count, sizeof *statics.items, by_order);
     }
-    for (int with_value = !has_links || out->reader == FOR_DEVICE; with_value < 2; with_value++) {
+    for (int with_value = !has_links || out->reader != FOR_HOST; with_value < 2; with_value++) {
         for (size_t k = 0; k < statics.count; k++) {
             start_line(out, statics.items[k]->place);
             print_variable(out, statics.items[k], with_value);
@@ -86,6 +88,11 @@ static void print_mechanism(printer *out, const mechanism *printed)
 {
     const char *name = spell_symbol(out, printed->name);
     const char *first = spell_symbol(out, printed->first), *second = spell_symbol(out, printed->second);
+    if (out->reader ==
+        FOR_OPENCL) { /* Its macros take whole calls, since only some functions take the thread's state. */
+        first = spell_call(out, printed->first, printed->reduces ? "" : "rq_state, rq_worker");
+        second = spell_call(out, printed->second, printed->reduces ? "*rq_held, *rq_term" : "rq_state, rq_worker");
+    }
     start_line(out, printed->name->place);
     if (printed->reduces) {
         const char *value = format(out->source->run, "rq_type_of_%s", name);
@@ -129,9 +136,14 @@ static void print_whole(void *data)
     for (size_t k = 0; k < source->mechanisms.count; k++) {
         print_mechanism(out, source->mechanisms.items[k]);
     }
+    print_frames(out);
     for (size_t k = 0; k < source->functions.count; k++) {
         symbol *next = source->functions.items[k];
         start_line(out, next->place);
+        if (has_frame(out, next->function)) {
+            print_with_frame(out, next);
+            continue;
+        }
         print_signature(out, next, spell_symbol(out, next), true);
         start_line(out, next->function->body->place);
         print_block(out, next->function->body);

@@ -24,7 +24,7 @@ static const member *bit_field_of(const expression *asked)
     if (asked->kind == EXPRESSION_ASSIGN) {
         asked = asked->left;
     }
-    return asked->kind == EXPRESSION_MEMBER && asked->member->is_bit_field ? asked->member : NULL;
+    return is_bit_field(asked) ? asked->member : NULL;
 }
 
 expression *value_of(unit *source, expression *operand)

@@ -31,6 +31,7 @@ static void note_contents(record *holder, const member *held)
     const type *item = item_type(held->type);
     holder->holds_pointer |= holds_pointer(item);
     holder->holds_union |= holds_union(item);
+    holder->holds_bit_field |= held->is_bit_field || holds_bit_field(item);
     holder->holds_function_pointer |= innermost(item)->kind == TYPE_FUNCTION;
     if (innermost(item)->kind == TYPE_RECORD) {
         holder->holds_function_pointer |= innermost(item)->record->holds_function_pointer;

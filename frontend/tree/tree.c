@@ -112,6 +112,32 @@ expression *name_of(unit *source, const token *place, symbol *used)
     return name;
 }
 
+expression *provided_name(unit *source, const token *place, const char *name, const type *of)
+{
+    const symbol made = {.name = word_for(source, name), .type = of, .is_provided = true};
+    return name_of(source, place, duplicate(source->run, &made, sizeof made));
+}
+
+expression *call_provided_with(unit *source, const token *place, const type *result, const char *name, va_list given)
+{
+    expression *made =
+        new_expression(source, EXPRESSION_CALL, place, result, provided_name(source, place, name, result), NULL);
+    made->arguments = allocate(source->run, sizeof *made->arguments);
+    for (expression *next = va_arg(given, expression *); next; next = va_arg(given, expression *)) {
+        APPEND(source->run, *made->arguments, next);
+    }
+    return made;
+}
+
+expression *call_provided(unit *source, const token *place, const type *result, const char *name, ...)
+{
+    va_list given;
+    va_start(given, name);
+    expression *made = call_provided_with(source, place, result, name, given);
+    va_end(given);
+    return made;
+}
+
 /* ---- Asking ---- */
 
 symbol *callee_of(const expression *call)
@@ -126,6 +152,11 @@ bool is_lvalue(const expression *asked)
         asked = asked->left;
     }
     return (asked->kind >= EXPRESSION_STRING && asked->kind <= EXPRESSION_MINE) || asked->kind == EXPRESSION_INDIRECT;
+}
+
+bool is_bit_field(const expression *asked)
+{
+    return asked->kind == EXPRESSION_MEMBER && asked->member->is_bit_field;
 }
 
 symbol *variable_under(const expression *place)

@@ -80,7 +80,7 @@ struct symbol {
     const type *storage;          /* Its type with room for the values of its flexible array, if that has any. */
     statement *thread_loop;       /* The one inside which, or by which, it is declared. */
     struct object *object;        /* What the analysis of effects knows of it. */
-    expression *stand_in;         /* While lanes/ copies the code that declares it. */
+    expression *stand_in;         /* Where lowering has moved it, or while lanes/ copies the code that declares it. */
     struct local *local;          /* What lanes/ knows of it, if it made it. */
 
     function *function;          /* Of a function. */
@@ -151,6 +151,8 @@ struct function {
     LIST(const expression *) indirect_calls;
     const token *addressed_at; /* Where its address is first taken, or NULL. */
     bool is_recursive;
+    size_t group;               /* The same for those that call each other in a cycle, and for no other. */
+    bool uses_double;           /* In its own body, and only if the unit `lacks_double`. */
     bool is_dispatcher;         /* It stands for the calls through pointers of one shape, and is never printed. */
     bool names_static_pointers; /* It uses a static variable that holds some. */
     uint64_t frame_bytes,
@@ -370,11 +372,18 @@ initializer *single_value(unit *source, expression *value);
 /* The use of a variable or function. */
 expression *name_of(unit *source, const token *place, symbol *used);
 
+/* A name that a backend's header defines and the table of built-ins lacks, and a call of one. Its arguments end with
+ * NULL. */
+expression *provided_name(unit *source, const token *place, const char *name, const type *of);
+expression *call_provided(unit *source, const token *place, const type *result, const char *name, ...);
+expression *call_provided_with(unit *source, const token *place, const type *result, const char *name, va_list given);
+
 /* The function that a call names, or NULL if it goes through a pointer. */
 symbol *callee_of(const expression *call);
 
-/* Whether an expression stands for an object. */
+/* Whether an expression stands for an object, and whether for a bit-field. */
 bool is_lvalue(const expression *asked);
+bool is_bit_field(const expression *asked);
 
 static inline bool adds_or_subtracts(const expression *asked)
 {

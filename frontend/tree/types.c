@@ -111,6 +111,11 @@ bool is_signed(const type *of)
     return of->kind >= TYPE_SIGNED_CHAR && of->kind <= TYPE_INT128 && (of->kind - TYPE_SIGNED_CHAR) % 2 == 0;
 }
 
+bool is_wide(const type *of)
+{
+    return of->kind == TYPE_INT128 || of->kind == TYPE_UNSIGNED_INT128;
+}
+
 bool is_floating(const type *of)
 {
     return of->kind >= TYPE_FLOAT && of->kind <= TYPE_LONG_DOUBLE;
@@ -185,6 +190,12 @@ bool holds_union(const type *of)
 {
     of = item_type(of);
     return of->kind == TYPE_RECORD && of->record->holds_union;
+}
+
+bool holds_bit_field(const type *of)
+{
+    of = item_type(of);
+    return of->kind == TYPE_RECORD && of->record->holds_bit_field;
 }
 
 const type *item_type(const type *of)

@@ -83,7 +83,7 @@ typedef struct record {
     bool is_provided;  /* Each backend's header defines it. */
     bool is_irregular; /* Its members do not lie where their types alone would put them. */
     bool may_alias;
-    bool holds_pointer, holds_function_pointer, holds_union;
+    bool holds_pointer, holds_function_pointer, holds_union, holds_bit_field;
     struct mechanism *mechanism; /* If it is a reducer, or has hooks. */
 
     const word *printed_name;
@@ -148,6 +148,7 @@ const type *integer_of_size(uint64_t size, bool has_sign);
 
 bool is_integer(const type *of);
 bool is_signed(const type *of);
+bool is_wide(const type *of);     /* __int128, with or without a sign. */
 bool is_floating(const type *of); /* And real. */
 bool is_arithmetic(const type *of);
 bool is_scalar(const type *of);
@@ -170,8 +171,9 @@ bool is_variably_modified(const type *of);
 /* Whether a pointer lies somewhere in its bytes. */
 bool holds_pointer(const type *of);
 
-/* Whether a union does. */
+/* Whether a union does, and whether a bit-field does. */
 bool holds_union(const type *of);
+bool holds_bit_field(const type *of);
 
 /* What is left behind all arrays. */
 const type *item_type(const type *of);

@@ -16,27 +16,14 @@ static expression *watch_value(watcher *state, expression *value);
 
 /* ---- Hooks ---- */
 
-/* A name that the hooks' header defines. */
-static expression *provided_name(watcher *state, const token *at, const char *name, const type *of)
-{
-    const symbol made = {.name = word_for(state->source, name), .type = of, .is_provided = true};
-    return name_of(state->source, at, duplicate(state->source->run, &made, sizeof made));
-}
-
-/* A call of such a name, which stands in for `replaced`. The arguments end with NULL. */
+/* A call of a name that the hooks' header defines, which stands in for `replaced`. The arguments end with NULL. */
 static expression *hook(watcher *state, const expression *replaced, const char *name, ...)
 {
-    unit *source = state->source;
-    expression *callee = provided_name(state, replaced->place, name, replaced->type);
-    expression *made = new_expression(source, EXPRESSION_CALL, replaced->place, replaced->type, callee, NULL);
-    made->arguments = allocate(source->run, sizeof *made->arguments);
     va_list given;
     va_start(given, name);
-    for (expression *next = va_arg(given, expression *); next; next = va_arg(given, expression *)) {
-        APPEND(source->run, *made->arguments, next);
-    }
+    expression *made = call_provided_with(state->source, replaced->place, replaced->type, name, given);
     va_end(given);
-    source->current->function->frame_bytes += HOOK_FRAME_BYTES;
+    state->source->current->function->frame_bytes += HOOK_FRAME_BYTES;
     return made;
 }
 
@@ -64,8 +51,9 @@ static expression *site_of(watcher *state, const token *at)
 /* The pointer, after noting an access of that kind to some bytes behind it. */
 static expression *touch(watcher *state, const token *at, const char *kind, expression *pointer, byte_range taken)
 {
-    return hook(state, pointer, "RQ_WATCH_TOUCH", site_of(state, at), provided_name(state, at, kind, pointer->type),
-                number(state, at, taken.offset), number(state, at, taken.size), pointer, NULL);
+    return hook(state, pointer, "RQ_WATCH_TOUCH", site_of(state, at),
+                provided_name(state->source, at, kind, pointer->type), number(state, at, taken.offset),
+                number(state, at, taken.size), pointer, NULL);
 }
 
 /* ---- Places ---- */
@@ -139,9 +127,9 @@ static expression *watch_store(watcher *state, const expression *store)
     expression *place = store->left, *pointer = pointer_of(state, place), *value = watch_value(state, store->right);
     const token *at = place->place;
     const byte_range taken = bytes_of_place(place);
-    expression *target = through(state, place, provided_name(state, at, "rq_watch_pointer", pointer->type));
+    expression *target = through(state, place, provided_name(state->source, at, "rq_watch_pointer", pointer->type));
     expression *site = site_of(state, at), *offset = number(state, at, taken.offset);
-    if (place->kind == EXPRESSION_MEMBER && place->member->is_bit_field) {
+    if (is_bit_field(place)) {
         return hook(state, store, "RQ_WATCH_STORE_BITS", site, offset, number(state, at, taken.size), pointer, target,
                     value, NULL);
     }
@@ -227,7 +215,7 @@ static expression *watch_provided(watcher *state, expression *call, const symbol
             continue;
         }
         if (is_scalar(target) && !is_const(target)) { /* A second result, as of frexp. */
-            given[k] = provided_name(state, at, "rq_watch_result", pointer->type);
+            given[k] = provided_name(state->source, at, "rq_watch_result", pointer->type);
             return hook(state, call, "RQ_WATCH_RESULT", site_of(state, at), pointer, call, NULL);
         }
         given[k] = watch_pointee(state, at, is_const(target) ? "RQ_WATCH_READ" : "RQ_WATCH_WRITE", pointer);

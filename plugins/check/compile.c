@@ -1,6 +1,7 @@
 #include "compile.h"
 
 #include "compiler.h"
+#include "embedded.h"
 #include "hooks.h"
 #include "module.h"
 
@@ -9,7 +10,6 @@
 #include "tokens/library.h"
 #include "watch/watch.h"
 
-#include <fenv.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -83,7 +83,7 @@ static const char *watched_code(context *run, const rq_compile_request *request)
                               takes_vector_math(source);
     const watched_unit watched = watch_unit(source);
     text code = new_text(run);
-    put(&code, "%s%s%s%s", has_own_math ? "#define RQ_WATCH_VECTOR_MATH\n" : "", (const char *)compile_header,
+    put(&code, "%s%s%s%s", has_own_math ? "#define RQ_WATCH_VECTOR_MATH\n" : "", (const char *)embedded_header,
         has_own_math ? elementary_text : "", print_unit(source, FOR_HOST));
     put_kernels(&code, source);
     put_sites(&code, &watched);
@@ -118,17 +118,6 @@ static void build_library(void *data)
         compiler_build(run, watched_code(run, job->request), flags_for(run, job->request, job->version), &job->said);
 }
 
-/* The front end reads and folds numbers, which the program's rounding and traps must not reach. */
-static bool build_with_default_arithmetic(compilation *job)
-{
-    fenv_t programs;
-    fegetenv(&programs);
-    fesetenv(FE_DFL_ENV);
-    const bool succeeded = attempt(&job->run, build_library, job);
-    fesetenv(&programs);
-    return succeeded;
-}
-
 /* The first line of a step's failure. One that has no place starts with the words that would follow it. */
 static rq_status describe_failure_of(const compilation *job, rq_error *error)
 {
@@ -157,7 +146,7 @@ rq_status compile_watched(const rq_compile_request *request, rq_compile_result *
     rq_status status;
     if (request->source_version > RQ_SOURCE_VERSION) {
         status = rq_fail(error, RQ_ERROR_UNSUPPORTED, "the source of %s is newer than this runq", request->name);
-    } else if (build_with_default_arithmetic(&job)) {
+    } else if (attempt_with_default_arithmetic(&job.run, build_library, &job)) {
         status = hand_over(&job, result, error);
     } else {
         status = describe_failure_of(&job, error);
@@ -175,7 +164,7 @@ rq_status compile_identity(rq_text *out, rq_error *error)
     compilation job = {0};
     const rq_status status = attempt(&job.run, ask_version, &job) ? RQ_OK : describe_failure_of(&job, error);
     if (status == RQ_OK) {
-        snprintf(out->text, sizeof out->text, "%s %s", compile_digest, job.version);
+        snprintf(out->text, sizeof out->text, "%s %s", embedded_digest, job.version);
     }
     context_release(&job.run);
     return status;

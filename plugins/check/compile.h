@@ -8,8 +8,4 @@
 rq_status compile_watched(const rq_compile_request *request, rq_compile_result *result, rq_error *error);
 rq_status compile_identity(rq_text *out, rq_error *error);
 
-/* The build writes these: the text of watched_code.h, and a digest of all of runq that shapes the code. */
-extern const unsigned char compile_header[];
-extern const char compile_digest[];
-
 #endif

@@ -169,6 +169,8 @@ static void write_device(json *out, const surveyed_device *found, int32_t index)
         json_string(out, "uuid", unless_empty(device->uuid));
         json_string(out, "target", device->target);
         json_integer(out, "total_memory", (int64_t)device->total_memory);
+        json_integer(out, "max_allocation",
+                     (int64_t)(device->max_allocation ? device->max_allocation : device->total_memory));
         json_integer(out, "multiprocessors", device->multiprocessors);
         json_integer(out, "wave_size", device->wave_size);
         json_integer(out, "max_threads_per_block", device->max_threads_per_block);

@@ -422,7 +422,7 @@ typedef struct IRunnerRuntime {
     uint32_t abi_version; /* RQ_PLUGIN_ABI_VERSION */
     uint32_t size;        /* sizeof(IRunnerRuntime) */
     const char *name;     /* The NAME in librunq_NAME.so. */
-    int32_t score;        /* `auto` takes the highest, and never 0. The host has 10 and the GPUs have 100. */
+    int32_t score; /* `auto` takes the highest, and never 0. The host has 10, opencl 50, and the other GPUs 100. */
     uint32_t flags;
 
     const IRunQueueStream *stream;
@@ -545,6 +545,13 @@ typedef struct IRunnerRuntime {
      * on the stream, which is NULL if no command has to come first.
      */
     void (*limit_memory)(rq_stream *stream, void *pointer, size_t usable, size_t bytes);
+
+    /*
+     * Optional: count_devices. Stands for it when `auto` asks, for a plugin that has devices which a program should get
+     * only by name. Counts the others, which come first. A plugin that can tell that it has none need not start a
+     * driver.
+     */
+    rq_status (*count_devices_for_auto)(int32_t *count, rq_error *error);
 } IRunnerRuntime;
 
 /*

@@ -75,9 +75,10 @@ typedef struct rq_device_info {
     bool cooperative;              /* Whether it runs cooperative launches. */
     uint64_t total_memory;         /* Bytes. */
     char name[256];
-    char uuid[48];   /* Empty if the device has none. */
-    char target[64]; /* What code is compiled for, such as "sm_90", "gfx942" or "avx2". */
-    int64_t reserved[16];
+    char uuid[48];           /* Empty if the device has none. */
+    char target[64];         /* What code is compiled for, such as "sm_90", "gfx942" or "avx2". */
+    uint64_t max_allocation; /* The bytes of one allocation, if the driver has a limit for that. Otherwise 0. */
+    int64_t reserved[15];
 } rq_device_info;
 
 /* Opens a device. `backend` has RUNQ_BACKEND's syntax ("cuda", "hip:1", "hip,cuda,host"); NULL asks the settings. */

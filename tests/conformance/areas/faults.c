@@ -11,7 +11,7 @@ static rq_status launch_fault(int64_t *total)
     return write_astray_launch(queue, rq_range1(100000), 4096, total);
 }
 
-/* On a CPU a kernel's fault may be the program's own, as in any C function. A child finds out. */
+/* On a CPU a kernel's fault may be the program's own, as in any C function. A child finds out, if it may launch. */
 static void skip_if_faults_are_fatal(void)
 {
     if (!device_is_a_cpu()) {
@@ -21,8 +21,8 @@ static void skip_if_faults_are_fatal(void)
     assert_true(child >= 0);
     if (child == 0) {
         int64_t total;
-        launch_fault(&total);
-        _exit(EXIT_SUCCESS);
+        const bool cannot_tell = launch_fault(&total) != RQ_OK && strstr(rq_last_error(), "fork");
+        _exit(cannot_tell ? EXIT_FAILURE : EXIT_SUCCESS);
     }
     int status = 0;
     assert_int_equal(waitpid(child, &status, 0), child);

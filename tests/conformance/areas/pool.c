@@ -164,6 +164,9 @@ TEST_WITH(TEST_LARGE, out_of_memory_trims_the_pool_and_tries_again)
     assert_int_equal(getrlimit(RLIMIT_AS, &usual), 0);
     assert_ok(rq_pool_set_limit(runner, SIZE_MAX));
     assert_usable(queue);
+    if (!device_is_a_cpu() && device->max_allocation > 0 && device->max_allocation < memory_usage().free / 10 * 7) {
+        skip_because("the driver allows no allocation of most of the device's memory");
+    }
     const size_t tenth = bound_memory(&usual) / 10;
 
     int64_t *held = take(queue, RQ_MEMORY_DEVICE, 4 * tenth);

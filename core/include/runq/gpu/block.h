@@ -41,23 +41,7 @@ static RQ_INLINE void rq_block_barrier(rq_block block)
     rq_heed_stop(block.rq_flag);
 }
 
-/* Each is a loop of one pass, so that `continue` works and the barrier follows the user's statement. */
-#define RQ_THEN_BARRIER(block) for (bool rq_before = true; rq_before; rq_before = false, rq_block_barrier(block))
-#define RQ_EACH_THREAD_NOWAIT(block, t) for (rq_index t = rq_this_thread(block), rq_pass = 1; rq_pass; rq_pass = 0)
-#define RQ_EACH_THREAD(block, t) RQ_THEN_BARRIER(block) RQ_EACH_THREAD_NOWAIT(block, t)
-#define RQ_ONCE(block) RQ_THEN_BARRIER(block) for (bool rq_pass = rq_this_thread(block) == 0; rq_pass; rq_pass = false)
-
-/* It counts what is left, because an index that steps past `end` may overflow. */
-#define RQ_EACH_INDEX(block, i, begin, end)                                                                            \
-    RQ_THEN_BARRIER(block)                                                                                             \
-    for (rq_index rq_begin_##i = (begin), rq_left_##i = rq_indices_between(rq_begin_##i, end) - rq_this_thread(block), \
-                  i = rq_add_i64(rq_begin_##i, rq_this_thread(block));                                                 \
-         rq_left_##i > 0; rq_left_##i -= (block).size, i = rq_add_i64(i, (block).size))
-
-static RQ_INLINE rq_index rq_indices_between(rq_index begin, rq_index end)
-{
-    return (rq_index)((uint64_t)(end > begin ? end : begin) - (uint64_t)begin);
-}
+#include <runq/gpu/thread_loops.h>
 
 #define RQ_PRIVATE(type, name) rq_same_type<type> name
 #define RQ_MINE(name, t) (name)

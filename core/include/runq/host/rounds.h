@@ -14,6 +14,14 @@
 #define RQ_EACH_LANE_IN_TURN(lane) for (int lane = 0; lane < RQ_HOST_LANES; lane++)
 #define RQ_EACH_LANE(lane) RQ_ACROSS_LANES RQ_EACH_LANE_IN_TURN(lane)
 
+/* Where such a loop ends the body of another, clang would give it that one's hints, and then unroll all that has none.
+ */
+#ifdef __clang__
+#define RQ_AFTER_LAST_LANES __asm__ volatile("")
+#else
+#define RQ_AFTER_LAST_LANES
+#endif
+
 /* At the start and end of such a statement, and after its loop. In between, `name` points to the lane's state. */
 #define RQ_ENTER_LANE(type, name, lanes, lane) \
     type name##_spare, *const name = rq_enter_##type(lanes, lane, &name##_spare)

@@ -22,16 +22,21 @@ void rq_sum_c64_combine(rq_sum_c64 *rq_reducer, double _Complex rq_term);
 #define RQ_CHOOSE_COMPLEX
 #endif
 
+/* A backend whose C has overloads, and perhaps no _Generic over functions, defines what begins such a function. */
 #ifdef __cplusplus
-#define RQ_OVERLOAD_COMBINE(name, type)                         \
-    RQ_FUNCTION void rq_combine(name *rq_reducer, type rq_term) \
-    {                                                           \
-        name##_combine(rq_reducer, rq_term);                    \
+#define RQ_OVERLOADED RQ_FUNCTION
+#endif
+
+#ifdef RQ_OVERLOADED
+#define RQ_OVERLOAD_COMBINE(name, type)                           \
+    RQ_OVERLOADED void rq_combine(name *rq_reducer, type rq_term) \
+    {                                                             \
+        name##_combine(rq_reducer, rq_term);                      \
     }
-#define RQ_OVERLOAD_COMBINE_AT(name, type)                                            \
-    RQ_FUNCTION void rq_combine_at(name *rq_reducer, type rq_term, rq_index rq_place) \
-    {                                                                                 \
-        name##_combine_at(rq_reducer, rq_term, rq_place);                             \
+#define RQ_OVERLOAD_COMBINE_AT(name, type)                                              \
+    RQ_OVERLOADED void rq_combine_at(name *rq_reducer, type rq_term, rq_index rq_place) \
+    {                                                                                   \
+        name##_combine_at(rq_reducer, rq_term, rq_place);                               \
     }
 #else
 #define RQ_OVERLOAD_COMBINE(name, type)

@@ -8,7 +8,8 @@ function(expand path out)
     if(CMAKE_MATCH_2)
       set(included "${INCLUDE_DIR}/${CMAKE_MATCH_2}")
     else()
-      set(included "${CMAKE_CURRENT_LIST_DIR}/${CMAKE_MATCH_3}")
+      get_filename_component(folder "${path}" DIRECTORY)
+      set(included "${folder}/${CMAKE_MATCH_3}")
     endif()
     set(inner "")
     get_property(is_seen GLOBAL PROPERTY "${included}" SET)
@@ -32,8 +33,8 @@ string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes
 string(REGEX REPLACE "([0-9a-f][0-9a-f])" "0x\\1," bytes "${bytes}")
 
 file(WRITE "${OUTPUT}" "/* Written by embed.cmake. */
-#include \"compile.h\"
+#include \"embedded.h\"
 
-const unsigned char compile_header[] = {\n${bytes}0};
-const char compile_digest[] = \"${digest}\";
+const unsigned char embedded_header[] = {\n${bytes}0};
+const char embedded_digest[] = \"${digest}\";
 ")

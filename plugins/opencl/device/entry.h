@@ -1,0 +1,161 @@
+/* Turns a module's table, which docs/modules.md describes, into the entry points of launch.h. Part of device.h. */
+#ifndef RUNQ_OPENCL_DEVICE_ENTRY_H
+#define RUNQ_OPENCL_DEVICE_ENTRY_H
+
+/* The words of the ticket: the blocks that have finished, and whether one of them had stopped. */
+enum {
+    RQ_FINISHED_WORD,
+    RQ_STOPPED_WORD
+};
+
+/* Whether this block is the last to store its partials, and none has stopped. It leaves the ticket at zero. */
+RQ_WITH_BARRIERS bool rq_is_last_block(rq_thread *rq_self)
+{
+    uint *const ticket = RQ_AT(uint, rq_self->launch->ticket);
+    rq_meet_and_heed(rq_self);
+    if (rq_thread_number() == 0) {
+        if (RQ_HAS_STOPPED) {
+            rq_atomic_exchange(ticket + RQ_STOPPED_WORD, 1U);
+        }
+        rq_fence();
+        bool is_last = rq_atomic_add(ticket + RQ_FINISHED_WORD, 1U) == get_num_groups(0) - 1;
+        if (is_last) {
+            rq_fence();
+            ticket[RQ_FINISHED_WORD] = 0;
+            is_last = !rq_self->can_stop || !rq_atomic_exchange(ticket + RQ_STOPPED_WORD, 0U);
+        }
+        *rq_self->scratch = is_last;
+    }
+    rq_meet();
+    return *rq_self->scratch;
+}
+
+/* Turns an iteration's number into its indices. Dividing in 32 bits is several times quicker. */
+RQ_FUNCTION void rq_locate(const rq_opencl_launch *launch, int rank, ulong at, rq_index *index)
+{
+#pragma unroll
+    for (int d = rank - 1; d > 0; d--) {
+        const ulong rest = launch->count >> 32 ? at / launch->extent[d] : (uint)at / (uint)launch->extent[d];
+        index[d] = launch->begin[d] + (at - rest * launch->extent[d]);
+        at = rest;
+    }
+    index[0] = launch->begin[0] + at;
+}
+
+/* ---- What each pass over the table makes of a parameter ---- */
+
+#define RQ_ASSERT(type, name, size, alignment)                          \
+    _Static_assert(sizeof(type) == size && _Alignof(type) == alignment, \
+                   "the size or alignment of " #name " differs between the host and this device");
+#define RQ_ASSERT_REDUCER(type, name, size, alignment) RQ_ASSERT(rq_value_##type, name, size, alignment)
+
+#define RQ_MEMBER(type, name, size, alignment) type name;
+#define RQ_MEMBER_LOCAL(type, name, size, alignment) ulong name;
+#define RQ_MEMBER_RESULT(type, name, size, alignment) __global rq_value_##type *name;
+#define RQ_MEMBER_VALUE(type, name, size, alignment) rq_value_##type name;
+
+#define RQ_PASS(type, name, size, alignment) , rq_given.name
+#define RQ_PASS_LOCAL(type, name, size, alignment) , (type *)((__local uchar *)rq_shared + rq_given.name)
+#define RQ_PASS_WORKER(type, name, size, alignment) , &name##_worker
+
+#define RQ_DECLARE_SHARED(type, name, size, alignment) __local rq_shared_##type name##_shared;
+#define RQ_BEGIN_REDUCER(type, name, size, alignment) \
+    type name##_worker;                               \
+    rq_begin_##type(rq_self, &name##_worker, &name##_shared);
+#define RQ_BEGIN_HOOKS(type, name, size, alignment)                 \
+    type name##_worker = rq_given.name;                             \
+    if (!RQ_HAS_STOPPED) {                                          \
+        rq_begin_##type(rq_self, &name##_worker, get_global_id(0)); \
+    }
+#define RQ_END_HOOKS(type, name, size, alignment)                 \
+    if (!RQ_HAS_STOPPED) {                                        \
+        rq_end_##type(rq_self, &name##_worker, get_global_id(0)); \
+    }
+#define RQ_STORE(type, name, size, alignment) rq_store_##type(rq_self, &name##_worker, &rq_partial->name);
+#define RQ_GATHER(type, name, size, alignment) \
+    rq_gather_##type(rq_self, &name##_worker, &rq_partials->name, sizeof *rq_partials);
+#define RQ_DELIVER(type, name, size, alignment) *rq_given.name = rq_finish_##type(rq_partial->name);
+
+/* ---- The entry points ---- */
+
+#define RQ_INDICES_1 rq_at[0]
+#define RQ_INDICES_2 RQ_INDICES_1, rq_at[1]
+#define RQ_INDICES_3 RQ_INDICES_2, rq_at[2]
+#define RQ_INDICES_4 RQ_INDICES_3, rq_at[3]
+
+#define RQ_RUN_LOOP(name, function, rank, parameters)                                                            \
+    for (ulong rq_k = get_global_id(0); rq_k < rq_launch.count && !RQ_HAS_STOPPED; rq_k += get_global_size(0)) { \
+        rq_index rq_at[rank];                                                                                    \
+        rq_locate(&rq_launch, rank, rq_k, rq_at);                                                                \
+        function(rq_self, RQ_INDICES_##rank parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_WORKER, RQ_PASS_WORKER)); \
+    }
+
+#define RQ_RUN_BLOCKS(name, function, rank, parameters)                                                        \
+    rq_meet_and_heed(rq_self);                                                                                 \
+    for (ulong rq_k = get_group_id(0); rq_k < rq_launch.count && !RQ_HAS_STOPPED; rq_k += get_num_groups(0)) { \
+        const rq_block rq_one = {rq_k, rq_launch.count,                                                        \
+                                 RQ_THREADS_OF(name) ? RQ_THREADS_OF(name) : rq_thread_count()};               \
+        function(rq_self, rq_one parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_WORKER, RQ_PASS_WORKER));          \
+        rq_meet_and_heed(rq_self);                                                                             \
+    }
+
+/* Each block stores its partials. The last to do so folds them all into its own, from which the results come. */
+#define RQ_END_REDUCERS(parameters)                                                                             \
+    if (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP)) {                                                    \
+        typedef struct {                                                                                        \
+            parameters(RQ_SKIP, RQ_SKIP, RQ_MEMBER_VALUE, RQ_SKIP)                                              \
+        } rq_values;                                                                                            \
+        rq_values *const rq_partials = RQ_AT(rq_values, rq_launch.partials), *const rq_partial =                \
+                                                                                 rq_partials + get_group_id(0); \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP);                                                        \
+        if (rq_is_last_block(rq_self)) {                                                                        \
+            parameters(RQ_SKIP, RQ_SKIP, RQ_GATHER, RQ_SKIP);                                                   \
+            parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP);                                                    \
+            if (rq_thread_number() == 0 && !RQ_HAS_STOPPED) {                                                   \
+                parameters(RQ_SKIP, RQ_SKIP, RQ_DELIVER, RQ_SKIP);                                              \
+                if (rq_launch.arrived) {                                                                        \
+                    *RQ_AT(uint, rq_launch.arrived) = true;                                                     \
+                }                                                                                               \
+            }                                                                                                   \
+        }                                                                                                       \
+    }
+
+/* The bytes of a kernel's arguments, without the padding after the last. */
+#define RQ_ARGUMENT_BYTES(name) __builtin_offsetof(struct rq_arguments_of_##name, rq_end)
+
+#define RQ_ENTRY(name, function, rank, parameters, RUN)                                            \
+    parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT) struct rq_arguments_of_##name { \
+        parameters(RQ_MEMBER, RQ_MEMBER_LOCAL, RQ_MEMBER_RESULT, RQ_MEMBER) char rq_end;           \
+    };                                                                                             \
+    struct rq_words_of_##name {                                                                    \
+        ulong each[RQ_OPENCL_WORDS(RQ_ARGUMENT_BYTES(name))];                                      \
+    };                                                                                             \
+    __kernel void runq_##name(rq_opencl_launch rq_launch, struct rq_words_of_##name rq_words,      \
+                              __global const ulong *rq_spilled, __local ulong8 *rq_shared)         \
+    {                                                                                              \
+        __local ulong8 rq_scratch[RQ_SCRATCH_BYTES / sizeof(ulong8)];                              \
+        __local uint rq_block_has_stopped;                                                         \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_DECLARE_SHARED, RQ_SKIP);                                  \
+        rq_thread rq_own = {&rq_launch, (__local ulong *)rq_scratch, &rq_block_has_stopped,        \
+                            RQ_IS_SET(RQ_STOPS_##name)};                                           \
+        rq_thread *const rq_self = &rq_own;                                                        \
+        struct rq_arguments_of_##name rq_given;                                                    \
+        if (RQ_OPENCL_SPILLS(RQ_ARGUMENT_BYTES(name))) {                                           \
+            __builtin_memcpy(&rq_given, rq_spilled, RQ_ARGUMENT_BYTES(name));                      \
+        } else {                                                                                   \
+            __builtin_memcpy(&rq_given, &rq_words, RQ_ARGUMENT_BYTES(name));                       \
+        }                                                                                          \
+        if (rq_self->can_stop) {                                                                   \
+            rq_block_has_stopped = false;                                                          \
+            rq_meet();                                                                             \
+        }                                                                                          \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                            \
+        RUN(name, function, rank, parameters)                                                      \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_END_HOOKS);                                       \
+        RQ_END_REDUCERS(parameters)                                                                \
+    }
+
+#define RQ_LOOP_KERNEL(name, function, rank, parameters) RQ_ENTRY(name, function, rank, parameters, RQ_RUN_LOOP)
+#define RQ_BLOCK_KERNEL(name, function, parameters) RQ_ENTRY(name, function, 0, parameters, RQ_RUN_BLOCKS)
+
+#endif

@@ -1,0 +1,122 @@
+/*
+ * Reducers and hooks. For each reducer, an entry point uses these. All of a block's threads call each together.
+ *
+ *     rq_shared_NAME                             what a block keeps for it in shared memory
+ *     rq_begin_NAME(self, &worker, &shared)
+ *     rq_store_NAME(self, &worker, partial)      folds the block's workers into a partial
+ *     rq_gather_NAME(self, &worker, first, step) makes the workers hold all partials, which lie `step` bytes apart
+ *
+ * Part of device.h.
+ */
+#ifndef RUNQ_OPENCL_DEVICE_FOLD_H
+#define RUNQ_OPENCL_DEVICE_FOLD_H
+
+#define RQ_WITH_BARRIERS static inline __attribute__((always_inline))
+
+/*
+ * The threads take turns to merge into as many slots as the scratch memory has, and then those are folded in halves. A
+ * large value has one slot, in `spare`. The fold's result is in the slot that it returns, until the next barrier.
+ *
+ * `identity` and `merge` are calls, the second with *rq_held and *rq_term.
+ */
+#define RQ_FOLDS(name, identity, merge)                                                                         \
+    typedef char rq_shared_##name;                                                                              \
+    RQ_FUNCTION void rq_merge_into_##name(rq_thread *rq_self, rq_value_##name *rq_held,                         \
+                                          const rq_value_##name *rq_term)                                       \
+    {                                                                                                           \
+        if (!RQ_HAS_STOPPED) {                                                                                  \
+            *rq_held = merge;                                                                                   \
+        }                                                                                                       \
+    }                                                                                                           \
+    RQ_WITH_BARRIERS rq_value_##name *rq_fold_##name(rq_thread *rq_self, const rq_value_##name *mine,           \
+                                                     rq_value_##name *spare)                                    \
+    {                                                                                                           \
+        const bool is_small = sizeof *mine <= RQ_SCRATCH_BYTES / 2;                                             \
+        rq_value_##name *const slots = is_small ? (rq_value_##name *)rq_self->scratch : spare;                  \
+        const uint thread = rq_thread_number();                                                                 \
+        uint count = min(rq_thread_count(), is_small ? (uint)(RQ_SCRATCH_BYTES / sizeof *mine) : 1);            \
+        rq_meet_and_heed(rq_self);                                                                              \
+        if (thread < count) {                                                                                   \
+            slots[thread] = *mine;                                                                              \
+        }                                                                                                       \
+        rq_meet();                                                                                              \
+        for (uint first = count; first < rq_thread_count(); first += count) {                                   \
+            if (thread - first < count) {                                                                       \
+                rq_merge_into_##name(rq_self, &slots[thread - first], mine);                                    \
+            }                                                                                                   \
+            rq_meet_and_heed(rq_self);                                                                          \
+        }                                                                                                       \
+        for (; count > 1; count -= count / 2) {                                                                 \
+            if (thread < count / 2) {                                                                           \
+                rq_merge_into_##name(rq_self, &slots[thread], &slots[thread + count - count / 2]);              \
+            }                                                                                                   \
+            rq_meet_and_heed(rq_self);                                                                          \
+        }                                                                                                       \
+        return slots;                                                                                           \
+    }                                                                                                           \
+    RQ_FUNCTION void rq_begin_##name(rq_thread *rq_self, name *worker, __local char *shared)                    \
+    {                                                                                                           \
+        *worker = rq_start_##name(identity);                                                                    \
+    }                                                                                                           \
+    RQ_WITH_BARRIERS void rq_store_##name(rq_thread *rq_self, name *worker, rq_value_##name *partial)           \
+    {                                                                                                           \
+        const rq_value_##name mine = rq_read_##name(worker), *folded = rq_fold_##name(rq_self, &mine, partial); \
+        if (rq_thread_number() == 0) {                                                                          \
+            *partial = *folded;                                                                                 \
+        }                                                                                                       \
+    }                                                                                                           \
+    RQ_FUNCTION void rq_gather_##name(rq_thread *rq_self, name *worker, const void *first, ulong step)          \
+    {                                                                                                           \
+        rq_value_##name held = identity;                                                                        \
+        for (uint block = rq_thread_number(); block < get_num_groups(0); block += rq_thread_count()) {          \
+            rq_merge_into_##name(rq_self, &held, (const void *)((const char *)first + block * step));           \
+        }                                                                                                       \
+        *worker = rq_start_##name(held);                                                                        \
+    }
+
+#define RQ_REDUCER_SUPPORT(name) RQ_FOLDS(name, rq_identity_##name(), rq_merge_##name(*rq_held, *rq_term))
+#define RQ_PAIR_REDUCER_SUPPORT(name, first, second) RQ_REDUCER_SUPPORT(name)
+
+/* The front end prints whole calls for the user's functions. */
+#undef RQ_DEFINE_REDUCER
+#define RQ_DEFINE_REDUCER(name, type, identity, merge)                           \
+    typedef type rq_value_##name;                                                \
+    RQ_REDUCER_STATE(name)                                                       \
+    RQ_FOLDS(name, identity, merge)                                              \
+    RQ_FUNCTION type rq_finish_##name(type rq_merged)                            \
+    {                                                                            \
+        return rq_merged;                                                        \
+    }                                                                            \
+    RQ_FUNCTION void name##_combine(rq_thread *rq_self, name *worker, type term) \
+    {                                                                            \
+        rq_merge_into_##name(rq_self, &worker->rq_value, &term);                 \
+    }
+
+#undef RQ_HOOKS
+#define RQ_HOOKS(type, begin, end, needs_barrier)                                            \
+    RQ_FUNCTION void rq_begin_##type(rq_thread *rq_self, type *rq_state, rq_index rq_worker) \
+    {                                                                                        \
+        begin;                                                                               \
+    }                                                                                        \
+    RQ_FUNCTION void rq_end_##type(rq_thread *rq_self, type *rq_state, rq_index rq_worker)   \
+    {                                                                                        \
+        end;                                                                                 \
+    }                                                                                        \
+    struct rq_takes_a_semicolon
+
+/* An array sum has the layout of an rq_array. It has no copy, so its hooks do nothing. */
+#define RQ_ARRAY_SUM(S, type)                                                      \
+    typedef struct rq_array_sum_##S {                                              \
+        __global type *items;                                                      \
+        rq_index length;                                                           \
+        uint64_t copy;                                                             \
+    } rq_array_sum_##S;                                                            \
+    RQ_HOOKS(rq_array_sum_##S, , , false);                                         \
+    RQ_OVERLOADED void rq_add_at(rq_array_sum_##S *sum, type term, rq_index place) \
+    {                                                                              \
+        rq_atomic_add((type *)sum->items + place, term);                           \
+    }
+
+RQ_NUMBER_TYPES(RQ_ARRAY_SUM)
+
+#endif

@@ -1,0 +1,55 @@
+/* What the source dialect has and OpenCL C lacks, or spells otherwise. Part of device.h. */
+#ifndef RUNQ_OPENCL_DEVICE_LANGUAGE_H
+#define RUNQ_OPENCL_DEVICE_LANGUAGE_H
+
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+
+#ifdef RQ_STRICT
+#pragma OPENCL FP_CONTRACT OFF
+#endif
+
+/* No kernel that is printed then computes with one. This keeps the structs' layouts, and lets the headers compile. */
+#ifdef RQ_LACKS_DOUBLE
+#define double long
+#else
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define RQ_FREESTANDING
+#define RQ_KERNEL static inline __attribute__((always_inline))
+#define RQ_THREADS(...)
+#define RQ_LOCAL
+#define RQ_OVERLOADED static inline __attribute__((overloadable))
+#define rq_on_device() true
+
+#define RQ_INTEGERS(suffix, type) \
+    typedef type int##suffix;     \
+    typedef u##type uint##suffix;
+
+RQ_INTEGERS(16_t, short)
+RQ_INTEGERS(32_t, int)
+RQ_INTEGERS(64_t, long)
+RQ_INTEGERS(_least16_t, short)
+RQ_INTEGERS(_least32_t, int)
+RQ_INTEGERS(_least64_t, long)
+RQ_INTEGERS(_fast16_t, long)
+RQ_INTEGERS(_fast32_t, long)
+RQ_INTEGERS(_fast64_t, long)
+RQ_INTEGERS(max_t, long)
+typedef signed char int8_t, int_least8_t, int_fast8_t;
+typedef uchar uint8_t, uint_least8_t, uint_fast8_t;
+
+/* What stands for a pointer to a function. */
+typedef ulong rq_function_number;
+
+/* The first address in some bytes that has an alignment. */
+static inline void *rq_align(char *bytes, ulong alignment)
+{
+    return bytes + (-(ulong)bytes & (alignment - 1));
+}
+
+/* A pointer to an address in the device's memory. */
+#define RQ_AT(type, address) ((type *)(__global type *)(address))
+
+#endif
