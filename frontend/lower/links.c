@@ -58,7 +58,12 @@ static void link_parts(unit *source, symbol *variable, initializer *given, const
         }
     }
     expression *value = given->value;
-    if (!value || value->type->kind != TYPE_POINTER || (!given->is_linked && is_plain(variable, value))) {
+    if (!value || value->type->kind != TYPE_POINTER) {
+        return;
+    }
+    /* PoCL fills in no address of data. */
+    const bool may_be_plain = !source->is_for_opencl || value->kind == EXPRESSION_CONSTANT || value->type->target->kind == TYPE_FUNCTION;
+    if (!given->is_linked && may_be_plain && is_plain(variable, value)) {
         return;
     }
     const token *at = value->place;

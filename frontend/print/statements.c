@@ -19,7 +19,7 @@ void print_variable(printer *out, symbol *variable, bool with_value)
     put(&out->page, variable->is_static ? "static " : "");
     if (variable->is_static) { /* No kernel changes it, but to link it. In a module's source, only such a one is not
                                   const. */
-        const bool is_linked = out->source->stub_folder ? variable->is_linked : !is_const(of);
+        const bool is_linked = variable->is_linked || (!out->source->stub_folder && !is_const(of));
         of = is_linked ? without(run, of, ALL_QUALIFIERS)
                        : qualified(run, without(run, of, QUALIFIER_VOLATILE), QUALIFIER_CONST);
     }

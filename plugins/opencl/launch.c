@@ -77,7 +77,8 @@ static cl_int enqueue(rq_stream *stream, const rq_launch *launch, const rq_openc
                       cl_mem spilled)
 {
     rq_device_kernel *kernel = launch->kernel;
-    const size_t threads = (size_t)launch->grid.threads_per_block, workers = (size_t)launch->grid.workers;
+    const size_t threads = (size_t)launch->grid.threads_per_block,
+                 workers = described->gathers ? threads : (size_t)launch->grid.workers;
     const struct {
         size_t size;
         const void *value;
@@ -94,7 +95,7 @@ static cl_int enqueue(rq_stream *stream, const rq_launch *launch, const rq_openc
                : result;
 }
 
-static cl_int start(rq_stream *stream, const rq_launch *launch, const rq_opencl_launch *described)
+static cl_int start(rq_stream *stream, const rq_launch *launch, rq_opencl_launch described)
 {
     const size_t bytes = launch->info->argument_size;
     uint64_t words[RQ_MAX_ARGUMENT_BYTES / sizeof(uint64_t)];
@@ -107,7 +108,12 @@ static cl_int start(rq_stream *stream, const rq_launch *launch, const rq_opencl_
             : NULL;
     if (result == CL_SUCCESS) {
         pthread_mutex_lock(&launch->kernel->lock);
-        result = enqueue(stream, launch, described, words, spilled);
+        result = enqueue(stream, launch, &described, words, spilled);
+        if (result == CL_SUCCESS && launch->info->value_size > 0 && launch->grid.blocks > 1) {
+            described.count = 0;
+            described.gathers = (uint64_t)launch->grid.blocks;
+            result = enqueue(stream, launch, &described, words, spilled);
+        }
         pthread_mutex_unlock(&launch->kernel->lock);
     }
     if (spilled) {
@@ -123,7 +129,7 @@ rq_status launch_kernel(rq_stream *stream, const rq_launch *launch, rq_error *er
     rq_opencl_launch described = describe(launch);
     RQ_TRY(needs->stops ? stops_expect(stream, &described, error) : RQ_OK);
     RQ_TRY(needs->prints ? printing_begin(stream, &described, error) : RQ_OK);
-    RQ_TRY(driver_check(start(stream, launch, &described), "launch a kernel", error));
+    RQ_TRY(driver_check(start(stream, launch, described), "launch a kernel", error));
     RQ_TRY(needs->stops ? stops_watch_launch(stream, error) : RQ_OK);
     return needs->prints ? printing_end(stream, launch->info->name, error) : RQ_OK;
 }

@@ -37,10 +37,12 @@ typedef struct rq_block {
         __local type *const slots = (__local type *)rq_self->scratch;                                   \
         const uint room = RQ_SCRATCH_BYTES / sizeof(type);                                              \
         type total = 0;                                                                                 \
-        for (uint first = 0; first < rq_thread_count(); first += room) {                                \
+        uint first = 0;                                                                                 \
+        do {                                                                                            \
             const uint count = min(room, rq_thread_count() - first), slot = rq_thread_number() - first; \
             type with_mine = rq_add_##S(0, *mine);                                                      \
-            for (uint stride = 1; stride < 2 * count; stride *= 2) {                                    \
+            uint stride = 1;                                                                            \
+            do {                                                                                        \
                 rq_meet();                                                                              \
                 if (slot < count) {                                                                     \
                     slots[slot] = with_mine;                                                            \
@@ -49,12 +51,12 @@ typedef struct rq_block {
                 if (slot < count && slot >= stride) {                                                   \
                     with_mine = rq_add_##S(slots[slot - stride], with_mine);                            \
                 }                                                                                       \
-            }                                                                                           \
+            } while ((stride *= 2) < 2 * count);                                                        \
             if (slot < count) {                                                                         \
                 *mine = slot > 0 ? rq_add_##S(total, slots[slot - 1]) : total;                          \
             }                                                                                           \
             total = rq_add_##S(total, slots[count - 1]);                                                \
-        }                                                                                               \
+        } while ((first += room) < rq_thread_count());                                                  \
         return total;                                                                                   \
     }
 

@@ -2,34 +2,6 @@
 #ifndef RUNQ_OPENCL_DEVICE_ENTRY_H
 #define RUNQ_OPENCL_DEVICE_ENTRY_H
 
-/* The words of the ticket: the blocks that have finished, and whether one of them had stopped. */
-enum {
-    RQ_FINISHED_WORD,
-    RQ_STOPPED_WORD
-};
-
-/* Whether this block is the last to store its partials, and none has stopped. It leaves the ticket at zero. */
-RQ_WITH_BARRIERS bool rq_is_last_block(rq_thread *rq_self)
-{
-    uint *const ticket = RQ_AT(uint, rq_self->launch->ticket);
-    rq_meet_and_heed(rq_self);
-    if (rq_thread_number() == 0) {
-        if (RQ_HAS_STOPPED) {
-            rq_atomic_exchange(ticket + RQ_STOPPED_WORD, 1U);
-        }
-        rq_fence();
-        bool is_last = rq_atomic_add(ticket + RQ_FINISHED_WORD, 1U) == get_num_groups(0) - 1;
-        if (is_last) {
-            rq_fence();
-            ticket[RQ_FINISHED_WORD] = 0;
-            is_last = !rq_self->can_stop || !rq_atomic_exchange(ticket + RQ_STOPPED_WORD, 0U);
-        }
-        *rq_self->scratch = is_last;
-    }
-    rq_meet();
-    return *rq_self->scratch;
-}
-
 /* Turns an iteration's number into its indices. Dividing in 32 bits is several times quicker. */
 RQ_FUNCTION void rq_locate(const rq_opencl_launch *launch, int rank, ulong at, rq_index *index)
 {
@@ -40,6 +12,29 @@ RQ_FUNCTION void rq_locate(const rq_opencl_launch *launch, int rank, ulong at, r
         at = rest;
     }
     index[0] = launch->begin[0] + at;
+}
+
+/* Begins a kernel that can stop. The step that gathers has stopped already if the one before it had. */
+RQ_WITH_BARRIERS void rq_begin_guard(rq_thread *rq_self)
+{
+    if (rq_thread_number() == 0) {
+        *rq_self->block_has_stopped = rq_self->launch->gathers && *RQ_AT(uint, rq_self->launch->ticket);
+    }
+    rq_meet_and_heed(rq_self);
+}
+
+/* Whether a block's partials are the launch's results. It tells the host so, or the next step that there will be none.
+ */
+RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
+{
+    const rq_opencl_launch *launch = rq_self->launch;
+    const bool is_alone = get_num_groups(0) == 1;
+    if (RQ_HAS_STOPPED) {
+        *RQ_AT(uint, launch->ticket) = !is_alone;
+    } else if (is_alone && launch->arrived) {
+        *RQ_AT(uint, launch->arrived) = true;
+    }
+    return is_alone && !RQ_HAS_STOPPED;
 }
 
 /* ---- What each pass over the table makes of a parameter ---- */
@@ -64,11 +59,11 @@ RQ_FUNCTION void rq_locate(const rq_opencl_launch *launch, int rank, ulong at, r
     rq_begin_##type(rq_self, &name##_worker, &name##_shared);
 #define RQ_BEGIN_HOOKS(type, name, size, alignment)                 \
     type name##_worker = rq_given.name;                             \
-    if (!RQ_HAS_STOPPED) {                                          \
+    if (!RQ_HAS_STOPPED && !rq_launch.gathers) {                    \
         rq_begin_##type(rq_self, &name##_worker, get_global_id(0)); \
     }
 #define RQ_END_HOOKS(type, name, size, alignment)                 \
-    if (!RQ_HAS_STOPPED) {                                        \
+    if (!RQ_HAS_STOPPED && !rq_launch.gathers) {                  \
         rq_end_##type(rq_self, &name##_worker, get_global_id(0)); \
     }
 #define RQ_STORE(type, name, size, alignment) rq_store_##type(rq_self, &name##_worker, &rq_partial->name);
@@ -99,25 +94,21 @@ RQ_FUNCTION void rq_locate(const rq_opencl_launch *launch, int rank, ulong at, r
         rq_meet_and_heed(rq_self);                                                                             \
     }
 
-/* Each block stores its partials. The last to do so folds them all into its own, from which the results come. */
-#define RQ_END_REDUCERS(parameters)                                                                             \
-    if (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP)) {                                                    \
-        typedef struct {                                                                                        \
-            parameters(RQ_SKIP, RQ_SKIP, RQ_MEMBER_VALUE, RQ_SKIP)                                              \
-        } rq_values;                                                                                            \
-        rq_values *const rq_partials = RQ_AT(rq_values, rq_launch.partials), *const rq_partial =                \
-                                                                                 rq_partials + get_group_id(0); \
-        parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP);                                                        \
-        if (rq_is_last_block(rq_self)) {                                                                        \
-            parameters(RQ_SKIP, RQ_SKIP, RQ_GATHER, RQ_SKIP);                                                   \
-            parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP);                                                    \
-            if (rq_thread_number() == 0 && !RQ_HAS_STOPPED) {                                                   \
-                parameters(RQ_SKIP, RQ_SKIP, RQ_DELIVER, RQ_SKIP);                                              \
-                if (rq_launch.arrived) {                                                                        \
-                    *RQ_AT(uint, rq_launch.arrived) = true;                                                     \
-                }                                                                                               \
-            }                                                                                                   \
-        }                                                                                                       \
+/* Each block stores its partials, or notes in the ticket that it has stopped. A lone block has the results. */
+#define RQ_END_REDUCERS(parameters)                                          \
+    if (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP)) {                 \
+        typedef struct {                                                     \
+            parameters(RQ_SKIP, RQ_SKIP, RQ_MEMBER_VALUE, RQ_SKIP)           \
+        } rq_values;                                                         \
+        rq_values *const rq_partials = RQ_AT(rq_values, rq_launch.partials); \
+        rq_values *const rq_partial = rq_partials + get_group_id(0);         \
+        if (rq_launch.gathers) {                                             \
+            parameters(RQ_SKIP, RQ_SKIP, RQ_GATHER, RQ_SKIP);                \
+        }                                                                    \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP);                     \
+        if (rq_thread_number() == 0 && rq_has_results(rq_self)) {            \
+            parameters(RQ_SKIP, RQ_SKIP, RQ_DELIVER, RQ_SKIP);               \
+        }                                                                    \
     }
 
 /* The bytes of a kernel's arguments, without the padding after the last. */
@@ -146,8 +137,7 @@ RQ_FUNCTION void rq_locate(const rq_opencl_launch *launch, int rank, ulong at, r
             __builtin_memcpy(&rq_given, &rq_words, RQ_ARGUMENT_BYTES(name));                       \
         }                                                                                          \
         if (rq_self->can_stop) {                                                                   \
-            rq_block_has_stopped = false;                                                          \
-            rq_meet();                                                                             \
+            rq_begin_guard(rq_self);                                                               \
         }                                                                                          \
         parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                            \
         RUN(name, function, rank, parameters)                                                      \

@@ -68,9 +68,8 @@ RQ_WITH_BARRIERS void rq_store_rq_exact_sum(rq_thread *rq_self, rq_exact_sum *wo
         if (worker->sums[level] != 0) {
             rq_exact_spill(worker->words, worker->sums[level]);
         }
-        worker->sums[level] = 0;
     }
-    rq_meet();
+    rq_meet_and_heed(rq_self);
     if (rq_thread_number() == 0) {
         rq_exact_normalize((__local rq_exact *)worker->words);
         *partial = *(__local rq_exact *)worker->words;
@@ -81,7 +80,7 @@ RQ_FUNCTION void rq_gather_rq_exact_sum(rq_thread *rq_self, rq_exact_sum *worker
 {
     for (uint k = rq_thread_number(); k < RQ_EXACT_WORDS; k += rq_thread_count()) {
         long sum = 0;
-        for (uint block = 0; block < get_num_groups(0); block++) {
+        for (uint block = 0; block < rq_self->launch->gathers; block++) {
             sum += ((const long *)((const char *)first + block * step))[k];
         }
         worker->words[k] = sum;

@@ -17,6 +17,9 @@
  * The threads take turns to merge into as many slots as the scratch memory has, and then those are folded in halves. A
  * large value has one slot, in `spare`. The fold's result is in the slot that it returns, until the next barrier.
  *
+ * Here and in the other headers a loop with a barrier has at least one pass. PoCL copies all code that follows a
+ * barrier which may be skipped, and so its time doubles with each.
+ *
  * `identity` and `merge` are calls, the second with *rq_held and *rq_term.
  */
 #define RQ_FOLDS(name, identity, merge)                                                                         \
@@ -35,23 +38,24 @@
         rq_value_##name *const slots = is_small ? (rq_value_##name *)rq_self->scratch : spare;                  \
         const uint thread = rq_thread_number();                                                                 \
         uint count = min(rq_thread_count(), is_small ? (uint)(RQ_SCRATCH_BYTES / sizeof *mine) : 1);            \
+        uint first = 0;                                                                                         \
+        do {                                                                                                    \
+            rq_meet_and_heed(rq_self);                                                                          \
+            if (first < rq_thread_count()) {                                                                    \
+                if (first == 0 && thread < count) {                                                             \
+                    slots[thread] = *mine;                                                                      \
+                } else if (thread - first < count) {                                                            \
+                    rq_merge_into_##name(rq_self, &slots[thread - first], mine);                                \
+                }                                                                                               \
+                first += count;                                                                                 \
+            } else {                                                                                            \
+                if (thread < count / 2) {                                                                       \
+                    rq_merge_into_##name(rq_self, &slots[thread], &slots[thread + count - count / 2]);          \
+                }                                                                                               \
+                count -= count / 2;                                                                             \
+            }                                                                                                   \
+        } while (first < rq_thread_count() || count > 1);                                                       \
         rq_meet_and_heed(rq_self);                                                                              \
-        if (thread < count) {                                                                                   \
-            slots[thread] = *mine;                                                                              \
-        }                                                                                                       \
-        rq_meet();                                                                                              \
-        for (uint first = count; first < rq_thread_count(); first += count) {                                   \
-            if (thread - first < count) {                                                                       \
-                rq_merge_into_##name(rq_self, &slots[thread - first], mine);                                    \
-            }                                                                                                   \
-            rq_meet_and_heed(rq_self);                                                                          \
-        }                                                                                                       \
-        for (; count > 1; count -= count / 2) {                                                                 \
-            if (thread < count / 2) {                                                                           \
-                rq_merge_into_##name(rq_self, &slots[thread], &slots[thread + count - count / 2]);              \
-            }                                                                                                   \
-            rq_meet_and_heed(rq_self);                                                                          \
-        }                                                                                                       \
         return slots;                                                                                           \
     }                                                                                                           \
     RQ_FUNCTION void rq_begin_##name(rq_thread *rq_self, name *worker, __local char *shared)                    \
@@ -68,7 +72,7 @@
     RQ_FUNCTION void rq_gather_##name(rq_thread *rq_self, name *worker, const void *first, ulong step)          \
     {                                                                                                           \
         rq_value_##name held = identity;                                                                        \
-        for (uint block = rq_thread_number(); block < get_num_groups(0); block += rq_thread_count()) {          \
+        for (uint block = rq_thread_number(); block < rq_self->launch->gathers; block += rq_thread_count()) {   \
             rq_merge_into_##name(rq_self, &held, (const void *)((const char *)first + block * step));           \
         }                                                                                                       \
         *worker = rq_start_##name(held);                                                                        \

@@ -43,10 +43,11 @@ typedef uchar uint8_t, uint_least8_t, uint_fast8_t;
 /* What stands for a pointer to a function. */
 typedef ulong rq_function_number;
 
-/* The first address in some bytes that has an alignment. */
+/* The first address in some bytes that has an alignment. A compiler must not go by the one that it thinks they have. */
 static inline void *rq_align(char *bytes, ulong alignment)
 {
-    return bytes + (-(ulong)bytes & (alignment - 1));
+    const volatile ulong address = (ulong)bytes;
+    return bytes + (-address & (alignment - 1));
 }
 
 /* A pointer to an address in the device's memory. */

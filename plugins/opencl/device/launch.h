@@ -5,6 +5,9 @@
  *
  * Its arguments are laid out as the core has them: in `words` or, if they are too large for that, in `spilled`.
  * Addresses go as integers, since OpenCL allows no pointer in a struct that is an argument.
+ *
+ * A kernel that reduces over several blocks is then started again, as one block with nothing to run, which gathers
+ * their partials. That needs no fence between blocks, and no barrier that some blocks skip.
  */
 #ifndef RUNQ_OPENCL_DEVICE_LAUNCH_H
 #define RUNQ_OPENCL_DEVICE_LAUNCH_H
@@ -28,6 +31,7 @@ typedef struct rq_opencl_launch {
     rq_index begin[RQ_MAX_RANK];
     uint64_t extent[RQ_MAX_RANK];
     uint64_t partials, ticket;
+    uint64_t gathers;       /* In the second step: how many partials there are. Otherwise 0. */
     uint64_t arrived;       /* 0, or a word that is set once the results are stored. */
     uint64_t stop, printed; /* An rq_opencl_stop and an rq_opencl_printed, if the kernel needs them. */
     uint64_t serial, name;  /* For the stop. */
