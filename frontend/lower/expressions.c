@@ -128,9 +128,10 @@ static bool needs_writing_out(const lowerer *state, const expression *update)
         adds_or_subtracts(update) && (is_floating(left->type) || is_floating(update->right->type));
     const bool needs_sign = is_floating(update->right->type) || update->operation == OPERATION_DIVIDE ||
                             update->operation == OPERATION_REMAINDER || update->operation == OPERATION_SHIFT_RIGHT;
-    const bool becomes_call =
-        is_wide(left->type) || is_wide(update->right->type) || update->operation == OPERATION_DIVIDE;
-    return (state->source->is_for_opencl && becomes_call) || (left->type->kind == TYPE_CHAR && needs_sign) ||
+    const bool gets_rewritten = is_wide(left->type) || is_wide(update->right->type) ||
+                                update->operation == OPERATION_DIVIDE ||
+                                (update->operation == OPERATION_SUBTRACT && is_integer(left->type));
+    return (state->source->is_for_opencl && gets_rewritten) || (left->type->kind == TYPE_CHAR && needs_sign) ||
            (state->source->is_fast && multiplies_by_zero(update)) ||
            (is_floating_sum && state->function && state->function->function->spells_fusing) ||
            left->type->kind == TYPE_BOOL || left->type->kind == TYPE_COMPLEX ||

@@ -62,7 +62,8 @@ static void link_parts(unit *source, symbol *variable, initializer *given, const
         return;
     }
     /* PoCL fills in no address of data. */
-    const bool may_be_plain = !source->is_for_opencl || value->kind == EXPRESSION_CONSTANT || value->type->target->kind == TYPE_FUNCTION;
+    const bool may_be_plain =
+        !source->is_for_opencl || value->kind == EXPRESSION_CONSTANT || value->type->target->kind == TYPE_FUNCTION;
     if (!given->is_linked && may_be_plain && is_plain(variable, value)) {
         return;
     }

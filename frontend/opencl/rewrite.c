@@ -81,6 +81,16 @@ static expression *with_operands_rewritten(unit *source, const expression *value
     return made;
 }
 
+/* LLVM before 15, which NVIDIA's compiler is, goes wrong where a difference that is not taken would overflow. */
+static expression *as_wrapping_difference(unit *source, expression *difference)
+{
+    const type *result = difference->type;
+    difference->type = integer_of_size(size_of(result), false);
+    difference->left = converted_to(source, difference->type, difference->left);
+    difference->right = converted_to(source, difference->type, difference->right);
+    return converted_to(source, result, difference);
+}
+
 static expression *rewrite_operation(unit *source, const expression *value)
 {
     expression *made = with_operands_rewritten(source, value);
@@ -89,6 +99,8 @@ static expression *rewrite_operation(unit *source, const expression *value)
         made->right = as_condition(source, made->right);
     } else if (is_wide(made->left->type) || (made->right && is_wide(made->right->type))) {
         return wide_operation(source, made);
+    } else if (made->operation == OPERATION_SUBTRACT && is_integer(made->left->type) && is_signed(made->type)) {
+        return as_wrapping_difference(source, made);
     } else if (made->operation == OPERATION_DIVIDE && made->type->kind == TYPE_FLOAT) {
         return call_provided(source, made->place, made->type, "rq_divide_floats", made->left, made->right, NULL);
     }

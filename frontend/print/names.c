@@ -169,11 +169,13 @@ const char *name_printed_type(speller *self, const type *of)
     return of->kind < TYPE_COMPLEX ? basic_name(printed_kind(out, of)) : NULL;
 }
 
-static const char *spell_qualifiers(const speller *how, const type *of)
+/* NVIDIA's OpenCL compiler takes a pointer to an array for one to private memory, unless its items say otherwise. */
+static const char *spell_qualifiers(const speller *how, const type *of, bool is_in_row)
 {
     const bool is_restricted = of->kind == TYPE_POINTER && (of->qualifiers & QUALIFIER_RESTRICT);
-    return of->qualifiers == 0 ? ""
-                               : format(how->run, "%s%s%s%s", of->qualifiers & QUALIFIER_CONST ? "const " : "",
+    const char *space = is_in_row && how->row_word ? how->row_word : "";
+    return of->qualifiers == 0 ? space
+                               : format(how->run, "%s%s%s%s%s", space, of->qualifiers & QUALIFIER_CONST ? "const " : "",
                                         of->qualifiers & QUALIFIER_VOLATILE ? "volatile " : "",
                                         is_restricted ? how->restrict_word : "", is_restricted ? " " : "");
 }
@@ -191,9 +193,11 @@ static const char *spell_parameter_types(speller *how, const signature *takes)
 const char *spell_type(speller *how, const type *of, const char *name)
 {
     const char *heart = NULL;
+    bool is_in_row = false; /* It is an item of an array that is pointed to. */
     for (; !(heart = how->name_of(how, of)); of = of->target) {
         if (of->kind == TYPE_POINTER) {
-            name = format(how->run, "*%s%s", spell_qualifiers(how, of), name);
+            name = format(how->run, "*%s%s", spell_qualifiers(how, of, is_in_row), name);
+            is_in_row = of->target->kind == TYPE_ARRAY;
         } else if (!is_flattened(of)) {
             const char *suffix = of->kind == TYPE_ARRAY
                                      ? format(how->run, "[%" PRIu64 "]", of->length)
@@ -201,7 +205,7 @@ const char *spell_type(speller *how, const type *of, const char *name)
             name = format(how->run, name[0] == '*' ? "(%s)%s" : "%s%s", name, suffix);
         }
     }
-    return format(how->run, "%s%s%s%.*s", spell_qualifiers(how, item_type(of)), heart, *name ? " " : "",
+    return format(how->run, "%s%s%s%.*s", spell_qualifiers(how, item_type(of), is_in_row), heart, *name ? " " : "",
                   (int)strlen(name) - ends_with(name, " "), name);
 }
 

@@ -23,6 +23,7 @@ typedef struct speller {
     context *run;
     const char *(*name_of)(struct speller *self, const type *of); /* NULL for one that is to be written out. */
     const char *restrict_word;
+    const char *row_word; /* Comes before the items of an array that is pointed to. May be NULL. */
 } speller;
 
 /* Declares `name`, which may be empty, to be of a type. A pointer to rows of run-time length is one to their items. */

@@ -20,7 +20,7 @@ static void print_parameters(printer *out, const entry_point *listed, size_t ind
         const char *type_name =
             next->mechanism ? spell_symbol(out, next->mechanism->name) : format(run, "rq_type_%zu_%zu", index, k);
         if (next->kind == RQ_PARAMETER_POINTER && out->reader == FOR_OPENCL) { /* It learns which memory that is. */
-            put(&out->page, "\ntypedef __global void *%s;", type_name);
+            put(&out->page, "\ntypedef RQ_GLOBAL void *%s;", type_name);
         } else if (!next->mechanism) {
             put(&out->page, "\ntypedef %s;", spell_declaration(out, declared_type(out, next->type), type_name));
         }
@@ -31,9 +31,15 @@ static void print_parameters(printer *out, const entry_point *listed, size_t ind
     put(&out->page, "\n#define RQ_PARAMETERS_%zu(VALUE, LOCAL, REDUCER, HOOKS)%s", index, parameters.bytes);
 }
 
+/* OpenCL's headers have macros for plain words such as `mix`, so there a kernel goes by its entry point's name. */
+static const char *listed_name(const printer *out, const entry_point *listed)
+{
+    return out->reader == FOR_OPENCL ? format(out->source->run, "runq_%s", listed->name) : listed->name;
+}
+
 static void define_trait(printer *out, const char *trait, const entry_point *listed, int32_t number)
 {
-    put(&out->page, "\n#define RQ_%s_%s %" PRId32, trait, listed->name, number);
+    put(&out->page, "\n#define RQ_%s_%s %" PRId32, trait, listed_name(out, listed), number);
 }
 
 /* Whether it has shared memory, and all of that has local_alignment(). */
@@ -69,9 +75,10 @@ static void print_entry_point(printer *out, const entry_point *listed, size_t in
     }
     start_line(out, of->function->place);
     if (of->rank > 0) {
-        put(&out->page, "RQ_LOOP_KERNEL(%s, %s, %" PRId32 ", RQ_PARAMETERS_%zu)", listed->name, body, of->rank, index);
+        put(&out->page, "RQ_LOOP_KERNEL(%s, %s, %" PRId32 ", RQ_PARAMETERS_%zu)", listed_name(out, listed), body,
+            of->rank, index);
     } else {
-        put(&out->page, "RQ_BLOCK_KERNEL(%s, %s, RQ_PARAMETERS_%zu)", listed->name, body, index);
+        put(&out->page, "RQ_BLOCK_KERNEL(%s, %s, RQ_PARAMETERS_%zu)", listed_name(out, listed), body, index);
     }
 }
 

@@ -169,7 +169,7 @@ static void print_whole(void *data)
 
 const char *print_unit(unit *source, audience reader)
 {
-    printing job = {.out = {{source->run, name_printed_type, "restrict"},
+    printing job = {.out = {{source->run, name_printed_type, "restrict", reader == FOR_OPENCL ? "__generic " : NULL},
                             source,
                             reader,
                             ++source->walks,

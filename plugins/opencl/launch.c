@@ -72,7 +72,7 @@ static rq_opencl_launch describe(const rq_launch *launch)
     return described;
 }
 
-/* Needs the kernel's lock. */
+/* Needs the device's lock. */
 static cl_int enqueue(rq_stream *stream, const rq_launch *launch, const rq_opencl_launch *described, const void *words,
                       cl_mem spilled)
 {
@@ -107,14 +107,14 @@ static cl_int start(rq_stream *stream, const rq_launch *launch, rq_opencl_launch
             ? cl.clCreateBuffer(stream->device->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, words, &result)
             : NULL;
     if (result == CL_SUCCESS) {
-        pthread_mutex_lock(&launch->kernel->lock);
+        pthread_mutex_lock(&stream->device->lock);
         result = enqueue(stream, launch, &described, words, spilled);
         if (result == CL_SUCCESS && launch->info->value_size > 0 && launch->grid.blocks > 1) {
             described.count = 0;
             described.gathers = (uint64_t)launch->grid.blocks;
             result = enqueue(stream, launch, &described, words, spilled);
         }
-        pthread_mutex_unlock(&launch->kernel->lock);
+        pthread_mutex_unlock(&stream->device->lock);
     }
     if (spilled) {
         cl.clReleaseMemObject(spilled);

@@ -56,19 +56,18 @@ static allocation take_from_list(rq_device *device, const void *pointer)
     return taken;
 }
 
+/* A driver follows the whole list at a launch, and takes no empty one. So a device has an allocation that stays. */
 static cl_int list_for_kernel(const rq_device *device, cl_kernel kernel)
 {
-    void **bases = calloc(device->allocation_count + 1, sizeof *bases);
-    size_t count = 0;
-    for (size_t k = 0; bases && k < device->allocation_count; k++) {
-        if (!device->allocations[k].buffer) {
-            bases[count++] = device->allocations[k].base;
-        }
+    void **bases = calloc(device->allocation_count, sizeof *bases);
+    if (!bases) {
+        return CL_OUT_OF_HOST_MEMORY;
+    }
+    for (size_t k = 0; k < device->allocation_count; k++) {
+        bases[k] = device->allocations[k].base;
     }
     const cl_int result =
-        !bases       ? CL_OUT_OF_HOST_MEMORY
-        : count == 0 ? CL_SUCCESS
-                     : cl.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, count * sizeof *bases, bases);
+        cl.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, device->allocation_count * sizeof *bases, bases);
     free(bases);
     return result;
 }
@@ -111,7 +110,7 @@ static void give_back(rq_device *device, const allocation *given)
         cl.clFinish(device->mapper);
         cl.clReleaseMemObject(given->buffer);
     } else if (device->facts->memory == MEMORY_UNIFIED) {
-        device->unified.clMemFreeINTEL(device->context, given->base);
+        device->unified.clMemBlockingFreeINTEL(device->context, given->base);
     } else {
         cl.clSVMFree(device->context, given->base);
     }
@@ -184,23 +183,29 @@ rq_memory_kind memory_kind_of(rq_device *device, const void *pointer)
     return kind;
 }
 
-cl_int memory_show_to_kernel(rq_device *device, cl_kernel kernel, uint64_t *known)
+static cl_int allow_unified(cl_kernel kernel)
 {
     static const cl_kernel_exec_info kinds[] = {CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
                                                 CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL,
                                                 CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL};
     static const cl_bool yes = CL_TRUE;
     cl_int result = CL_SUCCESS;
-    pthread_mutex_lock(&device->lock);
-    if (device->facts->memory != MEMORY_UNIFIED && *known != device->changes) {
-        result = list_for_kernel(device, kernel);
-    }
-    for (size_t k = 0;
-         device->facts->memory == MEMORY_UNIFIED && *known == 0 && k < COUNT_OF(kinds) && result == CL_SUCCESS; k++) {
+    for (size_t k = 0; k < COUNT_OF(kinds) && result == CL_SUCCESS; k++) {
         result = cl.clSetKernelExecInfo(kernel, kinds[k], sizeof yes, &yes);
     }
+    return result;
+}
+
+/* On NVIDIA's driver a kernel reaches all memory without being told. */
+cl_int memory_show_to_kernel(rq_device *device, cl_kernel kernel, uint64_t *known)
+{
+    cl_int result = CL_SUCCESS;
+    if (device->facts->memory == MEMORY_UNIFIED && *known == 0) {
+        result = allow_unified(kernel);
+    } else if (device->facts->memory == MEMORY_FINE_GRAINED && *known != device->changes) {
+        result = list_for_kernel(device, kernel);
+    }
     *known = result == CL_SUCCESS ? device->changes : 0;
-    pthread_mutex_unlock(&device->lock);
     return result;
 }
 

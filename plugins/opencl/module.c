@@ -71,8 +71,8 @@ static void find_limits(rq_device_kernel *kernel)
     if (facts->is_nvidias || threads > (size_t)facts->info.max_threads_per_block) {
         threads = (size_t)facts->info.max_threads_per_block;
     }
-    while (!facts->is_gpu && threads > 1 && threads * kernel->needs.private_bytes > CPU_STACK_BYTES) {
-        threads /= 2;
+    if (!facts->is_gpu && threads * kernel->needs.private_bytes > CPU_STACK_BYTES) {
+        threads = CPU_STACK_BYTES / kernel->needs.private_bytes;
     }
     kernel->max_threads_per_block = threads > 0 ? (int32_t)threads : 1;
     kernel->max_shared_memory =
@@ -100,7 +100,7 @@ rq_status module_find_kernel(rq_device_module *module, const rq_kernel_info *inf
         free(kernel);
         return driver_check(result, "find a kernel", error);
     }
-    *kernel = (rq_device_kernel){module->device, needs, .lock = PTHREAD_MUTEX_INITIALIZER, .handle = handle};
+    *kernel = (rq_device_kernel){module->device, needs, .handle = handle};
     find_limits(kernel);
     *out = kernel;
     return RQ_OK;

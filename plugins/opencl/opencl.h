@@ -92,7 +92,10 @@ rq_memory_kind memory_kind_of(rq_device *device, const void *pointer);
 rq_status memory_copy(rq_stream *stream, const rq_memory_copy *copy, rq_error *error);
 rq_status memory_fill(rq_stream *stream, void *to, uint8_t byte, size_t bytes, rq_error *error);
 
-/* Lets a kernel follow pointers into any allocation. `known` remembers what it was last told, and starts as 0. */
+/*
+ * Lets a kernel follow pointers into any allocation. `known` remembers what it was last told, and starts as 0. The
+ * device's lock must be held from here until the kernel is in its queue.
+ */
 cl_int memory_show_to_kernel(rq_device *device, cl_kernel kernel, uint64_t *known);
 
 /* ---- module.c and launch.c ---- */
@@ -101,9 +104,7 @@ struct rq_device_kernel {
     rq_device *device;
     kernel_needs needs;
     int32_t max_threads_per_block, max_shared_memory;
-
-    pthread_mutex_t lock; /* For the rest: a cl_kernel holds its arguments. */
-    cl_kernel handle;
+    cl_kernel handle; /* It holds its arguments, so the device's lock guards it. */
     uint64_t known_memory;
 };
 

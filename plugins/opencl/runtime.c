@@ -42,9 +42,6 @@ static cl_int start_device(rq_device *device)
     if (result == CL_SUCCESS && facts->memory == MEMORY_MAPPED) {
         device->mapper = cl.clCreateCommandQueueWithProperties(device->context, facts->id, NULL, &result);
     }
-    if (result != CL_SUCCESS && device->context) {
-        cl.clReleaseContext(device->context);
-    }
     return result;
 }
 
@@ -54,9 +51,14 @@ static rq_status open_new(int32_t index, rq_error *error)
     if (device) {
         *device = (rq_device){devices_at(index), .lock = PTHREAD_MUTEX_INITIALIZER, .changes = 1};
     }
-    const rq_status status =
-        driver_check(device ? start_device(device) : CL_OUT_OF_HOST_MEMORY, "open the device", error);
+    rq_status status = driver_check(device ? start_device(device) : CL_OUT_OF_HOST_MEMORY, "open the device", error);
+    if (status == RQ_OK && device->facts->memory == MEMORY_FINE_GRAINED) { /* See list_for_kernel. */
+        status = memory_allocate(device, RQ_MEMORY_DEVICE, 1, &(void *){NULL}, error);
+    }
     if (status != RQ_OK) {
+        if (device && device->context) {
+            cl.clReleaseContext(device->context);
+        }
         free(device);
         return status;
     }

@@ -55,12 +55,12 @@ typedef struct loader_functions {
 } loader_functions;
 
 /* Intel's unified memory, which each platform has its own functions for. */
-#define UNIFIED_FUNCTIONS(DECLARED) \
-    DECLARED(clDeviceMemAllocINTEL) \
-    DECLARED(clHostMemAllocINTEL)   \
-    DECLARED(clSharedMemAllocINTEL) \
-    DECLARED(clMemFreeINTEL)        \
-    DECLARED(clEnqueueMemcpyINTEL)  \
+#define UNIFIED_FUNCTIONS(DECLARED)  \
+    DECLARED(clDeviceMemAllocINTEL)  \
+    DECLARED(clHostMemAllocINTEL)    \
+    DECLARED(clSharedMemAllocINTEL)  \
+    DECLARED(clMemBlockingFreeINTEL) \
+    DECLARED(clEnqueueMemcpyINTEL)   \
     DECLARED(clEnqueueMemFillINTEL)
 
 typedef struct unified_functions {

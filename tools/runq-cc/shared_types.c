@@ -57,7 +57,7 @@ static const char *name_for_launcher(speller *self, const type *of)
 
 const char *spell_for_launcher(const unit *source, const type *of, const char *name, const char *restrict_word)
 {
-    launcher_speller how = {{source->run, name_for_launcher, restrict_word}, source};
+    launcher_speller how = {{source->run, name_for_launcher, restrict_word, NULL}, source};
     return spell_type(&how.base, of, name);
 }
 

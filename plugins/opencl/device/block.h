@@ -34,7 +34,7 @@ typedef struct rq_block {
     RQ_BLOCK_FOLD(rq_max_over_block, type, rq_max_##S)                                                  \
     RQ_OVERLOADED __attribute__((always_inline)) type rq_scan_block(rq_thread *rq_self, type *mine)     \
     {                                                                                                   \
-        __local type *const slots = (__local type *)rq_self->scratch;                                   \
+        type *const slots = (type *)rq_self->scratch;                                                   \
         const uint room = RQ_SCRATCH_BYTES / sizeof(type);                                              \
         type total = 0;                                                                                 \
         uint first = 0;                                                                                 \

@@ -46,17 +46,17 @@ RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
 
 #define RQ_MEMBER(type, name, size, alignment) type name;
 #define RQ_MEMBER_LOCAL(type, name, size, alignment) ulong name;
-#define RQ_MEMBER_RESULT(type, name, size, alignment) __global rq_value_##type *name;
+#define RQ_MEMBER_RESULT(type, name, size, alignment) RQ_GLOBAL rq_value_##type *name;
 #define RQ_MEMBER_VALUE(type, name, size, alignment) rq_value_##type name;
 
 #define RQ_PASS(type, name, size, alignment) , rq_given.name
-#define RQ_PASS_LOCAL(type, name, size, alignment) , (type *)((__local uchar *)rq_shared + rq_given.name)
+#define RQ_PASS_LOCAL(type, name, size, alignment) , (void *)((__local uchar *)rq_shared + rq_given.name)
 #define RQ_PASS_WORKER(type, name, size, alignment) , &name##_worker
 
 #define RQ_DECLARE_SHARED(type, name, size, alignment) __local rq_shared_##type name##_shared;
 #define RQ_BEGIN_REDUCER(type, name, size, alignment) \
     type name##_worker;                               \
-    rq_begin_##type(rq_self, &name##_worker, &name##_shared);
+    rq_begin_##type(rq_self, &name##_worker, &name##_shared, &rq_partials->name, sizeof *rq_partials);
 #define RQ_BEGIN_HOOKS(type, name, size, alignment)                 \
     type name##_worker = rq_given.name;                             \
     if (!RQ_HAS_STOPPED && !rq_launch.gathers) {                    \
@@ -67,9 +67,7 @@ RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
         rq_end_##type(rq_self, &name##_worker, get_global_id(0)); \
     }
 #define RQ_STORE(type, name, size, alignment) rq_store_##type(rq_self, &name##_worker, &rq_partial->name);
-#define RQ_GATHER(type, name, size, alignment) \
-    rq_gather_##type(rq_self, &name##_worker, &rq_partials->name, sizeof *rq_partials);
-#define RQ_DELIVER(type, name, size, alignment) *rq_given.name = rq_finish_##type(rq_partial->name);
+#define RQ_DELIVER(type, name, size, alignment) rq_deliver_##type(rq_given.name, &rq_partial->name);
 
 /* ---- The entry points ---- */
 
@@ -95,54 +93,50 @@ RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
     }
 
 /* Each block stores its partials, or notes in the ticket that it has stopped. A lone block has the results. */
-#define RQ_END_REDUCERS(parameters)                                          \
-    if (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP)) {                 \
-        typedef struct {                                                     \
-            parameters(RQ_SKIP, RQ_SKIP, RQ_MEMBER_VALUE, RQ_SKIP)           \
-        } rq_values;                                                         \
-        rq_values *const rq_partials = RQ_AT(rq_values, rq_launch.partials); \
-        rq_values *const rq_partial = rq_partials + get_group_id(0);         \
-        if (rq_launch.gathers) {                                             \
-            parameters(RQ_SKIP, RQ_SKIP, RQ_GATHER, RQ_SKIP);                \
-        }                                                                    \
-        parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP);                     \
-        if (rq_thread_number() == 0 && rq_has_results(rq_self)) {            \
-            parameters(RQ_SKIP, RQ_SKIP, RQ_DELIVER, RQ_SKIP);               \
-        }                                                                    \
+#define RQ_END_REDUCERS(parameters)                                  \
+    if (0 parameters(RQ_SKIP, RQ_SKIP, RQ_COUNT, RQ_SKIP)) {         \
+        rq_values *const rq_partial = rq_partials + get_group_id(0); \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_STORE, RQ_SKIP);             \
+        if (rq_thread_number() == 0 && rq_has_results(rq_self)) {    \
+            parameters(RQ_SKIP, RQ_SKIP, RQ_DELIVER, RQ_SKIP);       \
+        }                                                            \
     }
 
 /* The bytes of a kernel's arguments, without the padding after the last. */
 #define RQ_ARGUMENT_BYTES(name) __builtin_offsetof(struct rq_arguments_of_##name, rq_end)
 
-#define RQ_ENTRY(name, function, rank, parameters, RUN)                                            \
-    parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT) struct rq_arguments_of_##name { \
-        parameters(RQ_MEMBER, RQ_MEMBER_LOCAL, RQ_MEMBER_RESULT, RQ_MEMBER) char rq_end;           \
-    };                                                                                             \
-    struct rq_words_of_##name {                                                                    \
-        ulong each[RQ_OPENCL_WORDS(RQ_ARGUMENT_BYTES(name))];                                      \
-    };                                                                                             \
-    __kernel void runq_##name(rq_opencl_launch rq_launch, struct rq_words_of_##name rq_words,      \
-                              __global const ulong *rq_spilled, __local ulong8 *rq_shared)         \
-    {                                                                                              \
-        __local ulong8 rq_scratch[RQ_SCRATCH_BYTES / sizeof(ulong8)];                              \
-        __local uint rq_block_has_stopped;                                                         \
-        parameters(RQ_SKIP, RQ_SKIP, RQ_DECLARE_SHARED, RQ_SKIP);                                  \
-        rq_thread rq_own = {&rq_launch, (__local ulong *)rq_scratch, &rq_block_has_stopped,        \
-                            RQ_IS_SET(RQ_STOPS_##name)};                                           \
-        rq_thread *const rq_self = &rq_own;                                                        \
-        struct rq_arguments_of_##name rq_given;                                                    \
-        if (RQ_OPENCL_SPILLS(RQ_ARGUMENT_BYTES(name))) {                                           \
-            __builtin_memcpy(&rq_given, rq_spilled, RQ_ARGUMENT_BYTES(name));                      \
-        } else {                                                                                   \
-            __builtin_memcpy(&rq_given, &rq_words, RQ_ARGUMENT_BYTES(name));                       \
-        }                                                                                          \
-        if (rq_self->can_stop) {                                                                   \
-            rq_begin_guard(rq_self);                                                               \
-        }                                                                                          \
-        parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                            \
-        RUN(name, function, rank, parameters)                                                      \
-        parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_END_HOOKS);                                       \
-        RQ_END_REDUCERS(parameters)                                                                \
+#define RQ_ENTRY(name, function, rank, parameters, RUN)                                                          \
+    parameters(RQ_ASSERT, RQ_ASSERT, RQ_ASSERT_REDUCER, RQ_ASSERT) struct rq_arguments_of_##name {               \
+        parameters(RQ_MEMBER, RQ_MEMBER_LOCAL, RQ_MEMBER_RESULT, RQ_MEMBER) char rq_end;                         \
+    };                                                                                                           \
+    struct rq_words_of_##name {                                                                                  \
+        ulong each[RQ_OPENCL_WORDS(RQ_ARGUMENT_BYTES(name))];                                                    \
+    };                                                                                                           \
+    __kernel void name(rq_opencl_launch rq_launch, struct rq_words_of_##name rq_words,                           \
+                       __global const ulong *rq_spilled, __local ulong8 *rq_shared)                              \
+    {                                                                                                            \
+        __local ulong8 rq_scratch[RQ_SCRATCH_BYTES / sizeof(ulong8)];                                            \
+        __local uint rq_block_has_stopped;                                                                       \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_DECLARE_SHARED, RQ_SKIP);                                                \
+        rq_thread rq_own = {&rq_launch, (ulong *)rq_scratch, &rq_block_has_stopped, RQ_IS_SET(RQ_STOPS_##name)}; \
+        rq_thread *const rq_self = &rq_own;                                                                      \
+        typedef struct {                                                                                         \
+            parameters(RQ_SKIP, RQ_SKIP, RQ_MEMBER_VALUE, RQ_SKIP)                                               \
+        } rq_values;                                                                                             \
+        rq_values *const rq_partials = RQ_AT(rq_values, rq_launch.partials);                                     \
+        struct rq_arguments_of_##name rq_given;                                                                  \
+        if (RQ_OPENCL_SPILLS(RQ_ARGUMENT_BYTES(name))) {                                                         \
+            __builtin_memcpy(&rq_given, rq_spilled, RQ_ARGUMENT_BYTES(name));                                    \
+        } else {                                                                                                 \
+            __builtin_memcpy(&rq_given, &rq_words, RQ_ARGUMENT_BYTES(name));                                     \
+        }                                                                                                        \
+        if (rq_self->can_stop) {                                                                                 \
+            rq_begin_guard(rq_self);                                                                             \
+        }                                                                                                        \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_BEGIN_REDUCER, RQ_BEGIN_HOOKS);                                          \
+        RUN(name, function, rank, parameters)                                                                    \
+        parameters(RQ_SKIP, RQ_SKIP, RQ_SKIP, RQ_END_HOOKS);                                                     \
+        RQ_END_REDUCERS(parameters)                                                                              \
     }
 
 #define RQ_LOOP_KERNEL(name, function, rank, parameters) RQ_ENTRY(name, function, rank, parameters, RQ_RUN_LOOP)

@@ -13,7 +13,7 @@ typedef rq_exact rq_shared_rq_exact_sum;
 struct rq_exact_sum {
     double sums[3];
     long zero; /* Which the compiler does not know, so that it fuses no term with the product that made it. */
-    __local long *words;
+    long *words;
 };
 
 /* A digit that has grown very large passes some of that on, so that none can overflow. */
@@ -26,7 +26,7 @@ RQ_FUNCTION void rq_add_to_digit(long *digit, long amount)
     }
 }
 
-static __attribute__((noinline)) void rq_exact_spill(__local long *words, double value)
+RQ_OUTLINED void rq_exact_spill(long *words, double value)
 {
     const rq_exact_term term = rq_exact_split(value);
     if (term.infinite || term.not_a_number) {
@@ -52,12 +52,17 @@ RQ_FUNCTION void rq_exact_sum_combine(rq_exact_sum *worker, double term)
 
 RQ_OVERLOAD_COMBINE(rq_exact_sum, double)
 
-RQ_WITH_BARRIERS void rq_begin_rq_exact_sum(rq_thread *rq_self, rq_exact_sum *worker, __local rq_exact *shared)
+RQ_WITH_BARRIERS void rq_begin_rq_exact_sum(rq_thread *rq_self, rq_exact_sum *worker, rq_exact *shared,
+                                            const void *first, ulong step)
 {
-    const rq_exact_sum empty = {{0}, rq_self->launch->count >> 63, (__local long *)shared};
+    const rq_exact_sum empty = {{0, 0, 0}, rq_self->launch->count >> 63, (long *)shared};
     *worker = empty;
     for (uint k = rq_thread_number(); k < RQ_EXACT_WORDS; k += rq_thread_count()) {
-        worker->words[k] = 0;
+        long sum = 0;
+        for (uint block = 0; block < rq_self->launch->gathers; block++) {
+            sum += ((const long *)((const char *)first + block * step))[k];
+        }
+        worker->words[k] = sum;
     }
     rq_meet();
 }
@@ -71,22 +76,11 @@ RQ_WITH_BARRIERS void rq_store_rq_exact_sum(rq_thread *rq_self, rq_exact_sum *wo
     }
     rq_meet_and_heed(rq_self);
     if (rq_thread_number() == 0) {
-        rq_exact_normalize((__local rq_exact *)worker->words);
-        *partial = *(__local rq_exact *)worker->words;
+        rq_exact_normalize((rq_exact *)worker->words);
+        *partial = *(rq_exact *)worker->words;
     }
 }
 
-RQ_FUNCTION void rq_gather_rq_exact_sum(rq_thread *rq_self, rq_exact_sum *worker, const void *first, ulong step)
-{
-    for (uint k = rq_thread_number(); k < RQ_EXACT_WORDS; k += rq_thread_count()) {
-        long sum = 0;
-        for (uint block = 0; block < rq_self->launch->gathers; block++) {
-            sum += ((const long *)((const char *)first + block * step))[k];
-        }
-        worker->words[k] = sum;
-    }
-}
-
-#define rq_finish_rq_exact_sum(merged) (merged)
+#define rq_deliver_rq_exact_sum(result, partial) (*(result) = *(partial))
 
 #endif

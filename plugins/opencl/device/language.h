@@ -20,6 +20,8 @@
 #define RQ_KERNEL static inline __attribute__((always_inline))
 #define RQ_THREADS(...)
 #define RQ_LOCAL
+#define RQ_OUTLINED static __attribute__((noinline))
+#define RQ_WITH_BARRIERS static inline __attribute__((always_inline))
 #define RQ_OVERLOADED static inline __attribute__((overloadable))
 #define rq_on_device() true
 
@@ -50,7 +52,17 @@ static inline void *rq_align(char *bytes, ulong alignment)
     return bytes + (-address & (alignment - 1));
 }
 
+/*
+ * Marks a pointer that is made of an integer. NVIDIA's compiler may never finish where one such, or one that was
+ * loaded, is converted to a generic one. So no pointer that is kept in a struct here is __local either.
+ */
+#ifdef __NV_CL_C_VERSION
+#define RQ_GLOBAL
+#else
+#define RQ_GLOBAL __global
+#endif
+
 /* A pointer to an address in the device's memory. */
-#define RQ_AT(type, address) ((type *)(__global type *)(address))
+#define RQ_AT(type, address) ((type *)(RQ_GLOBAL type *)(address))
 
 #endif

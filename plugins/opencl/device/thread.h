@@ -10,8 +10,8 @@
 
 typedef struct rq_thread {
     const rq_opencl_launch *launch;
-    __local ulong *scratch;
-    __local volatile uint *block_has_stopped;
+    ulong *scratch;
+    volatile uint *block_has_stopped;
     bool can_stop, has_stopped;
 } rq_thread;
 
@@ -34,7 +34,7 @@ RQ_FUNCTION void rq_meet(void)
 
 /* A barrier after which all of a block's threads have stopped, or none. The second keeps a quick one from stopping
  * sooner. */
-static inline __attribute__((always_inline)) void rq_meet_and_heed(rq_thread *rq_self)
+RQ_WITH_BARRIERS void rq_meet_and_heed(rq_thread *rq_self)
 {
     rq_meet();
     if (rq_self->can_stop) {
@@ -44,8 +44,8 @@ static inline __attribute__((always_inline)) void rq_meet_and_heed(rq_thread *rq
 }
 
 /* Out of line, and with no pointer to the thread's state, which can then stay in registers. */
-static __attribute__((noinline)) void rq_tell_host(__global rq_opencl_stop *record, ulong serial, ulong name,
-                                                   __constant char *start, const char *message)
+RQ_OUTLINED void rq_tell_host(RQ_GLOBAL rq_opencl_stop *record, ulong serial, ulong name, __constant char *start,
+                              const char *message)
 {
     if (rq_atomic_exchange((uint *)&record->is_claimed, 1U) != 0) {
         return;
@@ -67,7 +67,7 @@ RQ_FUNCTION void rq_stop_with(rq_thread *rq_self, __constant char *start, const 
     rq_self->has_stopped = true;
     if (!*rq_self->block_has_stopped) {
         *rq_self->block_has_stopped = true;
-        rq_tell_host((__global rq_opencl_stop *)launch->stop, launch->serial, launch->name, start, message);
+        rq_tell_host((RQ_GLOBAL rq_opencl_stop *)launch->stop, launch->serial, launch->name, start, message);
     }
 }
 
