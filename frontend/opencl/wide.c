@@ -35,6 +35,12 @@ static expression *narrowed(unit *source, const type *to, expression *value)
 
 expression *converted_to(unit *source, const type *to, expression *value)
 {
+    if (is_wide(to) &&
+        is_wide(value->type)) { /* Both are rq_wide, and a cast to that can read as a vector's literal. */
+        expression *same_bits = copy_expression(source, value);
+        same_bits->type = to;
+        return same_bits;
+    }
     if (is_wide(to) == is_wide(value->type) || to->kind == TYPE_VOID) {
         return plain_cast(source, to, value);
     }

@@ -20,7 +20,8 @@ static void print_parameters(printer *out, const entry_point *listed, size_t ind
         const char *type_name =
             next->mechanism ? spell_symbol(out, next->mechanism->name) : format(run, "rq_type_%zu_%zu", index, k);
         if (next->kind == RQ_PARAMETER_POINTER && out->reader == FOR_OPENCL) { /* It learns which memory that is. */
-            put(&out->page, "\ntypedef RQ_GLOBAL void *%s;", type_name);
+            const bool is_restricted = declared_type(out, next->type)->qualifiers & QUALIFIER_RESTRICT;
+            put(&out->page, "\ntypedef RQ_GLOBAL void *%s%s;", is_restricted ? "restrict " : "", type_name);
         } else if (!next->mechanism) {
             put(&out->page, "\ntypedef %s;", spell_declaration(out, declared_type(out, next->type), type_name));
         }

@@ -22,6 +22,7 @@ static rq_text options_for(const device_facts *facts, uint32_t flags)
 {
     rq_text options = {""};
     text_append(&options, "-cl-std=%s -w %s", facts->is_version_3 ? "CL3.0" : "CL2.0", compile_loading_options(facts));
+    text_append(&options, "%s", facts->is_gpu ? " -DRQ_ON_GPU=1" : "");
     text_append(&options, "%s", flags & RQ_COMPILE_STRICT ? " -DRQ_STRICT" : "");
     text_append(&options, "%s", facts->has_double ? "" : " -DRQ_LACKS_DOUBLE");
     text_append(&options, "%s",

@@ -16,7 +16,8 @@ bool image_find_kernel(const rq_image *image, const char *name, kernel_needs *ou
     }
     if (line) {
         char *rest = NULL;
-        out->stops = strtoul(line + length, &rest, 10) != 0;
+        out->is_light = strtoul(line + length, &rest, 10) != 0;
+        out->stops = strtoul(rest, &rest, 10) != 0;
         out->prints = strtoul(rest, &rest, 10) != 0;
         out->needs_double = strtoul(rest, &rest, 10) != 0;
         out->private_bytes = strtoul(rest, NULL, 10);

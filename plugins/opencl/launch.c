@@ -46,13 +46,22 @@ static uint64_t most_blocks(const rq_launch *launch, int32_t threads)
     return multiprocessors * (facts->is_gpu ? (uint64_t)resident_blocks(launch->kernel, threads) : CPU_BLOCKS);
 }
 
+/* The iterations or blocks for each of the grid's blocks. Unrolling pays once the device is full without it. */
+static uint64_t share_of_block(const rq_launch *launch, int32_t threads)
+{
+    const device_facts *facts = launch->kernel->device->facts;
+    const bool unrolls = facts->is_gpu && launch->kernel->needs.is_light &&
+                         launch->count > (rq_index)facts->info.multiprocessors * GPU_RESIDENT_THREADS;
+    return launch->info->rank == 0 ? 1 : (uint64_t)threads * (unrolls ? RQ_OPENCL_UNROLL : 1);
+}
+
 rq_grid launch_plan(const rq_launch *launch)
 {
     const rq_device_kernel *kernel = launch->kernel;
     const int32_t usual = kernel->device->facts->is_gpu ? GPU_THREADS : CPU_THREADS;
     const int32_t wanted = launch->threads_per_block > 0 ? launch->threads_per_block : usual;
     const int32_t threads = wanted < kernel->max_threads_per_block ? wanted : kernel->max_threads_per_block;
-    const uint64_t each = launch->info->rank > 0 ? (uint64_t)threads : 1;
+    const uint64_t each = share_of_block(launch, threads);
     const uint64_t blocks =
         launch->count > 0 ? at_most(((uint64_t)launch->count - 1) / each + 1, most_blocks(launch, threads)) : 1;
     return (rq_grid){(int32_t)blocks, threads, (rq_index)blocks * threads};

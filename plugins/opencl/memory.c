@@ -6,7 +6,9 @@
 #include <string.h>
 
 enum {
-    ALIGNMENT = 256
+    ALIGNMENT = 256,
+    LARGEST_PIECE = 1 << 30, /* Of a copy or a fill. NVIDIA's driver takes only 32 bits of a fill's size. */
+    ATTEMPTS = 4
 };
 
 /* ---- The list of allocations, with the device's lock ---- */
@@ -103,6 +105,19 @@ static void *ask_driver(rq_device *device, rq_memory_kind kind, size_t bytes, cl
                          CL_MEM_READ_WRITE | (kind == RQ_MEMORY_DEVICE ? 0 : CL_MEM_SVM_FINE_GRAIN_BUFFER), bytes, 0);
 }
 
+/* NVIDIA's driver fails now and then while other threads map memory. */
+static void *insist(rq_device *device, rq_memory_kind kind, size_t bytes, cl_mem *buffer)
+{
+    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+    void *base = NULL;
+    pthread_mutex_lock(&one_at_a_time);
+    for (int k = 0; k < ATTEMPTS && !base; k++) {
+        base = ask_driver(device, kind, bytes, buffer);
+    }
+    pthread_mutex_unlock(&one_at_a_time);
+    return base;
+}
+
 static void give_back(rq_device *device, const allocation *given)
 {
     if (given->buffer) {
@@ -141,7 +156,7 @@ rq_status memory_allocate(rq_device *device, rq_memory_kind kind, size_t bytes, 
     USE_DRIVER(error);
     RQ_TRY(check_room(device, kind, bytes, error));
     allocation made = {.bytes = bytes, .kind = kind};
-    made.base = ask_driver(device, kind, bytes + ALIGNMENT, &made.buffer);
+    made.base = insist(device, kind, bytes + ALIGNMENT, &made.buffer);
     if (!made.base) {
         return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "cannot allocate %zu bytes: the driver has no more", bytes);
     }
@@ -211,16 +226,30 @@ cl_int memory_show_to_kernel(rq_device *device, cl_kernel kernel, uint64_t *know
 
 /* ---- Copies and fills ---- */
 
+static size_t next_piece(size_t done, size_t bytes)
+{
+    return bytes - done < LARGEST_PIECE ? bytes - done : LARGEST_PIECE;
+}
+
+static cl_int copy_row(const rq_stream *stream, char *to, const char *from, size_t bytes)
+{
+    const rq_device *device = stream->device;
+    __typeof__(clEnqueueSVMMemcpy) *copy =
+        device->facts->memory == MEMORY_UNIFIED ? device->unified.clEnqueueMemcpyINTEL : cl.clEnqueueSVMMemcpy;
+    cl_int result = CL_SUCCESS;
+    for (size_t done = 0; done < bytes && result == CL_SUCCESS; done += LARGEST_PIECE) {
+        result = copy(stream->queue, CL_FALSE, to + done, from + done, next_piece(done, bytes), 0, NULL, NULL);
+    }
+    return result;
+}
+
 rq_status memory_copy(rq_stream *stream, const rq_memory_copy *copy, rq_error *error)
 {
     USE_DRIVER(error);
-    const rq_device *device = stream->device;
     cl_int result = CL_SUCCESS;
     for (size_t row = 0; row < copy->rows && result == CL_SUCCESS; row++) {
-        result =
-            (device->facts->memory == MEMORY_UNIFIED ? device->unified.clEnqueueMemcpyINTEL : cl.clEnqueueSVMMemcpy)(
-                stream->queue, CL_FALSE, (char *)copy->to + row * copy->to_pitch,
-                (const char *)copy->from + row * copy->from_pitch, copy->row_bytes, 0, NULL, NULL);
+        result = copy_row(stream, (char *)copy->to + row * copy->to_pitch,
+                          (const char *)copy->from + row * copy->from_pitch, copy->row_bytes);
     }
     return driver_check(result == CL_SUCCESS ? cl.clFlush(stream->queue) : result, "copy", error);
 }
@@ -234,8 +263,11 @@ rq_status memory_fill(rq_stream *stream, void *to, uint8_t byte, size_t bytes, r
         memset(to, byte, bytes);
         return RQ_OK;
     }
-    const cl_int result = (device->facts->memory == MEMORY_UNIFIED
-                               ? device->unified.clEnqueueMemFillINTEL
-                               : cl.clEnqueueSVMMemFill)(stream->queue, to, &byte, 1, bytes, 0, NULL, NULL);
+    __typeof__(clEnqueueSVMMemFill) *fill =
+        device->facts->memory == MEMORY_UNIFIED ? device->unified.clEnqueueMemFillINTEL : cl.clEnqueueSVMMemFill;
+    cl_int result = CL_SUCCESS;
+    for (size_t done = 0; done < bytes && result == CL_SUCCESS; done += LARGEST_PIECE) {
+        result = fill(stream->queue, (char *)to + done, &byte, 1, next_piece(done, bytes), 0, NULL, NULL);
+    }
     return driver_check(result == CL_SUCCESS ? cl.clFlush(stream->queue) : result, "fill memory", error);
 }

@@ -48,7 +48,7 @@ static void run_front_end(void *data)
     for (size_t k = 0; k < source->kernels.count; k++) {
         const kernel *next = &source->kernels.items[k];
         const char *name = next->function->name->text;
-        put(&lines, IMAGE_LINE_FORMAT, name, can_stop(next), next->prints, next->uses_double,
+        put(&lines, IMAGE_LINE_FORMAT, name, !next->is_heavy, can_stop(next), next->prints, next->uses_double,
             private_bytes_of(source, next));
         job->left_out = next->uses_double && !job->left_out ? name : job->left_out;
     }

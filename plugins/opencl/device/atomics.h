@@ -55,10 +55,10 @@
     RQ_BY_DRIVER(or, type)       \
     RQ_BY_DRIVER(xor, type)
 
-#define RQ_FLOATING_ATOMICS(S, type, word)       \
-    RQ_EXCHANGES(type, word)                     \
-    RQ_BY_UPDATE(add, type, word, rq_add_##S)    \
-    RQ_BY_UPDATE(min, type, word, rq_lesser_##S) \
+#define RQ_FLOATING_ATOMICS(S, type, word)              \
+    RQ_EXCHANGES(type, word)                            \
+    RQ_BY_UPDATE(add_by_update, type, word, rq_add_##S) \
+    RQ_BY_UPDATE(min, type, word, rq_lesser_##S)        \
     RQ_BY_UPDATE(max, type, word, rq_greater_##S)
 
 RQ_INTEGER_ATOMICS(int)
@@ -68,6 +68,40 @@ RQ_INTEGER_ATOMICS(ulong)
 RQ_FLOATING_ATOMICS(f32, float, uint)
 #ifndef RQ_LACKS_DOUBLE
 RQ_FLOATING_ATOMICS(f64, double, ulong)
+#endif
+
+/* ---- Floating sums, which many threads at one place would take for ever to make by updates ---- */
+
+#if defined __NV_CL_C_VERSION
+#define RQ_ADD_IN_HARDWARE(type, S, letter, place, term) \
+    ({                                                   \
+        type rq_old;                                     \
+        __asm__ volatile("atom.add." #S " %0, [%1], %2;" \
+                         : "=" #letter(rq_old)           \
+                         : "l"(place), #letter(term)     \
+                         : "memory");                    \
+        rq_old;                                          \
+    })
+#elif defined __opencl_c_ext_fp32_global_atomic_add && defined __opencl_c_ext_fp32_local_atomic_add && \
+    defined __opencl_c_ext_fp64_global_atomic_add && defined __opencl_c_ext_fp64_local_atomic_add
+#define RQ_ADD_IN_HARDWARE(type, S, letter, place, term) \
+    atomic_fetch_add_explicit((volatile atomic_##type *)place, term, RQ_RELAXED)
+#else
+#define RQ_ADD_IN_HARDWARE(type, S, letter, place, term) rq_atomic_add_by_update(place, term)
+#endif
+
+/* Hardware may flush a float's denormals. A term of 2^-100 or more neither notices one nor leaves one behind. */
+RQ_OVERLOADED float rq_atomic_add(float *place, float term)
+{
+    return fabs(term) < 0x1p-100F ? rq_atomic_add_by_update(place, term)
+                                  : RQ_ADD_IN_HARDWARE(float, f32, f, place, term);
+}
+
+#ifndef RQ_LACKS_DOUBLE
+RQ_OVERLOADED double rq_atomic_add(double *place, double term)
+{
+    return RQ_ADD_IN_HARDWARE(double, f64, d, place, term);
+}
 #endif
 
 #endif

@@ -2,6 +2,7 @@
  * The kernel language in OpenCL C, which comes before a unit that the front end has printed for it. Every pointer is
  * generic. The plugin may define:
  *
+ *     RQ_ON_GPU             as 1, for any device but a CPU
  *     RQ_STRICT             for --fp=strict
  *     RQ_LACKS_DOUBLE       for a device with no `double`
  *     RQ_DIVIDES_EXACTLY    if the compiler's options have it round a float's quotient and root as IEEE does

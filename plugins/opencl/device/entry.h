@@ -49,6 +49,10 @@ RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
 #define RQ_MEMBER_RESULT(type, name, size, alignment) RQ_GLOBAL rq_value_##type *name;
 #define RQ_MEMBER_VALUE(type, name, size, alignment) rq_value_##type name;
 
+#define RQ_TAKE(type, name, size, alignment) , type name
+#define RQ_TAKE_WORKER(type, name, size, alignment) , type *name
+#define RQ_PASS_ON(type, name, size, alignment) , name
+
 #define RQ_PASS(type, name, size, alignment) , rq_given.name
 #define RQ_PASS_LOCAL(type, name, size, alignment) , (void *)((__local uchar *)rq_shared + rq_given.name)
 #define RQ_PASS_WORKER(type, name, size, alignment) , &name##_worker
@@ -71,16 +75,48 @@ RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
 
 /* ---- The entry points ---- */
 
+/* A constant, so that the compiler can tell the addresses of a slot's iterations apart. */
+#define RQ_STRIDE 64
+
 #define RQ_INDICES_1 rq_at[0]
 #define RQ_INDICES_2 RQ_INDICES_1, rq_at[1]
 #define RQ_INDICES_3 RQ_INDICES_2, rq_at[2]
 #define RQ_INDICES_4 RQ_INDICES_3, rq_at[3]
 
-#define RQ_RUN_LOOP(name, function, rank, parameters)                                                            \
-    for (ulong rq_k = get_global_id(0); rq_k < rq_launch.count && !RQ_HAS_STOPPED; rq_k += get_global_size(0)) { \
-        rq_index rq_at[rank];                                                                                    \
-        rq_locate(&rq_launch, rank, rq_k, rq_at);                                                                \
-        function(rq_self, RQ_INDICES_##rank parameters(RQ_PASS, RQ_PASS_LOCAL, RQ_PASS_WORKER, RQ_PASS_WORKER)); \
+/*
+ * Runs some iterations, RQ_STRIDE apart and with no test in between. The kernel's `restrict` is on this function's own
+ * parameters, so that their loads can go out together.
+ */
+#define RQ_DEFINE_STEPS(name, function, rank, parameters)                                                        \
+    RQ_KERNEL void rq_steps_of_##name(rq_thread *rq_self, ulong rq_first,                                        \
+                                      int rq_count parameters(RQ_TAKE, RQ_SKIP, RQ_TAKE_WORKER, RQ_TAKE_WORKER)) \
+    {                                                                                                            \
+        _Pragma("unroll") for (int rq_k = 0; rq_k < rq_count; rq_k++)                                            \
+        {                                                                                                        \
+            rq_index rq_at[rank];                                                                                \
+            rq_locate(rq_self->launch, rank, rq_first + rq_k * RQ_STRIDE, rq_at);                                \
+            if (!RQ_HAS_STOPPED) {                                                                               \
+                function(rq_self, RQ_INDICES_##rank parameters(RQ_PASS_ON, RQ_SKIP, RQ_PASS_ON, RQ_PASS_ON));    \
+            }                                                                                                    \
+        }                                                                                                        \
+    }
+
+/* With fewer workers than iterations, a light loop on a GPU first goes in slots of several, and then takes the rest. */
+#define RQ_RUN_LOOP(name, function, rank, parameters)                                                      \
+    const bool rq_unrolls =                                                                                \
+        RQ_IS_SET(RQ_ON_GPU) && RQ_IS_SET(RQ_IS_LIGHT_##name) && rq_launch.count > get_global_size(0);     \
+    const ulong rq_slots = rq_unrolls ? rq_launch.count / (RQ_OPENCL_UNROLL * RQ_STRIDE) * RQ_STRIDE : 0;  \
+    _Pragma("unroll 1") for (ulong rq_slot = get_global_id(0); rq_slot < rq_slots && !RQ_HAS_STOPPED;      \
+                             rq_slot += get_global_size(0))                                                \
+    {                                                                                                      \
+        const ulong rq_first = rq_slot / RQ_STRIDE * (RQ_OPENCL_UNROLL * RQ_STRIDE) + rq_slot % RQ_STRIDE; \
+        rq_steps_of_##name(rq_self, rq_first,                                                              \
+                           RQ_OPENCL_UNROLL parameters(RQ_PASS, RQ_SKIP, RQ_PASS_WORKER, RQ_PASS_WORKER)); \
+    }                                                                                                      \
+    _Pragma("unroll 1") for (ulong rq_k = rq_slots * RQ_OPENCL_UNROLL + get_global_id(0);                  \
+                             rq_k < rq_launch.count && !RQ_HAS_STOPPED; rq_k += get_global_size(0))        \
+    {                                                                                                      \
+        rq_steps_of_##name(rq_self, rq_k, 1 parameters(RQ_PASS, RQ_SKIP, RQ_PASS_WORKER, RQ_PASS_WORKER)); \
     }
 
 #define RQ_RUN_BLOCKS(name, function, rank, parameters)                                                        \
@@ -102,6 +138,13 @@ RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
         }                                                            \
     }
 
+/* The vectoriser of Intel's runtime for CPUs can take hours over a large kernel. */
+#if defined cl_intel_vec_len_hint && !defined RQ_ON_GPU
+#define RQ_HINTS(name) __attribute__((intel_vec_len_hint(RQ_IS_SET(RQ_IS_HEAVY_##name))))
+#else
+#define RQ_HINTS(name)
+#endif
+
 /* The bytes of a kernel's arguments, without the padding after the last. */
 #define RQ_ARGUMENT_BYTES(name) __builtin_offsetof(struct rq_arguments_of_##name, rq_end)
 
@@ -112,8 +155,8 @@ RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
     struct rq_words_of_##name {                                                                                  \
         ulong each[RQ_OPENCL_WORDS(RQ_ARGUMENT_BYTES(name))];                                                    \
     };                                                                                                           \
-    __kernel void name(rq_opencl_launch rq_launch, struct rq_words_of_##name rq_words,                           \
-                       __global const ulong *rq_spilled, __local ulong8 *rq_shared)                              \
+    __kernel RQ_HINTS(name) void name(rq_opencl_launch rq_launch, struct rq_words_of_##name rq_words,            \
+                                      __global const ulong *rq_spilled, __local ulong8 *rq_shared)               \
     {                                                                                                            \
         __local ulong8 rq_scratch[RQ_SCRATCH_BYTES / sizeof(ulong8)];                                            \
         __local uint rq_block_has_stopped;                                                                       \
@@ -139,7 +182,8 @@ RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
         RQ_END_REDUCERS(parameters)                                                                              \
     }
 
-#define RQ_LOOP_KERNEL(name, function, rank, parameters) RQ_ENTRY(name, function, rank, parameters, RQ_RUN_LOOP)
+#define RQ_LOOP_KERNEL(name, function, rank, parameters) \
+    RQ_DEFINE_STEPS(name, function, rank, parameters) RQ_ENTRY(name, function, rank, parameters, RQ_RUN_LOOP)
 #define RQ_BLOCK_KERNEL(name, function, parameters) RQ_ENTRY(name, function, 0, parameters, RQ_RUN_BLOCKS)
 
 #endif

@@ -23,6 +23,9 @@
 #define RQ_OPENCL_WORDS(argument_bytes) \
     (RQ_OPENCL_SPILLS(argument_bytes) || (argument_bytes) == 0 ? 1 : ((argument_bytes) + 7) / 8)
 
+/* The iterations that a thread of a light loop on a GPU can take at once. */
+#define RQ_OPENCL_UNROLL 4
+
 /* What recursion may take, in each thread. */
 #define RQ_OPENCL_STACK_BYTES 16384
 
