@@ -67,11 +67,6 @@ static bool may_be_copied(span tokens)
     return true;
 }
 
-static bool is_bit_field(const expression *asked)
-{
-    return asked->kind == EXPRESSION_MEMBER && asked->member->is_bit_field;
-}
-
 static bool has_value_of_bit_field(const expression *asked)
 {
     if (asked->kind == EXPRESSION_COMMA) {

@@ -140,7 +140,10 @@ RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
 
 /* The vectoriser of Intel's runtime for CPUs can take hours over a large kernel. */
 #if defined cl_intel_vec_len_hint && !defined RQ_ON_GPU
-#define RQ_HINTS(name) __attribute__((intel_vec_len_hint(RQ_IS_SET(RQ_IS_HEAVY_##name))))
+#define RQ_HINTS(name) RQ_HINT_IF(RQ_IS_HEAVY_##name)
+#define RQ_HINT_IF(is_heavy) RQ_HINT_FOR(is_heavy)
+#define RQ_HINT_FOR(value) RQ_SECOND(RQ_HINT_FOR_##value, , ~)
+#define RQ_HINT_FOR_1 ~, __attribute__((intel_vec_len_hint(1)))
 #else
 #define RQ_HINTS(name)
 #endif
