@@ -80,6 +80,31 @@ static void they_run_on_a_gpu(void **state)
     rq_runner_destroy(runner);
 }
 
+/* OpenCL has no cooperative launch, so the program ends there, and the kernel that follows it is launched from here. */
+static void they_run_on_opencl(void **state)
+{
+    (void)state;
+    rq_runner *runner = NULL;
+    if (rq_runner_create("opencl", &runner) != RQ_OK) {
+        skip_because(rq_last_error());
+    }
+    const outcome result = run("RUNQ_BACKEND=opencl", build_path("tests/bin/stored_program"));
+    assert_string_equal(result.out, text("%.*s", (int)(strstr(results, "passed on") - results), results));
+    assert_contains(result.err, "cooperative");
+
+    rq_queue *queue = NULL;
+    rq_exact exact;
+    rq_loc_i32 lowest;
+    double unfused;
+    assert_ok(rq_queue_create(runner, RQ_PRIORITY_DEFAULT, &queue));
+    assert_ok(strict_residue_launch(queue, rq_range1(100), 1 + 0x1p-30, -(1 + 0x1p-29), &exact, &lowest, &unfused));
+    assert_string_equal(text("exact %g, lowest %d at %d, unfused %g\n", rq_exact_value(&exact), lowest.value,
+                             (int)lowest.index, unfused),
+                        strstr(results, "exact"));
+    rq_queue_destroy(queue);
+    rq_runner_destroy(runner);
+}
+
 static void compile_stored(const IRunnerRuntime *runtime, const char *target, const rq_module *module)
 {
     module_contents contents;
@@ -124,6 +149,7 @@ int main(void)
         cmocka_unit_test(their_fortran_launchers_run),
         {"they_run_on_cuda", they_run_on_a_gpu, NULL, NULL, "cuda"},
         {"they_run_on_hip", they_run_on_a_gpu, NULL, NULL, "hip"},
+        cmocka_unit_test(they_run_on_opencl),
         {"their_source_compiles_with_nvrtc", their_source_compiles_for_another_gpu, NULL, NULL, "cuda"},
         {"their_source_compiles_with_hiprtc", their_source_compiles_for_another_gpu, NULL, NULL, "hip"},
     };

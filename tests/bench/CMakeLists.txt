@@ -11,3 +11,4 @@ set_target_properties(bench_faulty_baselines PROPERTIES PREFIX "" LIBRARY_OUTPUT
 runq_add_test(test_bench test_bench.c)
 target_compile_definitions(test_bench PRIVATE BIN_DIR="${CMAKE_INSTALL_BINDIR}" LIB_DIR="${CMAKE_INSTALL_LIBDIR}")
 add_dependencies(test_bench runq-bench bench_faulty_baselines)
+set_tests_properties(test_bench PROPERTIES LABELS lengthy)
