@@ -118,12 +118,13 @@ enum {
 RQ_API rq_status rq_queue_create(rq_runner *runner, int priority, rq_queue **out);
 
 /*
- * Creates a queue on the caller's cudaStream_t or hipStream_t, which must outlive it. While the caller captures that
- * stream, commands go into the caller's graph, and those that would wait are refused with the capture intact.
+ * Creates a queue on the caller's cudaStream_t, hipStream_t or cl_command_queue, which must outlive it. While the
+ * caller captures a stream, commands go into the caller's graph, and those that would wait are refused with the capture
+ * intact.
  */
 RQ_API rq_status rq_queue_wrap(rq_runner *runner, void *native_stream, rq_queue **out);
 
-/* The queue's cudaStream_t or hipStream_t, or NULL on a backend with no such thing. It may be captured too. */
+/* The queue's cudaStream_t, hipStream_t or cl_command_queue, or NULL if it has none. A stream may be captured. */
 RQ_API void *rq_queue_native(rq_queue *queue);
 
 /* The runner that the queue was created on. */
