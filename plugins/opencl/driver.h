@@ -39,6 +39,20 @@ void driver_close_at_exit(void);
 void driver_needs_rest(void (*finish)(void));
 
 /* The status of a call that returned `result`, for which the message says "cannot ACTION". */
-rq_status driver_check(cl_int result, const char *action, rq_error *error);
+static inline rq_status driver_check(cl_int result, const char *action, rq_error *error)
+{
+    switch (result) {
+    case CL_SUCCESS:
+        return RQ_OK;
+    case CL_OUT_OF_HOST_MEMORY:
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "cannot %s: out of host memory", action);
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+        return rq_fail(error, RQ_ERROR_OUT_OF_MEMORY, "cannot %s: out of device memory", action);
+    default:
+        return rq_fail(error, RQ_ERROR_DEVICE,
+                       "cannot %s: OpenCL's error %d. If a kernel has faulted, RUNQ_BACKEND=check may find its line",
+                       action, result);
+    }
+}
 
 #endif

@@ -21,6 +21,7 @@ static int branch_on(char byte)
     }
 }
 
+// NOLINTBEGIN(bugprone-narrowing-conversions): they are what is tested.
 /* `byte`, and the only item of `bytes`, have the bits of 200. */
 RQ_KERNEL void use_chars(rq_index i, char byte, double real, const char *bytes, int *out)
 {
@@ -36,3 +37,4 @@ RQ_KERNEL void use_chars(rq_index i, char byte, double real, const char *bytes, 
         out[k] = results[k];
     }
 }
+// NOLINTEND(bugprone-narrowing-conversions)
