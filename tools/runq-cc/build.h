@@ -78,7 +78,7 @@ void run_tool(build *state, job tool);
 /* Runs the jobs, shows what they print, and fails if one does. */
 void run_tools(build *state, job_list tools);
 
-/* Runs one job, and returns what it prints. If it fails that is "", and a later job is left to explain. */
+/* Runs one job, which must succeed, and returns what it prints. */
 const char *answer_of(build *state, job question);
 
 /* Shows a tool's output, without the lines about the text that stands between it and the user's file. */

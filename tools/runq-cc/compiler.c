@@ -140,7 +140,10 @@ const char *answer_of(build *state, job question)
 {
     job *asked = allocate(state->run, sizeof *asked);
     *asked = question;
-    return run_jobs(&state->jobs, asked, 1) ? "" : job_output(&state->jobs, asked);
+    if (run_jobs(&state->jobs, asked, 1)) {
+        fail_with_tool(state, asked);
+    }
+    return job_output(&state->jobs, asked);
 }
 
 const char *find_tool(build *state, const char *name)
