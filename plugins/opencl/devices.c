@@ -1,5 +1,6 @@
 #include "devices.h"
 
+#include <dlfcn.h>
 #include <glob.h>
 #include <pthread.h>
 #include <string.h>
@@ -225,6 +226,10 @@ static bool machine_has_a_gpu(void)
 rq_status devices_count_for_auto(int32_t *count, rq_error *error)
 {
     int32_t all = 0, suited = 0;
+    /* Intel's driver for GPUs opens a library with RTLD_DEEPBIND, for which a sanitizer ends the program. */
+    if (dlsym(RTLD_DEFAULT, "__interceptor_dlopen")) {
+        return rq_fail(error, RQ_ERROR_UNAVAILABLE, "under a sanitizer, OpenCL starts only if it is asked for by name");
+    }
     if (machine_has_a_gpu() && devices_count(&all, error) != RQ_OK) {
         return RQ_ERROR_UNAVAILABLE;
     }

@@ -33,6 +33,17 @@ static void auto_starts_no_driver_on_a_machine_with_no_gpu(void **state)
     assert_contains(run_disguised("loud", "RUNQ_BACKEND=opencl", STEPS).err, "OpenCL has started");
 }
 
+static void auto_starts_no_driver_under_a_sanitizer(void **state)
+{
+    (void)state;
+    const char *found = run("gcc", "-print-file-name=libasan.so").out;
+    const char *preload = text("LD_PRELOAD=%s %.*s", build_path(LAYER), (int)strcspn(found, "\n"), found);
+    const outcome result = run_disguised("card gpu loud", "RUNQ_BACKEND=auto", preload,
+                                         "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0", STEPS, "singles");
+    assert_null(strstr(result.err, "OpenCL has started"));
+    assert_string_equal(result.out, "2475\n");
+}
+
 static void a_device_that_lacks_something_is_named(void **state)
 {
     (void)state;
@@ -102,6 +113,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(auto_takes_only_a_gpu_that_nothing_else_serves),
         cmocka_unit_test(auto_starts_no_driver_on_a_machine_with_no_gpu),
+        cmocka_unit_test(auto_starts_no_driver_under_a_sanitizer),
         cmocka_unit_test(a_device_that_lacks_something_is_named),
         cmocka_unit_test(without_double_only_the_kernels_that_use_it_are_refused),
         cmocka_unit_test(printf_prints_as_the_c_library_does),
