@@ -190,12 +190,11 @@ static void print_sum_with_fusing_spelled(printer *out, const expression *sum)
     }
 }
 
-/* With fast math gcc takes a vector times 0 for 0, and so loses a NaN. It leaves `x - x` alone. */
 static void print_product_with_zero(printer *out, const expression *product)
 {
     put(&out->page, "__extension__({ __auto_type rq_factor = ");
     print_argument(out, product->left->kind == EXPRESSION_CONSTANT ? product->right : product->left, false,
-                   "; rq_factor - rq_factor; })");
+                   "; RQ_TIMES_ZERO(rq_factor); })");
 }
 
 static void print_operation(printer *out, const expression *printed)

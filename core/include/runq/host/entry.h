@@ -11,6 +11,14 @@
 int rq_host_dprintf(int rq_descriptor, const char *rq_format, ...) __asm__("dprintf");
 #define rq_print_error(...) rq_host_dprintf(2, __VA_ARGS__)
 
+/* Zero, or a NaN if `x` is not finite. With fast math gcc takes a vector times 0 for 0, and clang does so with x - x.
+ */
+#ifdef __clang__
+#define RQ_TIMES_ZERO(x) ((x)*0)
+#else
+#define RQ_TIMES_ZERO(x) ((x) - (x))
+#endif
+
 /* ---- Walking a chunk row by row, with no division after the start ---- */
 
 /* A shorter row does not pay for the start of a vectorised loop. */
