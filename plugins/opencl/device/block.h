@@ -7,7 +7,7 @@ typedef struct rq_block {
     void *rq_unused; /* It has the host's size. */
 } rq_block;
 
-#define rq_this_thread(block) ((rq_index)rq_thread_number())
+#define rq_this_thread(block) ((rq_index)RQ_FOR_USERS(rq_thread_number()))
 #define rq_block_barrier(block) rq_meet_and_heed(rq_self)
 
 /* No device has cooperative launches, so a kernel that needs this is never run. */

@@ -61,14 +61,14 @@ RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
 #define RQ_BEGIN_REDUCER(type, name, size, alignment) \
     type name##_worker;                               \
     rq_begin_##type(rq_self, &name##_worker, &name##_shared, &rq_partials->name, sizeof *rq_partials);
-#define RQ_BEGIN_HOOKS(type, name, size, alignment)                 \
-    type name##_worker = rq_given.name;                             \
-    if (!RQ_HAS_STOPPED && !rq_launch.gathers) {                    \
-        rq_begin_##type(rq_self, &name##_worker, get_global_id(0)); \
+#define RQ_BEGIN_HOOKS(type, name, size, alignment)                               \
+    type name##_worker = rq_given.name;                                           \
+    if (!RQ_HAS_STOPPED && !rq_launch.gathers) {                                  \
+        rq_begin_##type(rq_self, &name##_worker, RQ_FOR_USERS(get_global_id(0))); \
     }
-#define RQ_END_HOOKS(type, name, size, alignment)                 \
-    if (!RQ_HAS_STOPPED && !rq_launch.gathers) {                  \
-        rq_end_##type(rq_self, &name##_worker, get_global_id(0)); \
+#define RQ_END_HOOKS(type, name, size, alignment)                               \
+    if (!RQ_HAS_STOPPED && !rq_launch.gathers) {                                \
+        rq_end_##type(rq_self, &name##_worker, RQ_FOR_USERS(get_global_id(0))); \
     }
 #define RQ_STORE(type, name, size, alignment) rq_store_##type(rq_self, &name##_worker, &rq_partial->name);
 #define RQ_DELIVER(type, name, size, alignment) rq_deliver_##type(rq_given.name, &rq_partial->name);
@@ -139,7 +139,7 @@ RQ_FUNCTION bool rq_has_results(const rq_thread *rq_self)
     }
 
 /* The vectoriser of Intel's runtime for CPUs can take hours over a large kernel. */
-#if defined cl_intel_vec_len_hint && !defined RQ_ON_GPU
+#ifdef RQ_ON_INTELS_CPU_RUNTIME
 #define RQ_HINTS(name) RQ_HINT_IF(RQ_IS_HEAVY_##name)
 #define RQ_HINT_IF(is_heavy) RQ_HINT_FOR(is_heavy)
 #define RQ_HINT_FOR(value) RQ_SECOND(RQ_HINT_FOR_##value, , ~)

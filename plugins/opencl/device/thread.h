@@ -5,6 +5,10 @@
 #ifndef RUNQ_OPENCL_DEVICE_THREAD_H
 #define RUNQ_OPENCL_DEVICE_THREAD_H
 
+#if defined cl_intel_vec_len_hint && !defined RQ_ON_GPU
+#define RQ_ON_INTELS_CPU_RUNTIME
+#endif
+
 /* For folds and broadcasts. */
 #define RQ_SCRATCH_BYTES 2048
 
@@ -21,6 +25,20 @@ RQ_FUNCTION uint rq_thread_number(void)
 {
     return (uint)get_local_id(0);
 }
+
+/*
+ * A thread's number, as the user's code gets it. Intel's runtime for CPUs works out again after a barrier what follows
+ * from such a number, and crashes or goes wrong if a floating-point negation is among the steps.
+ */
+#ifdef RQ_ON_INTELS_CPU_RUNTIME
+#define RQ_FOR_USERS(number)                 \
+    ({                                       \
+        volatile ulong rq_hidden = (number); \
+        rq_hidden;                           \
+    })
+#else
+#define RQ_FOR_USERS(number) (number)
+#endif
 
 RQ_FUNCTION uint rq_thread_count(void)
 {

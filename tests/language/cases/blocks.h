@@ -133,3 +133,15 @@ BLOCK_CASE(a_loop_stores_through_pointers_from_outside)
     RQ_EACH_INDEX(block, i, 1, block.size) rq_atomic_add(tile, tile[i]);
     return fold_tile(block, tile);
 }
+
+BLOCK_CASE(a_negated_number_of_the_thread_outlasts_barriers)
+{
+    RQ_PRIVATE(uint64_t, kept);
+    RQ_EACH_THREAD(block, t) tile[t] = seed + t, RQ_MINE(kept, t) = t + (long)-(t % 8 * 1.0F);
+    RQ_EACH_THREAD(block, t) {
+        if (!(RQ_MINE(kept, t) & 1)) RQ_MINE(kept, t) += 4;
+    }
+    RQ_EACH_THREAD(block, t) tile[t] ^= RQ_MINE(kept, t);
+    const uint64_t total = rq_block_sum(block, kept);
+    return total + fold_tile(block, tile);
+}
