@@ -48,8 +48,7 @@ static place_set locate(analysis *state, const expression *located)
 /* The bytes that an access takes. That of a bit-field may take all its neighbours', so locate() gives their start. */
 static uint64_t size_of_access(const expression *touched)
 {
-    return size_of(touched->kind == EXPRESSION_MEMBER && touched->member->is_bit_field ? touched->left->type
-                                                                                       : touched->type);
+    return size_of(is_bit_field(touched) ? touched->left->type : touched->type);
 }
 
 static place_set read_from(analysis *state, place_set where, const expression *read)

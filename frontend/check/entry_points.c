@@ -8,7 +8,7 @@ static bool can_pack(const kernel *asked)
 {
     const int32_t threads = asked->function->function->shape.threads;
     bool can = asked->rank == 0 && threads > 0 && threads <= RQ_MAX_PACKED_THREADS && !asked->uses_grid_barrier &&
-               !asked->recurses && !(asked->features & FEATURE_STOP);
+               !can_stop(asked);
     for (size_t k = 0; k < asked->arguments.count; k++) {
         can &= asked->arguments.items[k].kind != RQ_PARAMETER_HOOKS || is_array_sum(&asked->arguments.items[k]);
     }

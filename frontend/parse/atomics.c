@@ -186,8 +186,7 @@ statement *make_atomic(parser *reader, const token *place, statement_list read)
         return given; /* No other thread has it. */
     }
     const type *of = update.place->type;
-    if (!(is_integer(of) || is_floating(of)) || size_of(of) < 4 || size_of(of) > 8 ||
-        (update.place->kind == EXPRESSION_MEMBER && update.place->member->is_bit_field)) {
+    if (!(is_integer(of) || is_floating(of)) || size_of(of) < 4 || size_of(of) > 8 || is_bit_field(update.place)) {
         refuse(source, place, "in a kernel, '#pragma omp atomic' works on 32- and 64-bit integers, float and double");
     }
     expression *value = form == ATOMIC_READ ? read_afresh(source, address_of(source, place, update.place))

@@ -70,7 +70,7 @@ expression *indirect(unit *source, const token *place, expression *pointer)
 
 expression *address_of(unit *source, const token *place, expression *operand)
 {
-    if (!is_lvalue(operand) || (operand->kind == EXPRESSION_MEMBER && operand->member->is_bit_field)) {
+    if (!is_lvalue(operand) || is_bit_field(operand)) {
         reject(source, place, "this has no address");
     }
     const type *pointer = derive(source->run, TYPE_POINTER, operand->type);

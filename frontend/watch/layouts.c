@@ -28,7 +28,7 @@ static byte_range bytes_of_bit_field(const record *holder, const member *field)
 byte_range bytes_of_place(const expression *place)
 {
     byte_range taken = {0, size_of(place->type)};
-    if (place->kind == EXPRESSION_MEMBER && place->member->is_bit_field) {
+    if (is_bit_field(place)) {
         taken = bytes_of_bit_field(place->left->type->record, place->member);
         place = place->left;
     }

@@ -2,6 +2,8 @@
  * here. */
 #include "compile.h"
 
+#include "context.h"
+
 #include <string.h>
 
 #define OFFLINE_FUNCTIONS(DECLARED, SPELLED)                                                              \
@@ -20,11 +22,6 @@ typedef struct outputs {
     char **data, **names;
     uint64_t *sizes;
 } outputs;
-
-static bool ends_with(const char *name, const char *end)
-{
-    return strlen(name) >= strlen(end) && strcmp(name + strlen(name) - strlen(end), end) == 0;
-}
 
 static void take_outputs(const outputs *made, compiled *out)
 {
