@@ -19,6 +19,9 @@
 /* A thread that is done waits for this part of its own time before it takes chunks, so that even work stays put. */
 #define PATIENCE 32
 
+/* That wait is lost where the threads differ in speed, and the data of a long share has left its cache anyway. */
+#define LONGEST_PATIENCE 20000
+
 /* The chunks that are taken from a share's run: by its owner from the front, and 32 bits higher by others from the
  * back. */
 typedef struct run_tally {
@@ -72,7 +75,8 @@ static void drain_run(chunk_job *job, int32_t share, int32_t owner)
 /* No run ever grows, so one round finds all that is left. */
 static void help_the_others(chunk_job *job, int32_t share, int64_t start)
 {
-    const int64_t now = waiter_now(), patient_until = now + GRAIN + (now - start) / PATIENCE;
+    const int64_t now = waiter_now(), patience = (now - start) / PATIENCE;
+    const int64_t patient_until = now + GRAIN + (patience < LONGEST_PATIENCE ? patience : LONGEST_PATIENCE);
     for (int32_t step = 1; step < job->team.shares; step++) {
         const int32_t owner = (share + step) % job->team.shares;
         while (has_chunks_left(job, owner)) {
