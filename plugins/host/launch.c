@@ -10,6 +10,9 @@
 /* Keeps two threads' shared memory out of each other's cache lines. */
 #define SHARED_MEMORY_SPACING ((size_t)128)
 
+/* So few light iterations are done before another thread could have joined in. */
+#define FEW_ITERATIONS 256
+
 typedef struct launch_job {
     chunk_job job;
     rq_stream *stream;
@@ -151,11 +154,20 @@ static __attribute__((noinline)) rq_status launch_as_job(rq_stream *stream, cons
     return run_launch(&work, error);
 }
 
+/* Only reducers and hooks can tell how a loop is cut into chunks. */
+static bool is_one_piece(const rq_launch *launch)
+{
+    const rq_kernel_info *info = launch->info;
+    return launch->grid.blocks == 1 ||
+           (launch->count <= FEW_ITERATIONS && info->rank > 0 && !launch->kernel->may_vary && info->value_size == 0 &&
+            !(info->flags & RQ_KERNEL_HAS_HOOKS));
+}
+
 /* The smallest launches, whose time is all overhead, are one call of host code. */
 rq_status host_launch(rq_stream *stream, const rq_launch *launch, rq_error *error)
 {
     const rq_device_kernel *kernel = launch->kernel;
-    const bool is_plain = launch->grid.blocks == 1 && !launch->cooperative && !stream->caller_mode &&
+    const bool is_plain = is_one_piece(launch) && !launch->cooperative && !stream->caller_mode &&
                           !(launch->info->flags & (RQ_KERNEL_NEEDS_GUARD | RQ_KERNEL_SUMS_ARRAYS)) &&
                           (size_t)launch->shared_memory_size <= stream->shared_capacity;
     if (!is_plain || !rq_host_has_stack(kernel->stack_need)) {
