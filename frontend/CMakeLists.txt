@@ -7,9 +7,9 @@ add_library(runq_frontend STATIC
   parse/file.c parse/formats.c parse/initializers.c parse/jumps.c parse/literals.c parse/marks.c parse/mechanisms.c
   parse/parser.c parse/primaries.c parse/printing.c parse/specifiers.c parse/statements.c parse/tags.c
   parse/thread_loops.c
-  check/accesses.c check/barriers.c check/blocks.c check/calls.c check/dispatchers.c check/effects.c check/effort.c
-  check/entry_points.c check/flow.c check/kernels.c check/locks.c check/pointers.c check/reach.c check/signatures.c
-  check/weights.c
+  check/accesses.c check/barriers.c check/blocks.c check/calls.c check/certain.c check/dispatchers.c check/effects.c
+  check/effort.c check/entry_points.c check/flow.c check/kernels.c check/locks.c check/pointers.c check/reach.c
+  check/signatures.c check/weights.c
   lower/complex.c lower/expressions.c lower/links.c lower/lone_calls.c lower/order.c lower/places.c
   lower/statements.c lower/variables.c
   lanes/calls.c lanes/gain.c lanes/gathers.c lanes/loop_kernels.c lanes/offsets.c lanes/outline.c lanes/round.c lanes/rows.c

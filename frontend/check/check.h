@@ -31,6 +31,9 @@ symbol_list functions_under(unit *source, const kernel *root);
 /* Works out each function's effects and each kernel's, and holds block kernels to their rules. */
 void find_effects(unit *source);
 
+/* Once its effects are known, says which of a kernel's pointers touch each item. */
+void find_certain_accesses(kernel *of);
+
 /* Says whether a kernel is heavy and whether it rounds alike, for which it marks the functions that it reaches. */
 void measure_effort(unit *source, kernel *measured);
 

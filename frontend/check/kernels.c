@@ -198,6 +198,7 @@ void find_effects(unit *source)
         kernel *next = &source->kernels.items[k];
         analyse(source, statics, (symbol_list){&next->function, 1, 0}, next);
         describe_effects(next);
+        find_certain_accesses(next);
         measure_effort(source, next);
         if (source->stub_folder) {
             check_kernel(source, next);

@@ -217,12 +217,30 @@ static void a_wrong_command_line_is_explained_and_loses_nothing(void **state)
     assert_contains(runq_cc("--help").out, "usage: runq-cc");
 }
 
+static void with_no_header_a_struct_may_be_the_files_own(void **state)
+{
+    (void)state;
+    write_file("k.rq.c", INCLUDE_KERNEL_H "struct pair { short tag; float parts[2]; };\n"
+                                          "RQ_KERNEL void mark(rq_index i, struct pair *p) { p[i].tag = 1; }\n");
+    assert_fails_with(quick_runq_cc("-c", "k.rq.c", "-o", "k.o"), "define the struct in a header");
+    assert_succeeds(quick_runq_cc("--no-header", "-c", "k.rq.c", "-o", "k.o"));
+    assert_false(file_exists("k.rq.h"));
+    const char *bindings = run("grep", "--text", "--only-matching", "{\"structs\":[[:print:]]*", "k.o").out;
+    assert_string_equal(bindings,
+                        "{\"structs\":{\"1\":{\"name\":\"pair\",\"size\":12,\"alignment\":4,\"members\":["
+                        "{\"name\":\"tag\",\"offset\":0,\"class\":3,\"size\":2,\"bits\":0,\"shape\":[]},"
+                        "{\"name\":\"parts\",\"offset\":4,\"class\":5,\"size\":4,\"bits\":0,\"shape\":[2]}]}},"
+                        "\"parameters\":[{\"kernel\":\"mark\",\"name\":\"p\",\"struct\":1,"
+                        "\"touches_each_item\":true}]}\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         test_with_sum(the_same_input_gives_the_same_bytes),
         test_with_sum(a_prefix_map_gives_the_same_bytes_in_any_folder),
         test_with_sum(the_object_has_one_hidden_symbol_links_twice_and_has_no_executable_stack),
+        test_in_new_folder(with_no_header_a_struct_may_be_the_files_own),
         test_with_sum(the_header_is_quiet_in_c99_and_in_cpp),
         test_with_sum(a_warning_shows_once_and_runqs_own_code_gives_none),
         test_with_sum(fast_math_and_march_do_not_reach_the_compiler),

@@ -116,6 +116,17 @@ static void each_section_can_be_left_out_alone(void **unused)
     module_contents_free(&module);
 }
 
+static void the_text_for_bindings_is_kept_as_it_is(void **unused)
+{
+    fresh_sample();
+    module_contents module = read_whole(bytes, header->size);
+    assert_null(module.bindings);
+    module.bindings = "{\"structs\":{}}";
+    write_and_read(&module);
+    assert_string_equal(module.bindings, "{\"structs\":{}}");
+    module_contents_free(&module);
+}
+
 static void a_module_1_is_read_whole_and_touches_everything(void **unused)
 {
     size_t size = 0;
@@ -221,6 +232,7 @@ int test_sections(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(details_are_read_and_written_again),
         cmocka_unit_test(each_section_can_be_left_out_alone),
+        cmocka_unit_test(the_text_for_bindings_is_kept_as_it_is),
         cmocka_unit_test(a_module_1_is_read_whole_and_touches_everything),
         FIXTURE_TEST(what_a_later_release_requires_is_refused),
         cmocka_unit_test(a_damaged_table_of_sections_is_refused),

@@ -74,6 +74,9 @@ static void check_contents(const module_contents *module, const unsigned char *b
 {
     check_inside(module->name, strlen(module->name), bytes, size);
     check_inside(module->source, strlen(module->source), bytes, size);
+    if (module->bindings) {
+        check_inside(module->bindings, strlen(module->bindings), bytes, size);
+    }
     for (uint32_t k = 0; k < module->kernel_count; k++) {
         const rq_kernel_info *kernel = &module->kernels[k];
         REQUIRE(kernel->index == k && kernel->rank >= 0 && kernel->rank <= RQ_MAX_RANK);

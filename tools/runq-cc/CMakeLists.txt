@@ -1,6 +1,6 @@
 add_executable(runq-cc
-  arguments.c arithmetic.c compiler.c depfile.c details.c devices.c files.c flags.c fortran.c fortran_types.c header.c
-  jobs.c layout.c main.c object.c options.c outputs.c preprocess.c remarks.c report.c rounds.c shared_types.c
+  arguments.c arithmetic.c bindings.c compiler.c depfile.c details.c devices.c files.c flags.c fortran.c fortran_types.c
+  header.c jobs.c layout.c main.c object.c options.c outputs.c preprocess.c remarks.c report.c rounds.c shared_types.c
   stack.c symbol.c warnings.c)
 add_executable(runq::runq-cc ALIAS runq-cc)
 target_link_libraries(runq-cc PRIVATE runq_frontend runq_format runq_support runq::runq)

@@ -127,13 +127,22 @@ member_list named_members(context *run, const record *holder);
 /* The headers that declare what the launchers name, in the kernel file's order. One may come more than once. */
 file_list launcher_includes(const unit *source);
 
-/* ---- layout.c, details.c and symbol.c ---- */
+/* ---- layout.c, details.c, bindings.c and symbol.c ---- */
 
 /* Lays the kernels' arguments out, and describes the kernels. */
 void lay_out_kernels(build *state);
 
 /* A kernel's features, effects, types and variants. The source has been printed for devices. */
 module_kernel_details describe_details(const unit *source, const entry_point *described);
+
+/* The type that those describe for a parameter: a value's, a result's, or what a pointer points to. */
+const type *subject_of(const argument *described);
+
+/* What its bytes mean, for a type that is no array. */
+module_class class_of(const type *of);
+
+/* The text of the section for bindings. */
+const char *describe_for_bindings(const build *state);
 
 /* The name of the module's symbol. */
 const char *name_symbol(const build *state);

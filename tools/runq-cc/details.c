@@ -1,7 +1,7 @@
 /* What a module says of each kernel beyond its layout: its features, effects, types and variants. */
 #include "build.h"
 
-static module_class class_of(const type *of)
+module_class class_of(const type *of)
 {
     static const module_class classes[TYPE_FOREIGN + 1] = {
         [TYPE_VOID] = MODULE_CLASS_VOID,       [TYPE_BOOL] = MODULE_CLASS_BOOL,
@@ -33,10 +33,17 @@ static module_span stored_span(byte_span bytes)
     return fits ? (module_span){(uint32_t)bytes.stride, (int32_t)bytes.low, (int32_t)bytes.high} : (module_span){0};
 }
 
+const type *subject_of(const argument *described)
+{
+    if (is_array_sum(described)) {
+        return described->mechanism->sums;
+    }
+    return described->kind == RQ_PARAMETER_POINTER ? described->type->target : described->type;
+}
+
 static module_parameter_details describe_parameter(const unit *source, const argument *described)
 {
-    const type *subject = described->kind == RQ_PARAMETER_POINTER ? described->type->target : described->type;
-    subject = is_array_sum(described) ? described->mechanism->sums : subject;
+    const type *subject = subject_of(described);
     const type *written = without(source->run, described->parameter->type, QUALIFIER_CONST | QUALIFIER_VOLATILE);
     module_parameter_details found = {.type = spell_for_launcher(source, written, "", "restrict"),
                                       .type_class = class_of(item_type(subject)),

@@ -52,7 +52,9 @@ static void make_outputs(program *self)
     build *state = &self->build;
     text contents[OUTPUT_KINDS] = {0};
     contents[OUTPUT_OBJECT] = make_object(state);
-    contents[OUTPUT_HEADER] = launcher_header(state);
+    if (state->options.header) {
+        contents[OUTPUT_HEADER] = launcher_header(state);
+    }
     if (state->options.fortran_module) {
         contents[OUTPUT_FORTRAN] = fortran_types_module(state);
         put(&contents[OUTPUT_FORTRAN], "%s", fortran_module(state).bytes);

@@ -157,6 +157,7 @@ static text encode_module(const build *state)
                                       .kernels = state->kernels,
                                       .images = state->images.items,
                                       .details = state->details,
+                                      .bindings = describe_for_bindings(state),
                                       .has_effects = true,
                                       .has_types = true};
     text encoded = new_text(state->run);

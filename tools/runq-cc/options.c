@@ -17,6 +17,7 @@ const char usage[] =
     "                    on every backend; `fast` lets them reassociate, approximate and flush denormals\n"
     "  --prefix=P        put P before the generated names\n"
     "  --fortran         also write FILE.rq.f90, a Fortran module of the launchers\n"
+    "  --no-header       write no launchers, as for Python; a signature's struct may then be the kernel file's own\n"
     "  --report          say for each kernel whether its host code is vectorised, and if not, which line stopped it\n"
     "  --keep-unchanged  leave a header or Fortran module as it is, with its date, unless it changes\n"
     "  -MD, -MF FILE     write the dependencies for make or ninja; also -MMD, -MP, -MT and -MQ\n"
@@ -30,7 +31,7 @@ typedef struct command_line {
     context *run;
     argument_stream stream;
     options *read;
-    bool has_fp_mode, wants_depfile, wants_fortran;
+    bool has_fp_mode, wants_depfile, wants_fortran, wants_no_header;
 } command_line;
 
 static const char *const fp_names[] = {[FP_CONTRACT] = "contract", [FP_STRICT] = "strict", [FP_FAST] = "fast"};
@@ -159,7 +160,8 @@ static bool read_switch(command_line *line, command_word word)
     read->phony_dependencies |= same(word.text, "-MP");
     read->keeps_unchanged |= same(word.text, "--keep-unchanged");
     line->wants_fortran |= same(word.text, "--fortran");
-    return is_one_of(word.text, "-h --help --version -MP --keep-unchanged --fortran --report");
+    line->wants_no_header |= same(word.text, "--no-header");
+    return is_one_of(word.text, "-h --help --version -MP --keep-unchanged --fortran --no-header --report");
 }
 
 static void read_input(command_line *line, const char *path)
@@ -248,7 +250,9 @@ static void name_outputs(const command_line *line)
         read->object = format(run, "%s.o", stem);
     }
     const int folder_length = (int)(base_name(read->object) - read->object);
-    read->header = format(run, "%.*s%s.rq.h", folder_length, read->object, read->name);
+    if (!line->wants_no_header) {
+        read->header = format(run, "%.*s%s.rq.h", folder_length, read->object, read->name);
+    }
     if (line->wants_fortran) {
         read->fortran_module = format(run, "%.*s%s.rq.f90", folder_length, read->object, read->name);
     }

@@ -200,7 +200,9 @@ static void lock_header_folder(const output_set *set)
 
 void write_outputs(output_set *set, const text *contents)
 {
-    lock_header_folder(set);
+    if (set->paths[OUTPUT_HEADER]) {
+        lock_header_folder(set);
+    }
     check_owners(set);
     for (output_kind kind = 0; kind < OUTPUT_KINDS; kind++) {
         if (set->paths[kind]) {

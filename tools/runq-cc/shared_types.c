@@ -78,7 +78,7 @@ void list_shared_types(build *state)
         for (size_t a = 0; a < listed->arguments.count; a++) {
             const argument *next = &listed->arguments.items[a];
             const type *heart = innermost(next->type);
-            if (next->kind != RQ_PARAMETER_LOCAL && heart->kind == TYPE_RECORD &&
+            if (state->options.header && next->kind != RQ_PARAMETER_LOCAL && heart->kind == TYPE_RECORD &&
                 !is_named_by_launcher(source, heart)) {
                 refuse_now(source, next->parameter->place,
                            format(state->run,

@@ -112,6 +112,8 @@ static rq_status read_section(reader *from, const module_section *section, modul
         return module_read_attributes(from, records, section->records.size, contents);
     case MODULE_SECTION_SPANS:
         return read_spans(from, records, section->records.size, contents);
+    case MODULE_SECTION_BINDINGS:
+        return read_text(from, section->records, "its section for bindings", &contents->bindings);
     default:
         if (section->flags & MODULE_SECTION_REQUIRED) {
             return rq_fail(from->error, RQ_ERROR_UNSUPPORTED,

@@ -18,7 +18,8 @@ enum {
     MODULE_SECTION_EFFECTS,      /* For each kernel a module_effect, then one for each of its parameters. */
     MODULE_SECTION_TYPES,        /* For each parameter a module_type. */
     MODULE_SECTION_ATTRIBUTES,   /* For each kernel a module_attributes, then a module_marks for each parameter. */
-    MODULE_SECTION_SPANS         /* For each parameter the module_span of its reads. */
+    MODULE_SECTION_SPANS,        /* For each parameter the module_span of its reads. */
+    MODULE_SECTION_BINDINGS      /* One text. */
 };
 
 /* The bits of module_section.flags. */

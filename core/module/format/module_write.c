@@ -231,6 +231,9 @@ static module_table write_sections(writer *to, const module_contents *contents)
     if (contents->details && contents->has_effects && has_spans(contents)) {
         sections[count++] = write_spans(to, contents);
     }
+    if (contents->bindings) {
+        sections[count++] = (module_section){MODULE_SECTION_BINDINGS, 0, write_text(to, contents->bindings)};
+    }
     const module_table table = reserve_table(to, count, sizeof *sections);
     store_bytes(to, table.offset, sections, count * sizeof *sections);
     return table;
