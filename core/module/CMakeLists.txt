@@ -1,5 +1,5 @@
 target_sources(runq PRIVATE
-  cache.c cache_entry.c image.c joins.c linked.c module.c variants.c)
+  cache.c cache_entry.c cache_for_tools.c image.c joins.c linked.c module.c variants.c)
 
 # The module format, which runq-cc and `runq inspect` share with the core.
 add_library(runq_format STATIC

@@ -1,11 +1,11 @@
-#include "linked.h"
-
+/* The modules that are linked into the process. runq-cc gives each an ELF note, so no code runs to announce one. */
 #include "support/text.h"
 
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
 #include <module_note.h>
+#include <runq/backend.h>
 #include <string.h>
 
 /* A library, or the program, as the dynamic linker has it. */
@@ -81,10 +81,10 @@ static bool find_library(size_t index, struct library *out)
     return true;
 }
 
-void linked_modules_visit(void (*visit)(rq_module *module, void *data), void *data)
+void rq_modules_visit(void (*visit)(rq_module *module, void *data), void *data)
 {
     struct library seen, held;
-    for (size_t index = 0; find_library(index, &seen); index++) {
+    for (size_t index = 0; visit && find_library(index, &seen); index++) {
         /* Another thread may have closed it since, so it counts only if it is still there once it is held open. */
         void *handle = dlopen(seen.name[0] ? seen.name : NULL, RTLD_LAZY | RTLD_NOLOAD);
         if (!handle) {

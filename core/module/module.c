@@ -1,7 +1,6 @@
 #include "module.h"
 
 #include "image.h"
-#include "linked.h"
 #include "support/errors.h"
 
 #include <runq/host_stop.h>
@@ -249,7 +248,7 @@ void modules_load_ahead(const struct device *device, const struct settings *sett
         ahead.settings.values[SETTING_JIT] = "off";
         ahead.settings.origins[SETTING_JIT] = "loading ahead";
     }
-    linked_modules_visit(load_module_ahead, &ahead);
+    rq_modules_visit(load_module_ahead, &ahead);
 }
 
 bool module_is_loaded(const struct device *device, const rq_kernel *kernel)

@@ -189,6 +189,28 @@ static void the_jit_setting_forbids_or_forces_the_compiler(void **unused)
     assert_contains(launch_in_child("RUNQ_JIT=force", "embedded"), "compiled 1, loaded m1:4 from source");
 }
 
+static void a_tool_finds_what_it_last_stored_under_a_key(void **unused)
+{
+    void *data = &data;
+    size_t size = 0;
+    assert_int_equal(rq_cache_find("one", &data, &size), RQ_OK);
+    assert_null(data);
+    assert_int_equal(rq_cache_store("one", "old", 3), RQ_OK);
+    assert_int_equal(rq_cache_store("one", "a\0new", 5), RQ_OK);
+    assert_int_equal(rq_cache_store("two", "other", 5), RQ_OK);
+    assert_int_equal(rq_cache_find("one", &data, &size), RQ_OK);
+    assert_int_equal(size, 5);
+    assert_memory_equal(data, "a\0new", 5);
+    free(data);
+
+    setenv("RUNQ_CACHE_SIZE", "0", 1);
+    assert_int_equal(rq_cache_find("one", &data, &size), RQ_OK);
+    assert_null(data);
+    setenv("RUNQ_CACHE_SIZE", "vast", 1);
+    assert_int_equal(rq_cache_store("one", "x", 1), RQ_ERROR_INVALID_ARGUMENT);
+    assert_contains(rq_last_error(), "vast");
+}
+
 int test_cache(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +226,7 @@ int test_cache(void)
         CACHE_TEST(a_cache_that_others_can_write_is_neither_read_nor_written),
         CACHE_TEST(the_default_folder_follows_xdg_then_home),
         CACHE_TEST(the_jit_setting_forbids_or_forces_the_compiler),
+        CACHE_TEST(a_tool_finds_what_it_last_stored_under_a_key),
     };
     return cmocka_run_group_tests_name("cache", tests, NULL, NULL);
 }

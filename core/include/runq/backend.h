@@ -67,6 +67,18 @@ RQ_API rq_status rq_set_last_error(rq_status status, const char *format, ...) __
 /* Notes that the thread's last failure cost the queue a command, so that a recording in progress fails. Takes NULL. */
 RQ_API void rq_queue_note_failure(rq_queue *queue);
 
+/* Calls `visit` for each module in the process, but for those that 0.1 built. Its library stays loaded meanwhile. */
+RQ_API void rq_modules_visit(void (*visit)(rq_module *module, void *data), void *data);
+
+/*
+ * Looks in the compile cache for what a tool stored under a text. `*data` is then memory from malloc, or NULL if there
+ * is no such entry. It fails only for a wrong setting.
+ */
+RQ_API rq_status rq_cache_find(const char *key, void **data, size_t *size);
+
+/* Stores such an entry, in place of any other, as far as the cache is on and has room. */
+RQ_API rq_status rq_cache_store(const char *key, const void *data, size_t size);
+
 #ifdef __cplusplus
 }
 #endif
