@@ -18,7 +18,12 @@ include(config/runq-functions.cmake)
 find_package(Threads REQUIRED)
 
 set(parts core frontend plugins/common plugins/gpu plugins/host plugins/cuda plugins/hip plugins/opencl
-          plugins/check tools/runq-cc tools/runq algorithms)
+          plugins/check tools/runq-cc tools/runq)
+if(SKBUILD) # pip is building the wheel.
+  list(APPEND parts python)
+else()
+  list(APPEND parts algorithms)
+endif()
 if(RUNQ_BUILD_EXAMPLES)
   list(APPEND parts examples)
 endif()

@@ -21,6 +21,11 @@ has_header() {
     printf '#include <%s>\n' "$1" | ${CC:-cc} ${CFLAGS:-} -E -x c - >/dev/null 2>&1
 }
 
+# The folder of Python.h.
+python_headers() {
+    python3 -c 'import sysconfig; print(sysconfig.get_path("include"))'
+}
+
 # Installs Debian packages or, where it may not, says how to.
 install_packages() {
     local root=()
@@ -48,20 +53,22 @@ need() {
         cmocka) has_header cmocka.h || missing+=(libcmocka-dev) ;;
         mpfr) has_header mpfr.h || missing+=(libmpfr-dev) ;;
         python-venv) python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv) ;;
+        python-headers) [[ -e $(python_headers)/Python.h ]] || missing+=(python3-dev) ;;
         *) has "$what" || missing+=("$what") ;;
         esac
     done
     ((${#missing[@]} == 0)) || install_packages "${missing[@]}"
 }
 
-# Installs ruff and mypy once, and puts them on the PATH.
+# Installs ruff and mypy once, with the packages whose types mypy reads, and puts them on the PATH.
 need_python_linters() {
-    local ruff=0.14.0 mypy=1.18.2
-    local folder=$tool_cache/ruff-$ruff-mypy-$mypy
+    local packages=(ruff==0.14.0 mypy==1.18.2 numpy==2.4.6 matplotlib==3.11.2)
+    local folder
+    folder=$tool_cache/$(IFS=- && echo "${packages[*]//==/-}")
     if [[ ! -e $folder/.complete ]]; then
         need python-venv
         python3 -m venv --clear "$folder"
-        "$folder/bin/pip" install --quiet "ruff==$ruff" "mypy==$mypy"
+        "$folder/bin/pip" install --quiet "${packages[@]}"
         touch "$folder/.complete"
     fi
     PATH=$folder/bin:$PATH

@@ -7,6 +7,7 @@
  *                         compiled at once. A later block must use any other, or the folder that it makes a project.
  *     console             Each line that starts with "$ " is run, and the other lines are what they must print.
  *     ini                 It must be a valid runq.conf.
+ *     python              tests/python runs it, on the installed wheel.
  *     sh                  It needs a checkout, a GPU or a cluster, so only its syntax is checked.
  *
  * Every kernel file also goes through NVRTC and hipRTC, for one target each.

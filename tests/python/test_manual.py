@@ -1,0 +1,36 @@
+"""The manual's page and the example work as they are written."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import runq
+
+ROOT = Path(__file__).parents[2]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def test_the_page_prints_what_its_comments_say(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    blas = next(body for _, body in BLOCK.findall((ROOT / "README.md").read_text()) if body.startswith("/* blas.rq.c"))
+    Path("blas.rq.c").write_text(blas)
+    names = {}
+    blocks = [body for language, body in BLOCK.findall((ROOT / "docs/python.md").read_text()) if language == "python"]
+    for body in blocks:
+        exec(body, names)
+        assert capsys.readouterr().out.splitlines() == re.findall(r"^print\(.*# (.*)$", body, re.MULTILINE)
+    assert blocks
+
+
+def test_the_example_plots_its_result(tmp_path):
+    pytest.importorskip("matplotlib")
+    command = [sys.executable, ROOT / "examples/python/fractal.py", "--size", "200", tmp_path / "set.png"]
+    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    assert float(re.search(r"area is about (\d\.\d+)", output)[1]) == pytest.approx(1.507, abs=0.03)
+    assert (tmp_path / "set.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_package_has_its_types():
+    assert {"py.typed", "_core.pyi"} <= {path.name for path in Path(runq.__file__).parent.iterdir()}
