@@ -56,7 +56,7 @@ endforeach()
 
 set(core_basics core/support/files.c core/support/lock.c core/support/log.c core/support/text.c
                 core/module/format/sha256.c)
-add_fuzzer(cache RUNS 5000 SOURCES core/module/cache*.c ${core_basics})
+add_fuzzer(cache RUNS 5000 SOURCES core/module/cache.c core/module/cache_entry.c ${core_basics})
 add_fuzzer(settings RUNS 10000 WRAP catalog_read text_intern
   SOURCES core/loader/settings*.c core/loader/choice.c core/support/errors.c core/loader/ranks.c
           core/loader/loader.c ${core_basics})
