@@ -1,4 +1,4 @@
-# A libFuzzer target for each parser, built as tests/bin/fuzz_NAME where the compiler has libFuzzer.
+# A libFuzzer target for each parser and for the planner of graphs, built as tests/bin/fuzz_NAME where the compiler has libFuzzer.
 include(CheckCSourceCompiles)
 set(fuzzer_flags -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 string(JOIN " " CMAKE_REQUIRED_FLAGS ${fuzzer_flags})
@@ -33,8 +33,9 @@ endfunction()
 
 set(support core/support/files.c core/support/json_quote.c core/support/utf8.c)
 add_fuzzer(reader RUNS 2000 WRAP realpath
-  SOURCES ${support} frontend/*.c frontend/*/*.c tools/runq-cc/details.c tools/runq-cc/files.c tools/runq-cc/fortran*.c
-          tools/runq-cc/header.c tools/runq-cc/layout.c tools/runq-cc/rounds.c tools/runq-cc/shared_types.c)
+  SOURCES ${support} frontend/*.c frontend/*/*.c tools/runq-cc/bindings.c tools/runq-cc/details.c tools/runq-cc/files.c
+          tools/runq-cc/fortran*.c tools/runq-cc/header.c tools/runq-cc/layout.c tools/runq-cc/rounds.c
+          tools/runq-cc/shared_types.c tests/support/json_check.c)
 # The archive gives only the text of the library, since the fuzzer has every other symbol itself.
 target_link_libraries(fuzz_reader PRIVATE runq_frontend)
 target_include_directories(fuzz_reader PRIVATE ../frontend "${PROJECT_SOURCE_DIR}/core/module/format")
@@ -57,6 +58,7 @@ endforeach()
 set(core_basics core/support/files.c core/support/lock.c core/support/log.c core/support/text.c
                 core/module/format/sha256.c)
 add_fuzzer(cache RUNS 5000 SOURCES core/module/cache.c core/module/cache_entry.c ${core_basics})
+add_fuzzer(planner RUNS 200000 SOURCES core/runtime/footprint.c ${core_basics})
 add_fuzzer(settings RUNS 10000 WRAP catalog_read text_intern
   SOURCES core/loader/settings*.c core/loader/choice.c core/support/errors.c core/loader/ranks.c
           core/loader/loader.c ${core_basics})

@@ -60,6 +60,15 @@ static void check_details(const module_contents *module, uint32_t index, const u
         check_inside(kernel->features, strlen(kernel->features), bytes, size);
     }
     REQUIRE(module->has_effects ? kernel->effects <= MODULE_EFFECT_ALL : kernel->effects == MODULE_EFFECT_ALL);
+    REQUIRE(module->table_offset <= strlen(module->source));
+    for (uint32_t v = 0; v < kernel->variant_count; v++) {
+        const uint64_t variant = (uint64_t)kernel->first_variant + v;
+        REQUIRE(variant > index && variant < module->kernel_count);
+        REQUIRE(module->kernels[variant].parameter_count == module->kernels[index].parameter_count);
+    }
+    if (kernel->open_variant) {
+        check_inside(kernel->open_variant, strlen(kernel->open_variant), bytes, size);
+    }
     for (uint32_t p = 0; p < module->kernels[index].parameter_count; p++) {
         const module_parameter_details *parameter = &kernel->parameters[p];
         REQUIRE(parameter->access <= MODULE_ACCESS_ALL && parameter->type_class < MODULE_CLASS_COUNT);

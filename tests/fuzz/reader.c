@@ -4,7 +4,10 @@
  */
 #include "build.h"
 #include "fuzz.h"
+#include "json_check.h"
+#include "opencl/opencl.h"
 #include "signatures.h"
+#include "watch/watch.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -72,13 +75,21 @@ static void check_kernels(const unit *source)
     }
 }
 
+/* The opencl and check plugins read it so, and each then rewrites it. The input's size picks one of them. */
 static void check_reads_back(const unit *source, const char *printed)
 {
-    unit again = {.run = source->run, .text = printed, .size = strlen(printed)};
+    unit again = {.run = source->run, .text = printed, .size = strlen(printed), .is_for_opencl = source->size % 2};
+    again.lacks_double = source->size % 4 == 3;
     if (!read_unit(&again)) {
         fuzz_fail(format(source->run, "a module's source reads back: %s", source->run->message), __FILE__, __LINE__);
     }
     REQUIRE(same(describe_signatures(source), describe_signatures(&again)));
+    if (again.is_for_opencl) {
+        rewrite_for_opencl(&again);
+    } else {
+        watch_unit(&again);
+    }
+    REQUIRE(print_unit(&again, again.is_for_opencl ? FOR_OPENCL : FOR_HOST)[0]);
 }
 
 static void write_launchers(build *state)
@@ -87,6 +98,7 @@ static void write_launchers(build *state)
     state->options = (options){.input = "k.rq.c", .name = "k", .prefix = "", .header = "/k.rq.h"};
     state->symbol = "rq_module_k";
     lay_out_kernels(state);
+    REQUIRE(json_is_valid(describe_for_bindings(state)));
     const char *header = launcher_header(state).bytes;
     for (size_t k = 0; k < state->source.kernels.count; k++) {
         REQUIRE(strstr(header, format(run, " %s_launch(", state->kernels[k].name)));
