@@ -1,6 +1,7 @@
 /* Which code a kernel with special parameters runs, and what a module may say of its variants. */
 #include "fixture.h"
 
+#include <injector.h>
 #include <module_sections.h>
 
 static rq_parameter_info parameters[2];
@@ -108,6 +109,33 @@ static void a_variant_that_fails_is_not_tried_again(void **unused)
     assert_int_equal(the.mock->compilations, compilations);
 }
 
+/* That many of the C library's calls later, one fails. */
+static int calls_to_failure;
+
+static bool is_the_call_due(fault_kind kind, const char *function, const void *caller)
+{
+    return --calls_to_failure == 0;
+}
+
+static void any_call_may_fail_while_a_variant_is_made(void **unused)
+{
+    rq_module *module = NULL;
+    int turn = 0;
+    do {
+        if (turn % 16 == 0) { /* Before the kernel has as many variants as it may. */
+            module = special_module(false);
+            code_for(module, 8, 1);
+        }
+        const int16_t order = (int16_t)(100 + ++turn);
+        calls_to_failure = turn;
+        injector_ask(is_the_call_due);
+        const char *code = code_for(module, order, 1);
+        injector_ask(NULL);
+        assert_true((calls_to_failure <= 0 && strcmp(code, "apply") == 0) || strstr(code, text(" %dUL", order)));
+    } while (calls_to_failure <= 0);
+    assert_true(turn > 5);
+}
+
 static void assert_damaged(const module_contents *contents, const char *part)
 {
     const rq_module *module = make_module(contents);
@@ -142,6 +170,7 @@ int test_variants(void)
         VARIANT_TEST(past_32_values_the_code_in_the_module_runs),
         VARIANT_TEST(so_it_does_if_compiling_is_off),
         VARIANT_TEST(a_variant_that_fails_is_not_tried_again),
+        VARIANT_TEST(any_call_may_fail_while_a_variant_is_made),
         cmocka_unit_test(attributes_that_would_lead_the_core_astray_are_refused),
     };
     return cmocka_run_group_tests_name("variants", tests, NULL, NULL);

@@ -49,7 +49,9 @@ static void judge_compilation(const trial *attempt)
 static const char *kernel_file(void)
 {
     const char *path = text("%s/k.rq.c", scratch_folder());
-    write_file(path, "#include <runq/kernel.h>\nRQ_KERNEL void clear(rq_index i, int *x) { x[i] = 0; }\n");
+    write_file(path, "#include <runq/kernel.h>\n"
+                     "RQ_KERNEL void clear(rq_index i, RQ_SPECIALIZE(2) int count, rq_loc_f64 *x)\n"
+                     "{ for (int k = 0; k < count; k++) { x[i] = (rq_loc_f64){.index = k}; } }\n");
     return path;
 }
 

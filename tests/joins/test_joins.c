@@ -2,6 +2,8 @@
 #include "joins.rq.h"
 #include "support.h"
 
+#include <dlfcn.h>
+#include <injector.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,6 +64,21 @@ static void very_long(rq_range all)
     }
 }
 
+/* That many of the core's own calls of the C library later, one fails. */
+static long calls_to_failure;
+
+static bool is_the_cores_call_due(fault_kind kind, const char *function, const void *caller)
+{
+    Dl_info code, core;
+    (void)kind;
+    if (!dladdr(caller, &code) || !dladdr(rq_version(), &core) || code.dli_fbase != core.dli_fbase ||
+        --calls_to_failure != 0) {
+        return false;
+    }
+    fprintf(stderr, "%s is made to fail\n", function);
+    return true;
+}
+
 static int replay(const char *name)
 {
     const struct {
@@ -82,7 +99,14 @@ static int replay(const char *name)
             graphs[k].record(rq_range1(N));
         }
     }
-    RQ_CHECK(rq_graph_end(queue, &graph));
+    injector_ask(calls_to_failure > 0 ? is_the_cores_call_due : NULL);
+    const rq_status ended = rq_graph_end(queue, &graph);
+    injector_ask(NULL);
+    if (ended == RQ_ERROR_OUT_OF_MEMORY) {
+        RQ_CHECK(rq_graph_begin(queue));
+        pointwise(rq_range1(N));
+    }
+    RQ_CHECK(ended == RQ_ERROR_OUT_OF_MEMORY ? rq_graph_end(queue, &graph) : ended);
     RQ_CHECK(rq_graph_launch(graph, queue));
     RQ_CHECK(rq_queue_barrier(queue));
     rq_graph_destroy(graph);
@@ -153,7 +177,7 @@ static void a_long_graph_is_joined_eight_at_a_time(void **state)
 }
 
 /* With the real NVRTC, on the fake driver. */
-static const char *log_on_cuda(const char *name, const char *cache)
+static const char *log_on_cuda(const char *name, const char *cache, int failing_call)
 {
     const char *driver = build_path("tests/fake/libcuda.so.1");
     if (!file_exists(driver)) {
@@ -162,7 +186,7 @@ static const char *log_on_cuda(const char *name, const char *cache)
     }
     const outcome result =
         run("RUNQ_BACKEND=cuda", "RUNQ_LOG=debug", text("LD_LIBRARY_PATH=%s", build_path("tests/fake")),
-            text("RUNQ_CACHE_DIR=%s", cache), build_path("tests/bin/test_joins"), name);
+            text("RUNQ_CACHE_DIR=%s", cache), build_path("tests/bin/test_joins"), name, text("%d", failing_call));
     assert_succeeds(result);
     return result.err;
 }
@@ -170,15 +194,27 @@ static const char *log_on_cuda(const char *name, const char *cache)
 static void a_gpu_compiles_a_join_once_and_only_if_it_rounds_alike(void **state)
 {
     (void)state;
-    const char *cache = scratch_folder(), *first = log_on_cuda("pointwise", cache);
+    const char *cache = scratch_folder(), *first = log_on_cuda("pointwise", cache, 0);
     assert_contains(first, "module shrink + average + inner: compiled for");
     assert_contains(first, "shrink + average + inner are joined");
     assert_null(strstr(first, "the compiler says"));
 
-    const char *second = log_on_cuda("pointwise", cache);
+    const char *second = log_on_cuda("pointwise", cache, 0);
     assert_contains(second, "shrink + average + inner are joined");
     assert_null(strstr(second, "compiled for"));
-    assert_contains(log_on_cuda("with_a_sine", cache), "wave, joins none before it: compiled anew, it might round");
+    assert_contains(log_on_cuda("with_a_sine", cache, 0), "wave, joins none before it: compiled anew, it might round");
+}
+
+static void any_call_may_fail_while_a_gpus_join_is_made(void **state)
+{
+    (void)state;
+    const char *cache = scratch_folder();
+    log_on_cuda("pointwise", cache, 0);
+    int turn = 1;
+    while (strstr(log_on_cuda("pointwise", cache, turn), "is made to fail")) {
+        turn++;
+    }
+    assert_true(turn > 5);
 }
 
 int main(int argc, char **argv)
@@ -191,6 +227,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_profile_names_the_parts),
         cmocka_unit_test(a_long_graph_is_joined_eight_at_a_time),
         cmocka_unit_test(a_gpu_compiles_a_join_once_and_only_if_it_rounds_alike),
+        cmocka_unit_test(any_call_may_fail_while_a_gpus_join_is_made),
     };
+    calls_to_failure = argc > 2 ? strtol(argv[2], NULL, 10) : 0;
     return argc > 1 ? replay(argv[1]) : cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,9 +9,8 @@
  *
  * When it is preloaded too, the machine has a GPU's device file if DISGUISE holds `card`, and otherwise has none.
  */
-#define CL_TARGET_OPENCL_VERSION 300
+#include "layer.h"
 
-#include <CL/cl_layer.h>
 #include <glob.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -34,9 +33,6 @@ static const struct {
     {"no-generic", CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, false},
 };
 
-static const cl_icd_dispatch *driver;
-static cl_icd_dispatch disguised;
-
 static bool wears(const char *word)
 {
     const char *words = getenv("DISGUISE");
@@ -58,32 +54,12 @@ static cl_int get_device_info(cl_device_id id, cl_device_info question, size_t r
     return result;
 }
 
-cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
-                      size_t *param_value_size_ret)
+void layer_start(cl_icd_dispatch *own)
 {
-    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (param_name != CL_LAYER_API_VERSION || param_value_size < sizeof version) {
-        return CL_INVALID_VALUE;
-    }
-    memcpy(param_value, &version, sizeof version);
-    if (param_value_size_ret) {
-        *param_value_size_ret = sizeof version;
-    }
-    return CL_SUCCESS;
-}
-
-cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, cl_uint *num_entries_ret,
-                   const cl_icd_dispatch **layer_dispatch_ret)
-{
-    (void)num_entries;
-    driver = target_dispatch;
-    disguised.clGetDeviceInfo = get_device_info;
-    *layer_dispatch_ret = &disguised;
-    *num_entries_ret = sizeof disguised / sizeof(void *);
+    own->clGetDeviceInfo = get_device_info;
     if (wears("loud")) {
         fputs("OpenCL has started\n", stderr);
     }
-    return CL_SUCCESS;
 }
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's names are reserved.
