@@ -32,6 +32,25 @@ static void note_address(kernel *of, const expression *address)
     }
 }
 
+/* The array of which an address is an item's, or NULL. */
+static const expression *array_under(const expression *address)
+{
+    const expression *start = address->kind == EXPRESSION_BINARY ? address->left : address;
+    return start->kind == EXPRESSION_DECAY ? start->left : NULL;
+}
+
+static void follow_value(kernel *of, const expression *value);
+
+static void follow_initializer(kernel *of, const initializer *given)
+{
+    if (given) {
+        follow_value(of, given->value);
+    }
+    for (size_t k = 0; given && k < given->parts.count; k++) {
+        follow_initializer(of, given->parts.items[k]);
+    }
+}
+
 /* Follows the operands that are always evaluated. */
 static void follow_value(kernel *of, const expression *value)
 {
@@ -42,8 +61,12 @@ static void follow_value(kernel *of, const expression *value)
         follow_value(of, value->condition);
         return;
     }
+    if (value->kind == EXPRESSION_LITERAL) {
+        follow_initializer(of, value->symbol->initial);
+    }
     if (value->kind == EXPRESSION_INDIRECT) {
         note_address(of, value->left);
+        follow_value(of, array_under(value->left));
     }
     follow_value(of, value->left);
     if (value->operation != OPERATION_AND && value->operation != OPERATION_OR) {
@@ -64,8 +87,8 @@ static void follow_block(kernel *of, const statement *block)
         }
         if (next->kind == STATEMENT_BLOCK) {
             follow_block(of, next);
-        } else if (next->kind == STATEMENT_DECLARATION && next->variable->initial) {
-            follow_value(of, next->variable->initial->value);
+        } else if (next->kind == STATEMENT_DECLARATION) {
+            follow_initializer(of, next->variable->initial);
         } else if (next->kind == STATEMENT_EXPRESSION || next->kind == STATEMENT_IF) {
             follow_value(of, next->value);
         }

@@ -202,7 +202,9 @@ static PyObject *is_reached(PyObject *Py_UNUSED(module), PyObject *handle)
     if (!read_handle(handle, &event)) {
         return NULL;
     }
-    return rq_event_query(event, &reached) == RQ_OK ? PyBool_FromLong(reached) : raise_last_error();
+    rq_status status;
+    WITHOUT_GIL(status = rq_event_query(event, &reached)); /* On `check` it may run the work. */
+    return status == RQ_OK ? PyBool_FromLong(reached) : raise_last_error();
 }
 
 static PyObject *wait_for_event(PyObject *Py_UNUSED(module), PyObject *given)

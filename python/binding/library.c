@@ -15,10 +15,10 @@ static void append_or_clear(PyObject **list, PyObject *item)
 
 static PyObject *describe_parameter(const rq_parameter_info *info, const module_parameter_details *details)
 {
-    return Py_BuildValue("{ss ss si si si sI sN sI}", "name", info->name, "spelling", details->type, "kind", info->kind,
+    return Py_BuildValue("{ss ss si si si sI sN}", "name", info->name, "spelling", details->type, "kind", info->kind,
                          "is_array_sum", (info->flags & RQ_PARAMETER_IS_ARRAY_SUM) != 0, "type_class",
                          details->type_class, "size", details->type_size, "points_to_const",
-                         PyBool_FromLong(details->points_to_const), "stride", details->item_size);
+                         PyBool_FromLong(details->points_to_const));
 }
 
 static PyObject *describe_kernel(const rq_kernel_info *info, const module_kernel_details *details)

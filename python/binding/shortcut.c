@@ -25,15 +25,15 @@ typedef struct parameter {
     int passing, kind; /* The second is the NumPy type's. */
     Py_ssize_t place;  /* Among the kernel's parameters. */
     const char *format;
-    Py_ssize_t size, alignment, stride;
+    Py_ssize_t size, alignment, stride, row_size;
     int writes;
-    PyObject *decode;
+    PyObject *scalar_type, *decode;
 } parameter;
 
 /* It lasts for the process, as its kernel does, and so does all that it refers to. */
 typedef struct shortcut {
     PyMethodDef definition;
-    PyObject *general, *grid_type;
+    PyObject *general, *grid_type, *array_type;
     rq_kernel kernel;
     int rank;
     Py_ssize_t count; /* 0 if there are too many. */
@@ -66,8 +66,26 @@ static long diversions;
 
 static bool take_length(PyObject *given, rq_index *out)
 {
-    *out = PyLong_CheckExact(given) ? PyLong_AsLongLong(given) : -1;
+    *out = PyLong_AsLongLong(given);
     return *out >= 0;
+}
+
+static bool take_bound(PyObject *range, const char *name, rq_index *out)
+{
+    PyObject *bound = PyObject_GetAttrString(range, name);
+    const bool is_taken = bound && take_length(bound, out);
+    Py_XDECREF(bound);
+    return is_taken;
+}
+
+static bool take_dimension(PyObject *given, int d, rq_range *into)
+{
+    if (!PyRange_Check(given)) {
+        return take_length(given, &into->end[d]);
+    }
+    rq_index step = 0;
+    return take_bound(given, "start", &into->begin[d]) && take_bound(given, "stop", &into->end[d]) &&
+           take_bound(given, "step", &step) && step == 1;
 }
 
 static bool take_extent(const shortcut *self, PyObject *given, call *into)
@@ -78,11 +96,11 @@ static bool take_extent(const shortcut *self, PyObject *given, call *into)
                into->grid.blocks_per_grid >= 0 && into->grid.threads_per_block >= 0;
     }
     if (!PyTuple_CheckExact(given)) {
-        return self->rank == 1 && take_length(given, &into->range.end[0]);
+        return self->rank == 1 && take_dimension(given, 0, &into->range);
     }
     bool is_taken = PyTuple_Size(given) == self->rank;
     for (int d = 0; is_taken && d < self->rank; d++) {
-        is_taken = take_length(PyTuple_GetItem(given, d), &into->range.end[d]);
+        is_taken = take_dimension(PyTuple_GetItem(given, d), d, &into->range);
     }
     return is_taken;
 }
@@ -130,15 +148,18 @@ static bool take_value(const parameter *wanted, PyObject *given, call *into)
     if (is_integer && strchr("biu", wanted->kind)) {
         return take_integer(wanted, given, into);
     }
-    const Py_buffer *view = take_view(wanted, given, into); /* As one of NumPy's scalars has. */
+    const Py_buffer *view = (PyObject *)Py_TYPE(given) == wanted->scalar_type ? take_view(wanted, given, into) : NULL;
     into->arguments[wanted->place] = view ? view->buf : NULL;
-    return view && view->ndim == 0;
+    return view != NULL;
 }
 
 static bool take_array(const parameter *wanted, PyObject *given, call *into)
 {
     const Py_buffer *view = take_view(wanted, given, into);
     if (!view || view->ndim == 0 || ((uintptr_t)view->buf & (uintptr_t)(wanted->alignment - 1))) {
+        return false;
+    }
+    if (wanted->row_size > 0 && view->shape[view->ndim - 1] * wanted->size != wanted->row_size) {
         return false;
     }
     into->has_array = true;
@@ -162,13 +183,22 @@ static bool take_result(const parameter *wanted, call *into)
     return bytes != NULL;
 }
 
-static bool take_argument(const parameter *wanted, PyObject *given, call *into)
+static bool take_argument(const shortcut *self, const parameter *wanted, PyObject *given, call *into)
 {
     into->arguments[wanted->place] = &into->values[wanted->place];
     if (!given || given == Py_None) {
         return wanted->passing == PASS_RESULT && take_result(wanted, into);
     }
-    return wanted->passing == PASS_VALUE ? take_value(wanted, given, into) : take_array(wanted, given, into);
+    if (wanted->passing == PASS_VALUE) {
+        return take_value(wanted, given, into);
+    }
+    if ((PyObject *)Py_TYPE(given) != self->array_type) {
+        return take_array(wanted, given, into);
+    }
+    PyObject *items = PyObject_GetAttrString(given, "_on_host");
+    const bool is_taken = items && take_array(wanted, items, into);
+    Py_XDECREF(items);
+    return is_taken;
 }
 
 /* Keywords in source code are interned, so their addresses tell them apart. */
@@ -188,7 +218,7 @@ static bool take_call(const shortcut *self, PyObject *const *given, Py_ssize_t p
                 used++;
             }
         }
-        if (!take_argument(&self->parameters[k], argument, into)) {
+        if (!take_argument(self, &self->parameters[k], argument, into)) {
             return false;
         }
     }
@@ -260,17 +290,17 @@ static PyObject *call_kernel(PyObject *holder, PyObject *const *given, Py_ssize_
 static bool read_shortcut(PyObject *given, shortcut *out)
 {
     PyObject *parameters = NULL;
-    if (!PyArg_ParseTuple(given, "ss(O&I)iOO!O", &out->definition.ml_name, &out->definition.ml_doc, read_handle,
-                          &out->kernel.module, &out->kernel.index, &out->rank, &out->grid_type, &PyTuple_Type,
-                          &parameters, &out->general)) {
+    if (!PyArg_ParseTuple(given, "ss(O&I)i(OO)O!O", &out->definition.ml_name, &out->definition.ml_doc, read_handle,
+                          &out->kernel.module, &out->kernel.index, &out->rank, &out->grid_type, &out->array_type,
+                          &PyTuple_Type, &parameters, &out->general)) {
         return false;
     }
     out->count = PyTuple_Size(parameters) <= MOST_PARAMETERS ? PyTuple_Size(parameters) : 0;
     for (Py_ssize_t k = 0; k < out->count; k++) {
         parameter *next = &out->parameters[k];
-        if (!PyArg_ParseTuple(PyTuple_GetItem(parameters, k), "UiCnsnnnpO", &next->keyword, &next->passing, &next->kind,
-                              &next->place, &next->format, &next->size, &next->alignment, &next->stride, &next->writes,
-                              &next->decode)) {
+        if (!PyArg_ParseTuple(PyTuple_GetItem(parameters, k), "UiCnsnnnnpOO", &next->keyword, &next->passing,
+                              &next->kind, &next->place, &next->format, &next->size, &next->alignment, &next->stride,
+                              &next->row_size, &next->writes, &next->scalar_type, &next->decode)) {
             return false;
         }
     }

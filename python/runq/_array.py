@@ -4,18 +4,20 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import Any, SupportsIndex
+from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _core
 from ._borrowing import DLPACK_CODES
-from ._devices import DLPACK_DEVICES, Device, open_device
+from ._devices import DLPACK_DEVICES, open_device
 from ._extents import read_length
 from ._ordering import View, issue
-from ._queues import Queue
+from ._queues import Queue, default_queue, recording_scope
 from ._types import DType
+
+Shape: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 
 
 class Array:
@@ -26,11 +28,26 @@ class Array:
 
     __module__ = "runq"
 
-    def __init__(self, shape: tuple[int, ...], dtype: DType, device: Device) -> None:
-        self._shape, self._dtype, self._device = shape, dtype, device
-        self._memory, self._address = _core.allocate(device.runner, self.nbytes)
-        # The end of each queue's last use since the last write, which has the key None too.
-        self._uses: dict[Queue | None, tuple[Queue, _core.Handle]] = {}
+    def __init__(self, shape: Shape, dtype: DTypeLike = float, *, device: str | None = None) -> None:
+        item = np.dtype(dtype)
+        lengths = tuple(read_length(each, 64, "shape") for each in (shape if isinstance(shape, Sequence) else [shape]))
+        if item.hasobject or not item.isnative or item.base.kind not in "biufcV":
+            raise TypeError(f"a kernel cannot use items of {item}")
+        self._shape, self._dtype, self._device = lengths + item.shape, item.base, open_device(device)
+        if self.nbytes >= 1 << 63:
+            raise ValueError(f"no device has room for an array of the shape {lengths}")
+        self._memory, self._address = _core.allocate(self._device.runner, self.nbytes)
+
+        self._on_host: NDArray[Any] | None = None  # The shortcut reads it too.
+        if self._device.backend == "host":
+            face = {"version": 3, "shape": (self.nbytes,), "typestr": "|u1", "data": (self._address, False)}
+            whole = np.asarray(SimpleNamespace(__array_interface__=face, memory=self._memory))
+            self._on_host = np.ndarray(self._shape, self._dtype, whole)
+
+        # Where the last launch that writes it ends, and on each queue the last since then that reads it.
+        self._writes: dict[Queue, _core.Handle] = {}
+        self._reads: dict[Queue, _core.Handle] = {}
+        self._is_lent = False
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -66,11 +83,16 @@ class Array:
     def __repr__(self) -> str:
         return f"<runq.Array {self._shape} of {self._dtype} on {self.device}>"
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a runq.Array is neither copied nor pickled: numpy.array gives its items")
+
     def _view(self, is_written: bool) -> View:
         facts = self, self._device, self._address, self._dtype, self._shape, self.nbytes
         return _OwnView(*facts, is_written=is_written, array=self)
 
     def _copy(self, to: int, source: int) -> None:
+        if recording_scope():
+            raise _core.Error("a graph records only launches: copy before or after its `with`, or in a kernel")
         size = self.nbytes
         issue(self._device, [self._view(to == self._address)], lambda queue: _core.copy(queue, to, source, size, True))
 
@@ -84,15 +106,12 @@ class Array:
         self._copy(self._address, _core.address_of(items))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        items: NDArray[Any]
-        if self._device.backend == "host" and not copy:
-            face = {"version": 3, "shape": (self.nbytes,), "typestr": "|u1", "data": (self._address, False)}
-            items = np.ndarray(self._shape, self._dtype, np.asarray(SimpleNamespace(__array_interface__=face, of=self)))
-        elif copy is False:
+        if self._on_host is not None and not copy:
+            return np.asarray(self._on_host.view(), dtype)
+        if copy is False:
             raise ValueError(f"an array on {self.device} comes to NumPy only as a copy")
-        else:
-            items = np.empty(self._shape, self._dtype)
-            self._copy(_core.address_of(items), self._address)
+        items = np.empty(self._shape, self._dtype)
+        self._copy(_core.address_of(items), self._address)
         return np.asarray(items, dtype)
 
     def __dlpack_device__(self) -> tuple[int, int]:
@@ -114,8 +133,9 @@ class Array:
             raise BufferError(f"a runq.Array is lent as it is, on {self.device}: numpy.asarray copies it to the host")
         if self._dtype.kind not in DLPACK_CODES or self._dtype.char in "gG":
             raise BufferError(f"DLPack has no items of {self._dtype}: use numpy.asarray")
-        for queue, _ in list(self._uses.values()):
+        for queue in self._writes | self._reads:
             queue.wait()
+        self._is_lent = True
         item = DLPACK_CODES[self._dtype.kind], 8 * self._dtype.itemsize
         return _core.make_dlpack(self, self._address, device, *item, self._shape, (max_version or (0, 0)) >= (1, 0))
 
@@ -124,32 +144,35 @@ class Array:
 class _OwnView(View):
     array: Array
 
+    def home(self) -> Queue | None:
+        """A framework that shares it works there, unless it is told otherwise."""
+        return default_queue(self.device) if self.array._is_lent else None
+
     def prepare(self, queue: Queue) -> None:
-        for key, (other, end) in list(self.array._uses.items()):
-            if other is not queue and (self.is_written or key is None):
+        for other, end in (self.array._writes | (self.array._reads if self.is_written else {})).items():
+            if other is not queue:
                 other._raise_failure()
                 if not other._has_reached(end):
                     _core.wait_for_event(end, queue._handle)
 
     def note_use(self, queue: Queue, end: "_core.Handle") -> None:
+        reads = self.array._reads
         if self.is_written:
-            self.array._uses = {None: (queue, end)}
-        else:
-            self.array._uses[queue] = queue, end
+            self.array._writes = {queue: end}
+            reads.clear()
+            return
+        reads[queue] = end
+        for other in list(reads):
+            if other is not queue and other._ending.acquire(blocking=False):
+                if not other._held:  # It is idle, and may be of no further use.
+                    reads.pop(other, None)
+                other._ending.release()
 
 
-def empty(
-    shape: SupportsIndex | Sequence[SupportsIndex], dtype: DTypeLike = float, *, device: str | None = None
-) -> Array:
-    """An array whose items have no values yet.
+def empty(shape: Shape, dtype: DTypeLike = float, *, device: str | None = None) -> Array:
+    """An array whose items have no values yet. Freeing it waits for the device.
 
     `device` is written as RUNQ_BACKEND is, such as "host", "cuda:1" or "check". By default the settings choose it, and
     with none set that is a GPU if there is one.
     """
-    item = np.dtype(dtype)
-    lengths = tuple(read_length(each, 64, "shape") for each in (shape if isinstance(shape, Sequence) else [shape]))
-    if item.hasobject or not item.isnative or item.base.kind not in "biufcV":
-        raise TypeError(f"a kernel cannot use items of {item}")
-    if math.prod(lengths) * item.itemsize >= 1 << 63:
-        raise ValueError(f"no device has room for an array of the shape {lengths}")
-    return Array(lengths + item.shape, item.base, open_device(device))
+    return Array(shape, dtype, device=device)

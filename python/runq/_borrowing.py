@@ -52,8 +52,8 @@ class _StrangersView(View):
     def prepare(self, queue: Queue) -> None:
         _capsule_of(self.array, queue.stream or int(self.device.backend == "cuda"))  # CUDA's null stream is 1 here.
 
-    def note_use(self, queue: Queue, end: "_core.Handle") -> None:
-        queue.wait()
+    def needs_wait(self) -> bool:
+        return True
 
 
 @functools.lru_cache(maxsize=256)
@@ -111,7 +111,8 @@ def _view_by_buffer(array: Any, subject: str) -> View:
         lent = memoryview(array)  # While this lasts, the array cannot move.
         items = array if isinstance(array, np.ndarray) else np.asarray(lent)
     except (BufferError, TypeError, ValueError) as error:
-        raise TypeError(f"{subject} takes an array of numbers or structs, not this {type(array).__name__}") from error
+        given = f"one of {array.dtype}" if isinstance(array, np.ndarray) else type(array).__name__
+        raise TypeError(f"{subject} takes an array of numbers or structs, not {given}") from error
     _refuse_gaps(items.shape, items.strides, items.itemsize, subject)
     return View(lent, open_device("host"), _core.address_of(lent), items.dtype, items.shape, lent.nbytes, lent.readonly)
 

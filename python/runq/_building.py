@@ -64,16 +64,18 @@ def _prerequisites(rule: str) -> list[str]:
     return [escape.sub(r"\1", word).replace("$$", "$") for word in words]
 
 
-def _candidates(path: str, flags: list[str]) -> Iterator[str]:
-    """The places, outside the system's folders, where a file's includes are looked for."""
+def _candidates(read: list[str], flags: list[str]) -> Iterator[str]:
+    """The places, outside the system's folders, where a new file would change what was read."""
     named = [re.sub(r"^-(I|iquote|isystem|idirafter)", "", flag) for flag in flags]
-    listed = [
-        folder or "." for name in _SEARCH_VARIABLES if name in os.environ for folder in os.environ[name].split(":")
-    ]
-    folders = [folder for folder in named if not folder.startswith("-")] + listed
-    for quote, name in re.findall(rb'include(?:_next)?[\s(]*(["<])([^">\n\0]+)', _contents(path) or b""):
-        for folder in [os.path.dirname(path), *folders] if quote == b'"' else folders:
-            yield os.path.join(folder, os.fsdecode(name))
+    listed = [each or "." for name in _SEARCH_VARIABLES if name in os.environ for each in os.environ[name].split(":")]
+    folders = [each for each in named if not each.startswith("-")] + listed
+    # An include by a macro or a flag shows only in what was found.
+    found = {path.removeprefix(f"{folder}/") for path in read for folder in folders if path.startswith(f"{folder}/")}
+    for path in read:
+        text = _contents(path) or b""
+        written = {os.fsdecode(name) for name in re.findall(rb'include(?:_next)?[\s(]*["<]([^">\n\0]+)', text)}
+        own = [os.path.dirname(path)] if re.search(rb"include[\s(]*[^<\s(]", text) else []
+        yield from (os.path.join(folder, name) for folder in own + folders for name in written | found)
 
 
 def _run(command: list[str | Path], scratch: Path) -> str:
@@ -92,11 +94,12 @@ def _build(source: Path | bytes, flags: list[str], scratch: Path) -> tuple[bytes
         source = scratch / SOURCE_NAME
     kernels, rule, library = scratch / "kernels.o", scratch / "kernels.d", scratch / "kernels.so"
     outputs: list[str | Path] = ["--no-header", "-o", kernels, "-MF", rule, "-MT", "kernels"]
-    remarks = _run([PROGRAMS / "runq-cc", *flags, "-c", source, *outputs], scratch)
-    _run([*_compiler(), "-shared", kernels, "-o", library, "-lm"], scratch)
+    remarks = _run([PROGRAMS / "runq-cc", "-c", source, *outputs, *flags], scratch)
+    sanitizers = [flag for flag in flags if flag.startswith("-fsanitize")]
+    _run([*_compiler(), "-shared", *sanitizers, kernels, "-o", library, "-lm"], scratch)
 
     read = _prerequisites(os.fsdecode(rule.read_bytes()))
-    files = {*read, *(candidate for path in read for candidate in _candidates(path, flags))}
+    files = {*read, *_candidates(read, flags)}
     return library.read_bytes(), {path for path in files if not path.startswith(f"{scratch}/")}, remarks
 
 

@@ -18,7 +18,6 @@ class ParameterInfo(TypedDict):
     type_class: int
     size: int
     points_to_const: bool
-    stride: int
 
 @type_check_only
 class KernelInfo(TypedDict):
@@ -78,7 +77,7 @@ def make_function(
     documentation: str,
     kernel: tuple[Handle, int],
     rank: int,
-    grid_type: type,
+    grid_and_array: tuple[type, type],
     parameters: tuple[tuple[object, ...], ...],
     general: Callable[..., Any],
     /,

@@ -21,8 +21,8 @@ blocks.__module__ = "runq"
 def read_integer(value: Any, bits: int, subject: str) -> int:
     """A signed one that fits."""
     if type(value) is not int or value.bit_length() >= bits:
-        encode(np.dtype(f"i{bits // 8}"), value, subject)
-    return int(value)
+        return int.from_bytes(encode(np.dtype(f"i{bits // 8}"), value, subject), "little", signed=True)
+    return value
 
 
 def read_length(value: Any, bits: int, subject: str) -> int:

@@ -6,7 +6,7 @@ from . import _core
 from ._array import Array
 from ._devices import Device
 from ._ordering import Command, View, issue
-from ._queues import Queue, Scope, scopes
+from ._queues import Queue, Scope, recording_scope
 
 
 class Graph(Scope):
@@ -26,11 +26,12 @@ class Graph(Scope):
     def __enter__(self) -> Self:
         if self._has_begun or recording_graph():
             raise _core.Error("a graph is recorded once, and not inside another: make a new runq.Graph")
-        self._has_begun = True
+        self._has_begun = self._is_recording = True
         return super().__enter__()
 
     def __exit__(self, *exception: object) -> None:
         super().__exit__(*exception)
+        self._is_recording = False
         recorder, self._recorder = self._recorder, None
         if exception[0] is None:
             self._replay = (recorder._device, _core.end_graph(recorder._handle)) if recorder else None
@@ -40,7 +41,7 @@ class Graph(Scope):
         """A recorded kernel stores its results only in the device's own memory, from which they are copied."""
         if _core.result_is_queued(result.device.runner, result.address):
             return result
-        return Array(result.shape, result.dtype, result.device)._view(True)
+        return Array(result.shape, result.dtype, device=result.device.name)._view(True)
 
     def _record(self, device: Device, views: list[View], command: Command) -> None:
         if self._recorder is None:
@@ -61,7 +62,5 @@ class Graph(Scope):
 
 def recording_graph() -> Graph | None:
     """The one whose `with` this thread is in."""
-    for scope in scopes():
-        if isinstance(scope, Graph):
-            return scope
-    return None
+    scope = recording_scope()
+    return scope if isinstance(scope, Graph) else None

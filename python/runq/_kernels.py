@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from . import _core
+from ._array import Array
 from ._devices import Device, open_device
 from ._extents import blocks, read_extent
 from ._graphs import Graph, recording_graph
@@ -24,9 +25,7 @@ class _Launcher:
 
     def documentation(self) -> str:
         """It starts with the signature, in the form that `inspect` reads."""
-        extent = "extent"
-        while extent in self.keywords:
-            extent += "_"
+        extent = python_name("extent", self.keywords)
         words = [each.keyword + "=None" * (each.passing == Passing.RESULT) for each in self.parameters]
         if self.rank == 0:
             title, takes = "A block kernel.", f"runq.blocks(count, {self.threads or 'threads'})"
@@ -126,14 +125,13 @@ def make_kernel(
     notes: Mapping[tuple[str, str], Mapping[str, Any]],
 ) -> Callable[..., Any]:
     """`structs` and `notes`, which are by kernel and parameter, come from the module's section for bindings."""
-    parameters = []
-    for place, parameter in enumerate(info["parameters"]):
-        note = notes.get((info["name"], parameter["name"]), {})
-        parameters.append(
-            Parameter(python_name(info["name"]), place, parameter, structs.get(note.get("struct", 0)), note)
-        )
+    parameters: list[Parameter] = []
+    for parameter in info["parameters"]:
+        note = notes[info["name"], parameter["name"]]
+        struct = structs.get(note.get("struct", 0))
+        parameters.append(Parameter(python_name(info["name"]), parameters, parameter, struct, note))
     launcher = _Launcher(module, info, parameters)
     described = tuple(each.describe() for each in launcher.parameters)
     return _core.make_function(
-        launcher.name, launcher.documentation(), launcher.handle, launcher.rank, blocks, described, launcher
+        launcher.name, launcher.documentation(), launcher.handle, launcher.rank, (blocks, Array), described, launcher
     )

@@ -118,7 +118,8 @@ def compile(
     """
     if not isinstance(source, str):
         raise TypeError(f"source is the text of a kernel file, not a {type(source).__name__}: runq.load takes a path")
-    opening = ["-iquote", "."] + ([] if "runq/kernel.h" in source else ["-include", "runq/kernel.h"])
+    has_include = re.search(r'^[\s\ufeff]*#\s*include\s*[<"]runq/kernel.h', source, re.MULTILINE)
+    opening = ["-iquote", "."] + ([] if has_include else ["-include", "runq/kernel.h"])
     library = library_from(source.encode(), opening + _flags(fp, defines, include_dirs, flags))
     return _open_built(SOURCE_NAME, library)
 
@@ -140,6 +141,8 @@ def load(
     status = path.stat()
     words = _flags(fp, defines, include_dirs, flags)
     if path.suffix == ".c":
+        if module is not None:
+            raise ValueError(f"{path} is one kernel file, so it takes no module")
         return _open_built(path.name, library_from(path, words))
     if words != _flags("contract", None, (), ()):
         raise ValueError(f"{path} is built already, so it takes no fp, defines, include_dirs or flags")

@@ -33,6 +33,10 @@ class View:
     def note_use(self, queue: Queue, end: "_core.Handle") -> None:
         """Makes later work on it wait for that event, besides that of its home."""
 
+    def needs_wait(self) -> bool:
+        """Whether later work on it cannot be made to wait, so that the launch must be done when it returns."""
+        return False
+
 
 Command: TypeAlias = Callable[["_core.Handle"], None]
 
@@ -56,9 +60,14 @@ def issue(device: Device, views: Sequence[View], command: Command) -> None:
 
     command(queue._handle)
 
-    if (end := queue._hold((views, command), sum(view.size for view in views))) is not None:
-        for other in others:
-            _core.wait_for_event(end, other._handle)
+    with queue._ending:
+        end = queue._hold((views, command), sum(view.size for view in views))
+        if end is None:
+            return
         for view in views:
             view.note_use(queue, end)
-        queue._limit_lead()
+    for other in others:
+        _core.wait_for_event(end, other._handle)
+    if any(view.needs_wait() for view in views):
+        queue.wait()
+    queue._limit_lead()

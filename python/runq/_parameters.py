@@ -2,8 +2,10 @@
 
 import enum
 import keyword
+import math
 import sys
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Container, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from . import _core
 from ._array import Array
 from ._borrowing import borrow
 from ._ordering import View
-from ._types import CType, DType, basic_type, decoder_for
+from ._types import CType, DType, basic_type, decoder_for, unescaped
 
 _POINTER, _REDUCER, _LOCAL = 1, 2, 3  # As rq_parameter_kind.
 
@@ -34,9 +36,12 @@ class Passing(enum.IntEnum):
     RESULT = 3
 
 
-def python_name(name: str) -> str:
-    """C's name, with an underscore after one of Python's keywords."""
-    return sys.intern(name.replace("$", "_") + "_" * keyword.iskeyword(name))
+def python_name(name: str, taken: Container[str] = ()) -> str:
+    """C's name as Python's source would give it, with an underscore after a keyword or a name that is taken."""
+    name = unicodedata.normalize("NFKC", unescaped(name)).replace("$", "_")
+    while keyword.iskeyword(name) or name in taken:
+        name += "_"
+    return sys.intern(name)
 
 
 def _numbers_in(dtype: DType) -> list[DType]:
@@ -51,20 +56,27 @@ class Parameter:
     """One of those after the indices or the block."""
 
     def __init__(
-        self, kernel: str, place: int, info: "_core.ParameterInfo", struct: CType | None, note: Mapping[str, Any]
+        self,
+        kernel: str,
+        earlier: list["Parameter"],
+        info: "_core.ParameterInfo",
+        struct: CType | None,
+        note: Mapping[str, Any],
     ) -> None:
-        self.place, self.keyword = place, python_name(info["name"])
+        self.place = len(earlier)
+        self.keyword: str = python_name(info["name"], [each.keyword for each in earlier])
         self.subject = f"{kernel}: parameter '{self.keyword}'"
         self.is_local = info["kind"] == _LOCAL
-        self.declaration = "RQ_LOCAL " * self.is_local + _declare(info["spelling"], info["name"])
+        self.declaration = "RQ_LOCAL " * self.is_local + unescaped(_declare(info["spelling"], info["name"]))
         self.passing = {_POINTER: Passing.POINTER, _REDUCER: Passing.RESULT}.get(info["kind"], Passing.VALUE)
         if info["is_array_sum"]:
             self.passing = Passing.ARRAY_SUM
         self.type = struct or basic_type(info["type_class"], info["size"])
         if self.is_local:
-            self.type = CType(np.dtype(np.int64), 8)
+            self.type = CType(np.dtype(np.uint64), 8)
         self.writes = self.passing != Passing.VALUE and not info["points_to_const"]
-        self.stride = (info["stride"] or info["size"]) if note.get("touches_each_item") else 0
+        self.row_size, self.takes_either_sign = note.get("row_size", 0), note.get("either_sign", False)
+        self.stride = (self.row_size or info["size"]) if note.get("touches_each_item") else 0
         self.decode = decoder_for(self.type) if self.passing == Passing.RESULT else None
 
     def describe(self) -> tuple[object, ...]:
@@ -72,7 +84,8 @@ class Parameter:
         dtype, alignment = self.type.dtype, self.type.alignment
         format = np.empty(1, dtype).data.format if dtype.itemsize else ""
         identity = self.keyword, int(self.passing), dtype.kind, self.place
-        return *identity, format, dtype.itemsize, alignment, self.stride, self.writes, self.decode
+        layout = dtype.itemsize, alignment, self.stride, self.row_size
+        return *identity, format, *layout, self.writes, dtype.type, self.decode
 
     def explain(self) -> str:
         """What it takes, for help()."""
@@ -89,19 +102,29 @@ class Parameter:
         wanted = self.type.dtype
         if view.dtype == wanted or (wanted.itemsize == 0 and not view.dtype.hasobject):
             return True
+        if self.takes_either_sign:
+            return view.dtype.kind in "iu" and view.dtype.isnative and view.dtype.itemsize == wanted.itemsize
         # DLPack has no structs, so a row of a framework's array may stand for one whose members are all alike.
         is_row = len(view.shape) > 1 and view.shape[-1] * view.dtype.itemsize == wanted.itemsize
         return is_row and wanted.names is not None and _numbers_in(wanted) == [view.dtype] * view.shape[-1]
 
+    def _takes_rows_of(self, view: View) -> bool:
+        rows = (math.prod(view.shape[axis:]) * view.dtype.itemsize for axis in range(1, len(view.shape)))
+        return self.row_size == 0 or len(view.shape) < 2 or self.row_size in rows
+
     def view_of(self, array: Any, extent: tuple[int, ...]) -> View | None:
         """Checks an array, or NULL, for a launch over that extent."""
         touches = self.stride > 0 and extent[0] < extent[1]
-        if array is NULL and self.passing == Passing.POINTER and not touches:
+        if array is NULL:
+            if self.passing != Passing.POINTER or touches:
+                raise TypeError(f"{self.subject} is always used, so it cannot be NULL")
             return None
         view = array._view(False) if isinstance(array, Array) else borrow(array, self.subject)
         if not self._takes_items_of(view):
             wanted = self.type.dtype if self.type.dtype.itemsize else "plain data"
             raise TypeError(f"{self.subject} is {self.declaration}, and takes items of {wanted}, not {view.dtype}")
+        if not self._takes_rows_of(view):
+            raise ValueError(f"{self.subject} is {self.declaration}, and the array's shape {view.shape} has other rows")
         if self.writes and view.is_read_only:
             raise ValueError(f"{self.subject} is {self.declaration}, which is not const, and the array is read-only")
         if view.size > 0 and view.address % self.type.alignment != 0:

@@ -5,6 +5,7 @@ otherwise by a thread that runs only while some are held.
 """
 
 import atexit
+import contextlib
 import contextvars
 import os
 import threading
@@ -30,6 +31,8 @@ _scopes: contextvars.ContextVar[tuple["Scope", ...]] = contextvars.ContextVar("r
 class Scope:
     """What takes the launches inside a `with`, on that thread or task."""
 
+    _is_recording = False
+
     def __enter__(self) -> Self:
         _scopes.set((self, *_scopes.get()))
         _core.divert(1)
@@ -37,12 +40,18 @@ class Scope:
 
     def __exit__(self, *exception: object) -> None:
         _core.divert(-1)
-        _scopes.set(_scopes.get()[1:])
+        others = list(_scopes.get())
+        if self in others:  # A generator may end its `with` out of turn, or on another thread.
+            others.remove(self)
+        _scopes.set(tuple(others))
 
 
-def scopes() -> tuple[Scope, ...]:
-    """The innermost comes first."""
-    return _scopes.get()
+def recording_scope() -> Scope | None:
+    """The graph whose `with` this thread is in. A task that outlives the `with` still lists it."""
+    for scope in _scopes.get():
+        if scope._is_recording:
+            return scope
+    return None
 
 
 class _Held(NamedTuple):
@@ -72,6 +81,7 @@ class Queue(Scope):
         self._handle = handle
         self._held: deque[_Held] = deque()
         self._held_bytes = 0
+        self._ending = threading.Lock()  # So that threads note their launches' ends in the order of those.
 
     @property
     def device(self) -> str:
@@ -128,13 +138,19 @@ class Queue(Scope):
             return True
 
     def _let_go(self) -> None:
-        done = []  # Freeing an array may wait, so that happens outside the lock.
-        with _lock:
-            while self._held and self._has_reached(self._held[0].end):
-                done.append(self._held.popleft())
-                self._held_bytes -= done[-1].size
-            if not self._held:
-                _holding.discard(self)
+        """Asking about an event and freeing an array may each wait, so they happen outside the lock."""
+        while True:
+            with _lock:
+                if not self._held:
+                    _holding.discard(self)
+                    return
+                oldest = self._held[0]
+            if not self._has_reached(oldest.end):
+                return
+            with _lock:
+                if self._held and self._held[0] is oldest:
+                    self._held_bytes -= self._held.popleft().size
+            del oldest
 
 
 _lock = threading.RLock()  # Guards what queues hold, and the next two.
@@ -168,8 +184,9 @@ def _watch() -> None:
 @atexit.register
 def _finish() -> None:
     """So a failure that nobody waited for is still printed."""
-    for queue in _holding | _failed:
-        queue.wait()
+    with contextlib.ExitStack() as waits:
+        for queue in _holding | _failed:
+            waits.callback(queue.wait)
 
 
 def _forget_the_parents_work() -> None:

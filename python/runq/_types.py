@@ -2,6 +2,8 @@
 
 import math
 import numbers
+import operator
+import re
 import struct
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeAlias
@@ -24,6 +26,19 @@ class CType(NamedTuple):
     name: str = ""
 
 
+class Record(np.record):  # type: ignore[misc]
+    """A reducer's struct. Its members come before NumPy's own attributes, such as `min` and `size`."""
+
+    def __getattribute__(self, name: str) -> Any:
+        is_member = name != "dtype" and name in (self.dtype.names or ())
+        return self[name] if is_member else super().__getattribute__(name)
+
+
+def unescaped(name: str) -> str:
+    """gcc spells a letter past ASCII by its number."""
+    return re.sub(r"\\(?:U(\w{8})|u(\w{4}))", lambda found: chr(int(found[1] or found[2], 16)), name)
+
+
 def basic_type(type_class: int, size: int) -> CType:
     """The type that a module describes by its class and size alone."""
     kind = _KINDS[type_class]
@@ -42,11 +57,12 @@ def _struct_dtype(described: Mapping[str, Any], find: Callable[[int], CType]) ->
         item = find(member["struct"]) if "struct" in member else basic_type(member["class"], member["size"])
         dtype = np.dtype((item.dtype, tuple(member["shape"])))
         if dtype.itemsize > 0:
-            fields["names"].append(member["name"])
+            fields["names"].append(unescaped(member["name"]))
             fields["formats"].append(dtype)
             fields["offsets"].append(member["offset"])
             end = member["offset"] + dtype.itemsize
-    return np.dtype(fields)
+    whole: DType = np.dtype(fields)
+    return whole
 
 
 def read_structs(described: Mapping[str, Mapping[str, Any]]) -> dict[int, CType]:
@@ -56,7 +72,7 @@ def read_structs(described: Mapping[str, Mapping[str, Any]]) -> dict[int, CType]
     def find(number: int) -> CType:
         if number not in structs:
             each = described[str(number)]
-            structs[number] = CType(_struct_dtype(each, find), each["alignment"], each["name"])
+            structs[number] = CType(_struct_dtype(each, find), each["alignment"], unescaped(each["name"]))
         return structs[number]
 
     return {int(number): find(int(number)) for number in described}
@@ -64,12 +80,14 @@ def read_structs(described: Mapping[str, Mapping[str, Any]]) -> dict[int, CType]
 
 def _encode_integer(dtype: DType, value: Any, subject: str) -> bytes:
     low, high = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-    if not isinstance(value, numbers.Integral | np.bool_):
-        raise TypeError(f"{subject} takes an integer, not {type(value).__name__}")
-    if not low <= int(value) <= high:
-        shown = int(value) if int(value).bit_length() < 256 else "so large a number"
+    try:
+        number = int(value) if isinstance(value, np.bool_) else operator.index(value)
+    except TypeError:
+        raise TypeError(f"{subject} takes an integer, not {type(value).__name__}") from None
+    if not low <= number <= high:
+        shown = number if number.bit_length() < 256 else "so large a number"
         raise ValueError(f"{subject} holds {low} to {high}, and not {shown}")
-    return int(value).to_bytes(dtype.itemsize, "little", signed=low < 0)
+    return number.to_bytes(dtype.itemsize, "little", signed=low < 0)
 
 
 def _encode_real(size: int, value: Any, subject: str) -> bytes:
@@ -125,5 +143,5 @@ def decoder_for(result: CType) -> Callable[[bytes], Any]:
         return lambda data: unpack(data)[0]
     if result.dtype.kind == "c":
         return lambda data: complex(np.frombuffer(data, result.dtype)[0])
-    record = np.dtype((np.record, result.dtype))
+    record = np.dtype((Record, result.dtype))
     return lambda data: np.frombuffer(bytearray(data), record)[0]

@@ -230,3 +230,31 @@ RQ_KERNEL void add_slowly(rq_index i, int64_t steps, const double *x, double *ou
     }
     out[i] = x[i] + one;
 }
+
+enum colour {
+    RED,
+    GREEN
+};
+
+typedef struct summary {
+    double min;
+    int64_t size;
+} summary;
+
+static summary no_summary(void)
+{
+    return (summary){1e308, 0};
+}
+
+static summary both_summaries(summary a, summary b)
+{
+    return (summary){a.min < b.min ? a.min : b.min, a.size + b.size};
+}
+
+RQ_REDUCER(summary_reducer, summary, no_summary, both_summaries);
+
+RQ_KERNEL void summarize(rq_index i, const double (*rows)[3], const char *text, const enum colour *colours,
+                         summary_reducer *all)
+{
+    summary_reducer_combine(all, (summary){rows[i][2], text[i] + colours[i]});
+}

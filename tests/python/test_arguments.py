@@ -51,7 +51,7 @@ def test_a_number_that_would_be_lost_is_refused(k):
     for name, value in (("narrow", 1e39), ("narrow", -(10**39)), ("wide", 10**309), ("narrow", np.float64(1e300))):
         with pytest.raises(ValueError, match=f"parameter '{name}' cannot hold"):
             k.reals(1, out=out, **{"narrow": 0, "wide": 0, name: value})
-    for value in (1j, np.complex64(1), np.complex128(1), "2", [1.0], np.ones(1)):
+    for value in (1j, np.complex64(1), np.complex128(1), "2", [1.0], np.ones(1), np.ma.masked):
         with pytest.raises(TypeError, match="parameter 'wide' takes a real number"):
             k.reals(1, 0, value, out)
     with pytest.raises(ValueError, match="parameter 'by' cannot hold"):
@@ -204,7 +204,7 @@ def test_a_wrong_grid_is_refused(k):
             k.reverse(grid, x, x, 4)
     with pytest.raises(runq.Error, match="5000 threads"):
         k.reverse(runq.blocks(1, 5000), x, x, 4)
-    with pytest.raises(runq.Error, match="parameter tile: -4 items"):
+    with pytest.raises(ValueError, match="parameter 'tile' holds 0 to"):
         k.reverse(runq.blocks(1, 4), x, x, -4)
 
 
@@ -220,3 +220,24 @@ def test_a_call_that_does_not_match_the_signature_is_refused(k):
         with pytest.raises(TypeError, match=words):
             k.fill(*arguments, **keywords)
     assert x[0] == 0
+
+
+def test_rows_text_and_enums_are_taken_as_c_has_them(k):
+    text, colours = b"ab", np.ones(2, np.int32)
+    for rows in (np.arange(6.0), np.arange(6.0).reshape(2, 3), np.arange(6.0).reshape(2, 3, 1)):
+        found = k.summarize(2, rows, text, colours)
+        assert (found.min, found.size, found["size"]) == (2, 197, 197)
+    text, colours = np.zeros(2, np.int8), np.zeros(2, np.uint32)
+    with pytest.raises(ValueError, match=r"parameter 'rows' .* shape \(2, 4\) has other rows"):
+        k.summarize(2, np.zeros((2, 4)), text, colours)
+    with pytest.raises(ValueError, match="parameter 'rows' has 1 items"):
+        k.summarize(2, np.zeros((1, 3)), text, colours)
+
+
+def test_each_name_is_one_that_python_can_write():
+    source = """typedef struct { double ρ; } cell; /* No runq/kernel.h here. */
+        RQ_KERNEL void mix(rq_index i, double α, int lambda, int lambda_, cell c, double *x)
+        { x[i] = 1000 * α + 100 * lambda + 10 * lambda_ + c.ρ; }"""
+    x = np.zeros(1)
+    runq.compile(source).mix(1, α=1, lambda_=2, lambda__=3, c={"ρ": 4}, x=x)
+    assert x[0] == 1234

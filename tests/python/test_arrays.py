@@ -1,5 +1,7 @@
 """runq.empty, queues and graphs."""
 
+import contextvars
+import copy
 import gc
 import weakref
 
@@ -35,7 +37,7 @@ def test_a_wrong_array_is_not_made_or_filled():
         runq.empty(1, device="host").copy_from(np.zeros(2))
 
 
-@pytest.mark.parametrize("share", [np.from_dlpack, lambda a: np.from_dlpack(Lender(a, is_old=True)), np.asarray])
+@pytest.mark.parametrize("share", [np.from_dlpack, lambda a: np.from_dlpack(Lender(a, is_old=True))])
 def test_a_consumer_shares_the_memory_and_keeps_it_alive(k, share):
     array = runq.empty((2, 3), device="host")
     shared, watched = share(array), weakref.ref(array)
@@ -141,3 +143,48 @@ def test_an_exception_ends_the_recording_and_spoils_the_graph(k):
         graph.launch()
     k.fill(1, 2, x)
     assert x[0] == 2
+
+
+def test_numpy_shares_a_host_arrays_memory_and_keeps_it(k):
+    array = runq.empty(1 << 20, device="host")
+    shared = np.asarray(array)
+    k.fill(len(array), 3, array)
+    with pytest.raises(TypeError, match="neither copied"):
+        copy.copy(array)
+    del array
+    assert (shared == 3).all()
+
+
+def test_a_copy_is_not_passed_over_by_a_graph():
+    array = runq.empty(1, device="check")
+    with runq.Graph():
+        with pytest.raises(runq.Error, match="records only launches"):
+            array.copy_from([0.0])
+        with pytest.raises(runq.Error, match="records only launches"):
+            np.asarray(array)
+
+
+def test_a_recording_ends_with_its_own_with_and_no_other(k):
+    def on_a_queue():
+        with runq.Queue("host"):
+            yield
+
+    x, suspended = on("check", [0.0]), on_a_queue()
+    next(suspended)
+    with runq.Graph():
+        task = contextvars.copy_context()
+        suspended.close()
+        k.fill(1, 1, x)
+    assert np.asarray(x)[0] == 0
+    task.run(k.fill, 1, 2, x)
+    assert np.asarray(x)[0] == 2
+
+
+def test_an_array_that_is_only_read_keeps_no_idle_queue(k):
+    x, watched = on("check", [1.0]), []
+    for _ in range(10):
+        with runq.Queue("check") as queue:
+            k.dot(1, x, x)
+            queue.wait()
+        watched.append(weakref.ref(queue))
+    assert sum(each() is not None for each in watched) == 1

@@ -79,6 +79,13 @@ def test_a_header_that_appears_earlier_in_the_search_is_seen():
         assert given_by(runq.compile(source, include_dirs=["early", Path("late")])) == value
 
 
+@pytest.mark.parametrize("source, flags", [("", ["-include", "value.h"]), ("#include NAME\n", ['-DNAME="value.h"'])])
+def test_so_is_one_that_a_flag_or_a_macro_names(source, flags):
+    for value, path in enumerate(["late/value.h", "early/value.h", "value.h"]):
+        write(path, f"#define VALUE {value}\n")
+        assert given_by(runq.compile(source + GIVE, include_dirs=["early", "late"], flags=flags)) == value
+
+
 def test_the_working_directorys_headers_count(monkeypatch):
     for value in (1, 2):
         monkeypatch.chdir(Path(write(f"{value}/value.h", f"#define VALUE {value}\n")).parent)

@@ -135,7 +135,8 @@ def test_a_framework_shares_a_runq_array(k, gpu, framework):
     assert shared.tolist() == [1] * 4
     framework.dawdle()
     shared += 1
-    k.add_slowly(4, SLOW, array, array)
+    with runq.Queue(gpu):
+        k.add_slowly(4, SLOW, array, array)
     assert shared.tolist() == [3] * 4
 
 

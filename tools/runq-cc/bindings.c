@@ -68,16 +68,18 @@ static void put_struct(text *out, const record *described)
 
 static void put_parameter(text *out, const kernel *owner, const argument *described)
 {
-    const type *item = item_type(subject_of(described));
-    const bool touches = described->kind == RQ_PARAMETER_POINTER && described->touches_each_item;
-    if (is_known_struct(item) || touches) {
-        put_comma(out);
-        put(out, "{");
-        put_name(out, "kernel", owner->function->name->text);
-        put_name(out, "name", described->name);
-        put_struct_number(out, item);
-        put(out, ",\"touches_each_item\":%s}", touches ? "true" : "false");
+    const type *subject = subject_of(described), *item = item_type(subject);
+    const bool is_pointer = described->kind == RQ_PARAMETER_POINTER;
+    put_comma(out);
+    put(out, "{");
+    put_name(out, "kernel", owner->function->name->text);
+    put_name(out, "name", described->name);
+    put_struct_number(out, item);
+    if (is_pointer && subject != item && is_complete(subject)) {
+        put(out, ",\"row_size\":%" PRIu64, size_of(subject));
     }
+    put(out, "%s", is_pointer && (is_enum(item) || item->kind == TYPE_CHAR) ? ",\"either_sign\":true" : "");
+    put(out, "%s}", is_pointer && described->touches_each_item ? ",\"touches_each_item\":true" : "");
 }
 
 const char *describe_for_bindings(const build *state)
