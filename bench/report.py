@@ -84,9 +84,7 @@ def group(rows: list[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:
     return groups
 
 
-def format_time(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
+def format_time(seconds: float) -> str:
     scale, unit = next((pair for pair in UNITS if seconds * pair[0] < 999.5), (1, "s"))
     return f"{seconds * scale:#.3g}".rstrip(".") + f" {unit}"
 
@@ -102,7 +100,6 @@ def table_line(row: Row, with_size: bool) -> str:
         f"{row['title']}, {row['size']:,}" if with_size else row["title"],
         row["baseline"] if row["baseline_seconds"] else "none",
         format_time(row["seconds"]),
-        format_time(row["baseline_seconds"]),
         format_ratio(row["ratio"]),
         f"{max(row['spread'], row['baseline_spread']):.1%}",
     ]
@@ -118,8 +115,8 @@ def tables(rows: list[Row]) -> str:
         lines = [
             f"### {device}" + (f", threads: {threads}" if threads else ""),
             "",
-            "| Row | Baseline | runq's time | Baseline's time | Ratio | Spread |",
-            "|---|---|--:|--:|--:|--:|",
+            "| Row | Baseline | runq's time | Ratio | Spread |",
+            "|---|---|--:|--:|--:|",
         ]
         sections.append("\n".join(lines + [table_line(row, is_sweep) for row in members]))
     return "\n\n".join(sections)
