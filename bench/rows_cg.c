@@ -1,4 +1,9 @@
-/* The rows that time runq-cg's solver. A step restarts it, runs some iterations and brings r.r to the host. */
+/*
+ * The rows that time runq-cg's solver. A step restarts it, runs some iterations and brings r.r to the host.
+ *
+ * The baseline is fused into the same two kernels, which add in a fixed order and keep their scalars on the device, and
+ * it replays them as one graph. It is compiled for its size, where the solver takes any.
+ */
 #include "rows.h"
 #include "solver.h"
 

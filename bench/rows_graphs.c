@@ -62,6 +62,8 @@ void bench_empty_graph(bench_trial *trial)
 
 /* ---- Sweeps ---- */
 
+/* A step is 100 sweeps of a 3-point stencil, back and forth between two arrays. The time is for one sweep. */
+
 static rq_status step_sweeps(rq_queue *queue, bench_work *work)
 {
     const bench_operands *on = &work->operands;
@@ -124,6 +126,8 @@ void bench_sweeps_in_graph(bench_trial *trial)
 
 /* ---- Three pointwise loops ---- */
 
+/* One graph of u = x + a y, v = u x and out = v + a y. The time is for all three, and each output is checked. */
+
 static rq_status step_pointwise(rq_queue *queue, bench_work *work)
 {
     const bench_operands *on = &work->operands;
@@ -157,6 +161,12 @@ void bench_pointwise(bench_trial *trial)
 }
 
 /* ---- Textbook conjugate gradients ---- */
+
+/*
+ * A step is a restart and 48 iterations on the 7-point Poisson problem, as one graph, and the time is for one
+ * iteration. That is A p, p.Ap, x += alpha p, r -= alpha Ap, r.r and p = r + beta p, with the scalars on the device.
+ * The baseline that is fused by hand joins the first two and the next three.
+ */
 
 /* The right-hand side is the first input, and the solution is the output. */
 static rq_status step_cg(rq_queue *queue, bench_work *work)

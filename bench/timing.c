@@ -1,6 +1,13 @@
 /*
  * Times runq and a baseline in turns. A sample is the wall-clock time of some steps and one wait for the queue; both
  * sides take the same number of steps.
+ *
+ * Both use one stream, which the program holds, so each of runq's calls asks the driver whether it is being captured.
+ * Reductions bring each result to the host. A baseline's scratch, pinned memory and graphs are made beforehand. Each of
+ * its forms is tried, and OpenMP's team is halved for as long as that may help. Neither side binds its threads.
+ *
+ * At the end the outputs are overwritten, each side runs once more, and its answer is checked. Where predicting every
+ * item would take too long, some thousands are predicted, and every other must have been written.
  */
 #include "harness.h"
 

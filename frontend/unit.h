@@ -106,7 +106,7 @@ typedef struct entry_point {
     LIST(argument) arguments; /* The kernel's, and then its RQ_LOCAL variables. */
     bool packs;               /* As RQ_KERNEL_PACKS. */
     size_t first_variant, variant_count;
-    const char *open_variant; /* Once it is printed for devices, if it has special parameters: see docs/modules.md. */
+    const char *open_variant; /* Once it is printed for devices, if it has special parameters. */
 } entry_point;
 
 typedef LIST(symbol *) symbol_list;

@@ -1,4 +1,7 @@
-/* The rows of applications' kernels, with their baselines. */
+/*
+ * The rows of applications' kernels, with their baselines. Each kernel is written once, as for a GPU, with no
+ * RQ_ON_DEVICE and no `omp simd`. Where the sides do the same arithmetic, they take it from baselines/formulas.h.
+ */
 #include "applications.h"
 
 #define CUDA_WARPS "CUDA, a warp for each row"

@@ -7,6 +7,8 @@
 
 /* ---- Binary searches ---- */
 
+/* Each look-up searches one to eight tables of 2^21 items, and the sum of the places goes to the host. */
+
 static rq_status step_search(rq_queue *queue, bench_work *work)
 {
     bench_operands *on = &work->operands;

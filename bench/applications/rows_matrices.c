@@ -6,6 +6,11 @@
 
 /* ---- Sparse ---- */
 
+/*
+ * A banded matrix, with a block of 32 for each row. Where rows have 8 or 800 items, each is an iteration of a loop
+ * kernel instead. On the host there is too little arithmetic for vector lanes, and the baseline reassociates.
+ */
+
 static rq_status step_csr_by_blocks(rq_queue *queue, bench_work *work)
 {
     const bench_operands *on = &work->operands;
@@ -81,6 +86,11 @@ void bench_csr_uneven(bench_trial *trial)
 
 /* ---- Dense ---- */
 
+/*
+ * Tiles of 128 x 128, with 8 x 8 items for each thread. No baseline is a BLAS. On the host a thread's rows of eight
+ * fill half of an AVX-512 vector, and its tile goes back to memory after each slice.
+ */
+
 static rq_status step_sgemm(rq_queue *queue, bench_work *work)
 {
     const bench_operands *on = &work->operands;
@@ -115,6 +125,8 @@ void bench_sgemm(bench_trial *trial)
 }
 
 /* ---- Small ---- */
+
+/* Each matrix lies in one piece, and its order is specialized: 4 ahead of time, and 8 at the first launch. */
 
 static rq_status step_elements(rq_queue *queue, bench_work *work)
 {

@@ -7,6 +7,8 @@
 
 /* ---- Docking ---- */
 
+/* Each probe meets 1,000 atoms, with a sqrtf and two branches. Both sides have fast math. */
+
 static rq_status step_docking(rq_queue *queue, bench_work *work)
 {
     const bench_operands *on = &work->operands;
@@ -46,6 +48,12 @@ void bench_docking(bench_trial *trial)
 }
 
 /* ---- Lennard-Jones ---- */
+
+/*
+ * Forces from lists of up to 80 neighbours, and the energy to the host. On a GPU the sum in a fixed order brings the
+ * kernel to 48 registers, against the baseline's 40. On the host the baseline reassociates the inner sum and loads a
+ * list as one vector, where runq's lanes are atoms, which load in turn.
+ */
 
 /* Atoms lie about the sites of a cubic lattice. In units of sigma: */
 #define SPACING 1.1
@@ -152,6 +160,11 @@ void bench_forces(bench_trial *trial)
 }
 
 /* ---- Deposits ---- */
+
+/*
+ * A step clears 64 x 64 cells, and adds each particle to one. On a GPU an addition in shared memory is a loop that no
+ * load passes, so the baseline is unrolled by hand to load first, as runq does for an array sum.
+ */
 
 /* Its multiples are exact, so the order of the additions does not show. */
 #define CHARGE 0.75

@@ -7,7 +7,7 @@
  * called, and there its parameters may only count the arguments. Any name may follow `__builtin_`. One that
  * NEEDS a feature is not in the dialect of every plugin.
  *
- * Each backend's header defines what a printed module names of this, which is the source dialect of docs/modules.md.
+ * Each backend's header defines what a printed module names of this, which is the source dialect of docs/plugins.md.
  */
 #define RQ_FREESTANDING
 #define ROLE(name) __attribute__((rq_role(name)))

@@ -8,7 +8,7 @@
 /* Whom code is printed for. */
 typedef enum audience {
     FOR_HOST,   /* C that follows <runq/host/entry.h>. */
-    FOR_DEVICE, /* A module's source, in the dialect of docs/modules.md. */
+    FOR_DEVICE, /* A module's source, in the dialect of docs/plugins.md. */
     FOR_OPENCL  /* OpenCL C that follows plugins/opencl/device/device.h, of a unit that opencl/ has rewritten. */
 } audience;
 

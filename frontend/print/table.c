@@ -1,4 +1,4 @@
-/* Prints the table of kernels that docs/modules.md describes. */
+/* Prints the table of kernels that docs/plugins.md describes. */
 #include "print.h"
 
 #include <inttypes.h>

@@ -16,7 +16,7 @@
 /* Hooks leave little to optimise. With the last two, gcc mostly fuses the operations that it fuses at -O3. */
 #define OPTIMIZED "-O1 -fexpensive-optimizations -fpeel-loops"
 
-/* The arithmetic is that of the host's code: see docs/modules.md. */
+/* The arithmetic is that of the host's code: see tools/runq-cc/object.c. */
 static const char common_flags[] = "-std=c11 -w -DRQ_HOST_CODE -fvisibility=hidden -fno-math-errno "
                                    "-fno-stack-clash-protection -Wl,-z,defs";
 

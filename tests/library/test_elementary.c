@@ -4,6 +4,15 @@
  *     test_library_elementary [SAMPLES]
  *
  * It prints each function's worst error. Where a hash is not the recorded one, it prints what hashes.def should hold.
+ *
+ * These are the worst errors in ulp with 4194304 samples, for double and then float. Those of the float functions of
+ * one argument also cover every argument, against the double form.
+ *
+ *     exp    0.86 0.90    log10  0.93 0.92    asin   1.18 1.19    cosh   0.73 0.74    erf       0.98 1.02
+ *     exp2   0.86 0.92    log1p  0.89 0.88    acos   1.16 1.14    tanh   1.00 1.00    rq_rsqrt  1.50 1.49
+ *     expm1  1.01 1.10    pow    0.76 0.76    atan   0.70 0.78    asinh  1.00 1.00    tan       0.81 0.93
+ *     log    0.87 0.88    sin    1.13 1.17    atan2  0.81 0.86    cbrt   0.50 0.50
+ *     log2   0.96 1.08    cos    1.14 1.16    sinh   0.74 0.97    hypot  0.95 0.98
  */
 #include "reference.h"
 #include "samples.h"

@@ -1,4 +1,4 @@
-/* What a binding for another language needs beyond the parameters' types, as JSON. docs/modules.md has the format. */
+/* What a binding for another language needs beyond the parameters' types, as the JSON of module_sections.h. */
 #include "build.h"
 #include "support/json_quote.h"
 

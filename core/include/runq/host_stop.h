@@ -3,7 +3,8 @@
  * before any header.
  *
  * A thread gives such a kernel a guard before it calls any of its host code. To stop, the code calls the guard, which
- * jumps out of it. A plugin that runs a launch on one thread needs only rq_host_call_guarded.
+ * jumps out of it. A plugin that runs a launch on one thread needs only rq_host_call_guarded. One with several
+ * calls rq_host_try on each, and rq_host_give_up for a block whose grid barrier will never be complete.
  */
 #ifndef RUNQ_HOST_STOP_H
 #define RUNQ_HOST_STOP_H

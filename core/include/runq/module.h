@@ -14,7 +14,12 @@
 /* The version of the source dialect. A plugin refuses a later one than its own, so what is new comes as a feature. */
 #define RQ_SOURCE_VERSION 1
 
-/* The features, for IRunnerRuntime.features. Each is a set of names that the dialect has gained. */
+/*
+ * The features, for IRunnerRuntime.features. Each is a set of names that the dialect has gained.
+ *
+ * rq_stop(const char *message) fails the launch and does not return. The six rq_array_sum_T are types with hooks, whose
+ * value is an rq_array. They come with rq_add_at(sum, value, index) and the macro RQ_HAS_ARRAY_SUMS.
+ */
 #define RQ_FEATURE_STOP "stop"               /* rq_stop */
 #define RQ_FEATURE_COLLECTIVES "collectives" /* rq_block_any, _all, _broadcast and _scan */
 #define RQ_FEATURE_BIT_ATOMICS "bit_atomics" /* rq_atomic_and, _or and _xor */

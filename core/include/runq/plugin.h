@@ -9,7 +9,8 @@
  *
  * An entry that returns an rq_status describes any failure with rq_fail, and leaves nothing half-made. The core puts
  * the backend's name before the message. Entries are called from any thread, several at once, except where a comment
- * says otherwise, and must leave the thread's current device and context as they were.
+ * says otherwise, and must leave the thread's current device and context as they were. A plugin never aborts, exits or
+ * writes to stdout, and is never closed.
  */
 #ifndef RUNQ_PLUGIN_H
 #define RUNQ_PLUGIN_H
@@ -201,10 +202,13 @@ typedef struct IRunQueueStream {
     /* Optional. Called after each launch, on the same thread, whether or not it succeeded. */
     void (*notify_end_launch)(rq_stream *stream, const rq_launch *launch);
 
-    /* Waits for the commands so far, and reports any fault in them. `error` is NULL for a quiet barrier. */
+    /*
+     * Waits for the commands so far, and reports any fault in them as RQ_ERROR_DEVICE. It must return after a fault.
+     * `error` is NULL for a quiet barrier.
+     */
     rq_status (*barrier)(rq_stream *stream, rq_error *error);
 
-    /* Copies in order. */
+    /* Copies in order. Either side may be ordinary memory, and the two never overlap. */
     rq_status (*copy_memory)(rq_stream *stream, const rq_memory_copy *copy, rq_error *error);
 
     /* Optional: the core copies from the host instead. Sets bytes in order. */
@@ -271,7 +275,7 @@ typedef struct IRunQueueEvent {
     /* Moves the event to the end of the stream. Waits that were already issued keep the earlier point. */
     rq_status (*record)(rq_stream_event *event, rq_stream *stream, rq_error *error);
 
-    /* Waits on the host. */
+    /* Waits on the host, and reports a fault as `barrier` does. */
     rq_status (*wait)(rq_stream_event *event, rq_error *error);
 
     /* Makes the later commands of a stream on the same device wait. */
@@ -342,7 +346,7 @@ enum {
 /* A module's source, to be compiled for one target. */
 typedef struct rq_compile_request {
     const char *name;        /* The module's, for messages. */
-    const char *source;      /* Self-contained, in the dialect that docs/modules.md describes. */
+    const char *source;      /* Self-contained, in the dialect that docs/plugins.md describes. */
     uint32_t source_version; /* RQ_SOURCE_VERSION when it was written. */
     uint32_t flags;
     const char *target;
@@ -413,7 +417,7 @@ enum {
     /* What `compile` makes comes first, and the embedded images serve only if that fails. */
     RQ_RUNTIME_PREFERS_SOURCE = 1 << 4,
 
-    /* `compile` is also asked for a graph's neighbouring loops as one kernel, which docs/modules.md describes. */
+    /* `compile` is also asked for a graph's neighbouring loops as one kernel: see <runq/gpu/join.h>. */
     RQ_RUNTIME_COMPILES_JOINS = 1 << 5
 };
 
@@ -447,7 +451,10 @@ typedef struct IRunnerRuntime {
     /* Optional: none. The path and version of the vendor's library after count_devices, or NULL if none was opened. */
     const char *(*vendor_library)(void);
 
-    /* Allocates at least one byte, aligned to 256. Say RQ_ERROR_OUT_OF_MEMORY, and the core trims and tries again. */
+    /*
+     * Allocates at least one byte, aligned to 256. The host reaches pinned and unified memory at the same address. Say
+     * RQ_ERROR_OUT_OF_MEMORY, and the core trims and tries again.
+     */
     rq_status (*allocate)(rq_device *device, rq_memory_kind kind, size_t bytes, void **out, rq_error *error);
 
     /* Frees an allocation that no command uses any more. */
@@ -501,10 +508,10 @@ typedef struct IRunnerRuntime {
     /* Chooses the grid. A cooperative launch gets exactly launch->count blocks. */
     rq_grid (*plan_launch)(const rq_launch *launch);
 
-    /* Lower priorities are sooner, and 0 is the default. */
+    /* Lower priorities are sooner, and 0 is the default. Streams do not wait for each other. */
     rq_status (*create_stream)(rq_device *device, int32_t priority, rq_stream **out, rq_error *error);
 
-    /* Optional: rq_queue_wrap is unsupported. Borrows the user's stream. */
+    /* Optional: rq_queue_wrap is unsupported. Borrows the user's stream, which `destroy` must leave alive. */
     rq_status (*wrap_stream)(rq_device *device, void *native_stream, rq_stream **out, rq_error *error);
 
     /* Optional, with `event`. Only a timed event is asked for `elapsed`. */
@@ -529,6 +536,11 @@ typedef struct IRunnerRuntime {
     /*
      * Optional: none. The features that it can compile and run, such as RQ_FEATURE_STOP, split by spaces. The core
      * refuses a kernel that needs any other.
+     *
+     * With RQ_FEATURE_STOP, a stop is RQ_ERROR_DEVICE in the words of RQ_STOP_FORMAT, from `launch` or else once from
+     * the next wait. Nobody may wait for ever for the stopped thread, and the device stays usable. A kernel with
+     * RQ_KERNEL_RECURSES needs 12 KiB for its frames, and stops before it has no more. Such a kernel also comes to a
+     * plugin without the feature, where it runs unchecked.
      */
     const char *features;
 

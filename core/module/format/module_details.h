@@ -68,7 +68,17 @@ typedef struct module_parameter_details {
     uint64_t value; /* ... with these bits, of which its size says how many count. */
 } module_parameter_details;
 
-/* Goes with an rq_kernel_info. */
+/*
+ * Goes with an rq_kernel_info.
+ *
+ * A variant of a kernel with RQ_SPECIALIZE is one more kernel, after all of the user's, whose function calls the
+ * kernel's with constants. The core picks one by a launch's arguments, and gives the plugin its handle with the
+ * kernel's own description.
+ *
+ * The open variant serves other values. It is the text of such a function and its line of the table, under the kernel's
+ * own name, in which RQ_VALUE_k stands for argument k. For a plugin with RQ_RUNTIME_SPECIALIZES, the core puts those
+ * macros and that text in place of the source's table, and compiles the result as any module.
+ */
 typedef struct module_kernel_details {
     const char *features;                 /* Names split by spaces. The writer takes NULL for none. */
     uint32_t effects;                     /* MODULE_EFFECT_ bits. */
@@ -76,7 +86,7 @@ typedef struct module_kernel_details {
     module_parameter_details *parameters; /* One for each of the kernel's. */
 
     uint32_t first_variant, variant_count; /* Further kernels of the module, with the same parameters. */
-    const char *open_variant;              /* See docs/modules.md. NULL unless it has special parameters. */
+    const char *open_variant;              /* NULL unless it has special parameters. */
 } module_kernel_details;
 
 #endif

@@ -81,7 +81,7 @@ typedef struct module_contents {
      */
     module_kernel_details *details;
     bool has_effects, has_types;
-    const char *bindings;  /* JSON that only bindings read, or NULL: see docs/modules.md. */
+    const char *bindings;  /* JSON that only bindings read, or NULL: see module_sections.h. */
     uint32_t table_offset; /* Where the source's table of kernels begins, if any has an open variant. */
 } module_contents;
 

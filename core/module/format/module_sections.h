@@ -3,6 +3,17 @@
  *
  * A kind of section never changes: what is new comes as a new kind. A reader passes over the kinds that it does not
  * know, unless they are required.
+ *
+ * Features and attributes are required, and a module that lacks them has none. Without effects a kernel may touch
+ * everything, without spans it may read any item, and without bindings Python refuses the module.
+ *
+ * The bindings are one JSON object, which the core does not read:
+ *
+ *     structs       Each struct or union that a signature leads to, by a number: its name, size, alignment and members.
+ *                   A member has its name and offset; the `class`, as a module_class, and `size` of an item; `struct`,
+ *                   if that is one; `bits`, which is 0 unless it is a bit-field; and the `shape` of an array.
+ *     parameters    For some, by `kernel` and `name`: the `struct` that its class describes, and `touches_each_item` if
+ *                   every iteration i is sure to touch item i.
  */
 #ifndef RUNQ_FORMAT_MODULE_SECTIONS_H
 #define RUNQ_FORMAT_MODULE_SECTIONS_H

@@ -1,4 +1,4 @@
-/* Turns a module's table, which docs/modules.md describes, into the entry points of launch.h. Part of device.h. */
+/* Turns a module's table, which docs/plugins.md describes, into the entry points of launch.h. Part of device.h. */
 #ifndef RUNQ_OPENCL_DEVICE_ENTRY_H
 #define RUNQ_OPENCL_DEVICE_ENTRY_H
 

@@ -1,5 +1,5 @@
 /*
- * Turns a module's table, which docs/modules.md describes, into its entry points for a GPU. Part of
+ * Turns a module's table, which docs/plugins.md describes, into its entry points for a GPU. Part of
  * <runq/gpu/device.h>.
  */
 #ifndef RUNQ_GPU_ENTRY_H

@@ -1,8 +1,23 @@
 /*
- * Several loops of rank 1 as one entry point, which docs/modules.md describes. Part of <runq/gpu/device.h>.
+ * Several loops of rank 1 as one entry point. Part of <runq/gpu/device.h>.
  *
  * A thread runs its slot of each part in turn. Through an array that is known to be apart from all else, values then go
  * from one part to the next in registers. That changes no bits, since their source says what is fused.
+ *
+ * The core writes the source, for a plugin with RQ_RUNTIME_COMPILES_JOINS. In it `restrict` and RQ_BLOCK_KERNEL are
+ * defined as nothing, RQ_LOOP_KERNEL is RQ_JOINED_PART, and each module's whole source stands once:
+ *
+ *     RQ_JOINED_SOURCE_BEGIN(0) ... RQ_JOINED_SOURCE_END
+ *     #define RQ_PARTS(PART, ARRAY, POINTER)
+ *         PART(0, 0, scale) POINTER(0, rq_argument_y, 1) PART(1, 0, dot) POINTER(1, rq_argument_x, 1) ARRAY(1)
+ *     RQ_JOINED_KERNEL(scale__dot, RQ_PARTS)
+ *
+ *     PART(place, source, name)            That kernel runs next. Its arguments come as one struct.
+ *     ARRAY(number)                        A pointer that is `restrict` in the whole kernel. It follows the parts.
+ *     POINTER(place, parameter, number)    That part's parameter is that array.
+ *
+ * The grid is that of the parts that reduce. Each part has RQ_SMALL_VALUES bytes of partials for each block, after
+ * those of the parts before it.
  */
 #ifndef RUNQ_GPU_JOIN_H
 #define RUNQ_GPU_JOIN_H

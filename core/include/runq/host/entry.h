@@ -1,4 +1,9 @@
-/* Turns a kernel file's table, which docs/modules.md describes, into its entry points for the CPU. */
+/*
+ * Turns a kernel file's table, which docs/plugins.md describes, into its entry points for the CPU.
+ *
+ * Host code is this header, then the file's functions and that table. It is compiled once for each instruction set,
+ * with RQ_HOST_CODE defined, and ends in an array with one RQ_HOST_KERNEL(name) for each kernel.
+ */
 #ifndef RUNQ_HOST_ENTRY_H
 #define RUNQ_HOST_ENTRY_H
 
