@@ -4,6 +4,7 @@
 #include "embedded.h"
 #include "hooks.h"
 #include "module.h"
+#include "source_version.h"
 
 #include "check/check.h"
 #include "print/print.h"
@@ -137,20 +138,22 @@ static rq_status hand_over(const compilation *job, rq_compile_result *result, rq
     return RQ_OK;
 }
 
+static rq_status compile_job(compilation *job, rq_compile_result *result, rq_error *error)
+{
+    RQ_TRY(require_known_source_version(job->request, error));
+    if (!attempt_with_default_arithmetic(&job->run, build_library, job)) {
+        return describe_failure_of(job, error);
+    }
+    return hand_over(job, result, error);
+}
+
 rq_status compile_watched(const rq_compile_request *request, rq_compile_result *result, rq_error *error)
 {
     if (!(request->flags & RQ_COMPILE_NEAREST)) {
         return rq_fail(error, RQ_ERROR_UNSUPPORTED, "it takes no image, and builds its own code when a kernel runs");
     }
     compilation job = {.request = request};
-    rq_status status;
-    if (request->source_version > RQ_SOURCE_VERSION) {
-        status = rq_fail(error, RQ_ERROR_UNSUPPORTED, "the source of %s is newer than this runq", request->name);
-    } else if (attempt_with_default_arithmetic(&job.run, build_library, &job)) {
-        status = hand_over(&job, result, error);
-    } else {
-        status = describe_failure_of(&job, error);
-    }
+    const rq_status status = compile_job(&job, result, error);
     result->log = job.said.size > 0 ? strdup(job.said.bytes) : NULL;
     context_release(&job.run);
     if (status != RQ_OK && status != RQ_ERROR_OUT_OF_MEMORY) {

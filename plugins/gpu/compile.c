@@ -1,10 +1,10 @@
 /* Compiles a module's source with the vendor's run-time compiler, which is loaded when it is first needed. */
 #include "gpu.h"
+#include "source_version.h"
 #include "subtraction.h"
 
 #include <runq/gpu/launch.h>
 
-#include <inttypes.h>
 #include <string.h>
 
 /* What goes around a module's source. */
@@ -184,11 +184,7 @@ static rq_status compile_source(const char *source, const rq_compile_request *re
 
 rq_status gpu_compile(const rq_compile_request *request, rq_compile_result *result, rq_error *error)
 {
-    if (request->source_version > RQ_SOURCE_VERSION) {
-        return rq_fail(error, RQ_ERROR_UNSUPPORTED,
-                       "%s has source of version %" PRIu32 ", and this plugin knows up to %d: install a newer runq",
-                       request->name, request->source_version, RQ_SOURCE_VERSION);
-    }
+    RQ_TRY(require_known_source_version(request, error));
     rq_text target;
     RQ_TRY(require_compiler(error));
     RQ_TRY(vendor_choose_target(request->target, request->flags & RQ_COMPILE_NEAREST, &target, error));

@@ -2,6 +2,7 @@
 
 #include "embedded.h"
 #include "opencl.h"
+#include "source_version.h"
 #include "translate.h"
 
 #include <string.h>
@@ -134,9 +135,7 @@ static rq_status ask_for_double(const char *target, bool *has_double, rq_error *
 
 rq_status compile_module(const rq_compile_request *request, rq_compile_result *result, rq_error *error)
 {
-    if (request->source_version > RQ_SOURCE_VERSION) {
-        return rq_fail(error, RQ_ERROR_UNSUPPORTED, "the source of %s is newer than this runq", request->name);
-    }
+    RQ_TRY(require_known_source_version(request, error));
     if (request->flags & RQ_COMPILE_NEAREST) {
         rq_device *device = NULL;
         RQ_TRY(open_target(request->target, &device, error));
