@@ -1,7 +1,7 @@
 /* The allocations, each in a fence. The lock guards their table, their counts, the quarantine and page protection. */
 #include "memory.h"
 
-#include "../host/cgroup.h"
+#include "cgroup.h"
 #include "finding.h"
 
 #include <errno.h>

@@ -4,6 +4,11 @@ target_include_directories(runq_vendor_library PUBLIC .)
 target_link_libraries(runq_vendor_library PUBLIC runq::headers ${CMAKE_DL_LIBS})
 runq_strict(runq_vendor_library)
 
+# What the process may use of its machine, for the plugins that run kernels on it.
+add_library(runq_cgroup STATIC EXCLUDE_FROM_ALL cgroup.c)
+target_include_directories(runq_cgroup PUBLIC .)
+runq_strict(runq_cgroup)
+
 # Gives a plugin the front end, and the names of embedded.h for a `header`. The other files also shape what it compiles.
 function(runq_embed_header plugin header)
   set(include_dir "${PROJECT_SOURCE_DIR}/core/include")

@@ -1,14 +1,15 @@
 set(plugin "${PROJECT_SOURCE_DIR}/plugins/host")
-runq_add_test(test_host_cpus test_cpus.c "${plugin}/cgroup.c" "${plugin}/cpus.c")
+runq_add_test(test_host_cpus test_cpus.c "${plugin}/cpus.c")
 target_include_directories(test_host_cpus PRIVATE "${plugin}")
+target_link_libraries(test_host_cpus PRIVATE runq_cgroup)
 
-runq_add_test(test_host_memory test_memory.c "${plugin}/cgroup.c")
-target_include_directories(test_host_memory PRIVATE "${plugin}")
+runq_add_test(test_host_memory test_memory.c)
+target_link_libraries(test_host_memory PRIVATE runq_cgroup)
 
-runq_add_test(test_host_sharing test_sharing.c "${plugin}/cgroup.c" "${plugin}/memory.c" "${plugin}/sharing.c"
+runq_add_test(test_host_sharing test_sharing.c "${plugin}/memory.c" "${plugin}/sharing.c"
   "${plugin}/team.c" "${plugin}/waiter.c")
 target_include_directories(test_host_sharing PRIVATE "${plugin}")
-target_link_libraries(test_host_sharing PRIVATE Threads::Threads)
+target_link_libraries(test_host_sharing PRIVATE runq_cgroup Threads::Threads)
 set_tests_properties(test_host_sharing PROPERTIES LABELS threads)
 
 runq_add_test(test_host_loops test_loops.c)

@@ -1,6 +1,6 @@
 /* The CPU time and the memory that a container or a batch system allows this process. */
-#ifndef RUNQ_HOST_CGROUP_H
-#define RUNQ_HOST_CGROUP_H
+#ifndef RUNQ_COMMON_CGROUP_H
+#define RUNQ_COMMON_CGROUP_H
 
 #include <stdint.h>
 
