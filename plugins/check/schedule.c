@@ -1,11 +1,11 @@
 #include "schedule.h"
 
+#include "clock.h"
 #include "fault.h"
 #include "finding.h"
 #include "memory.h"
 
 #include <pthread.h>
-#include <time.h>
 
 /* The most commands that a stream holds back. At that length it runs the older half, so memory stays bounded. */
 #define LONGEST_BACKLOG 2048
@@ -85,9 +85,7 @@ static void retire_first(rq_stream *stream)
     stream->first = work->next;
     stream->done++;
     if (work->recorded) {
-        struct timespec now;
-        clock_gettime(CLOCK_MONOTONIC, &now);
-        work->recorded->seconds = (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+        work->recorded->seconds = 1e-9 * (double)clock_nanoseconds();
         work->recorded->stop = stream->stop;
         work->recorded->stream = NULL;
     }

@@ -7,6 +7,7 @@
  * Freeing waits for the whole device, so nothing here is freed on a queue's behalf. An outgrown buffer stays with its
  * object, which at most doubles what that holds, and a released object becomes one of the device's spares.
  */
+#include "clock.h"
 #include "gpu.h"
 
 #include <sched.h>
@@ -249,24 +250,17 @@ static bool has_signalled(const rq_reduce_memory *memory)
     return __atomic_load_n(signal_of(memory), __ATOMIC_ACQUIRE) == memory->sequence;
 }
 
-static int64_t nanoseconds(void)
-{
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 /* Watches the signal for a while, and tells whether it came. */
 static bool watch_signal(const rq_reduce_memory *memory, int64_t start)
 {
-    const int64_t now = nanoseconds();
+    const int64_t now = clock_nanoseconds();
     if (now - start > SPIN_LIMIT) {
         const int64_t nap = (now - start) / 256; /* So that oversleeping stays a small part of the whole wait. */
         nanosleep(&(struct timespec){0, nap < LONGEST_SLEEP ? nap : LONGEST_SLEEP}, NULL);
         return has_signalled(memory);
     }
     for (unsigned looks = 1; !has_signalled(memory); looks++) {
-        if (looks % 1024 == 0 && nanoseconds() - now > QUERY_INTERVAL) { /* The clock can be a system call. */
+        if (looks % 1024 == 0 && clock_nanoseconds() - now > QUERY_INTERVAL) { /* The clock can be a system call. */
             sched_yield(); /* For a host function ahead of the kernel, if it has no other CPU. */
             return has_signalled(memory);
         }
@@ -285,7 +279,7 @@ static vendor_result query_unless_captured(const rq_stream *stream)
 static vendor_result poll_signal(const rq_reduce_memory *memory)
 {
     const rq_stream *stream = memory->stream;
-    const int64_t start = nanoseconds();
+    const int64_t start = clock_nanoseconds();
     while (!watch_signal(memory, start)) {
         if (gpu_peek_at_stop(stream, NULL) != RQ_OK) {
             return ON_DEVICE(stream->device, gpu_wait_beside_capture(stream));

@@ -1,6 +1,8 @@
 /* All times are in nanoseconds. */
 #include "sharing.h"
 
+#include "clock.h"
+
 /* What it takes to hand a job to the team and to wait for it, and what each thread adds to that. */
 #define HANDOVER 1500
 #define HANDOVER_PER_THREAD 100
@@ -75,12 +77,12 @@ static void drain_run(chunk_job *job, int32_t share, int32_t owner)
 /* No run ever grows, so one round finds all that is left. */
 static void help_the_others(chunk_job *job, int32_t share, int64_t start)
 {
-    const int64_t now = waiter_now(), patience = (now - start) / PATIENCE;
+    const int64_t now = clock_nanoseconds(), patience = (now - start) / PATIENCE;
     const int64_t patient_until = now + GRAIN + (patience < LONGEST_PATIENCE ? patience : LONGEST_PATIENCE);
     for (int32_t step = 1; step < job->team.shares; step++) {
         const int32_t owner = (share + step) % job->team.shares;
         while (has_chunks_left(job, owner)) {
-            if (waiter_now() >= patient_until) {
+            if (clock_nanoseconds() >= patient_until) {
                 drain_run(job, share, owner);
             }
         }
@@ -90,7 +92,7 @@ static void help_the_others(chunk_job *job, int32_t share, int64_t start)
 static void run_share(team_job *team, int32_t share)
 {
     chunk_job *job = (chunk_job *)team;
-    const int64_t start = share == 0 || job->tallies ? waiter_now() : 0;
+    const int64_t start = share == 0 || job->tallies ? clock_nanoseconds() : 0;
     if (job->tallies) {
         drain_run(job, share, share);
         help_the_others(job, share, start);
@@ -100,7 +102,7 @@ static void run_share(team_job *team, int32_t share)
     }
     if (share == 0) {
         job->start = start;
-        job->own_time = waiter_now() - start;
+        job->own_time = clock_nanoseconds() - start;
     }
 }
 
@@ -170,7 +172,7 @@ static bool try_the_team(rq_stream *stream, chunk_job *job, int32_t shares, floa
         return false;
     }
     /* Share 0 tells the cost with no handover in it. But if the job was long, that share may have been a cheap one. */
-    const float whole_time = (float)(waiter_now() - job->start);
+    const float whole_time = (float)(clock_nanoseconds() - job->start);
     const float time = whole_time > long_share ? whole_time : (float)job->own_time;
     remember(job, time / (float)(run_of(job, 0).last - job->done), shares);
     return true;
@@ -196,10 +198,10 @@ void sharing_run(rq_stream *stream, chunk_job *job)
         } else if ((job->may_vary || chunk_cost == 0) && 4 * job->done < job->chunks) {
             last = 4 * job->done + 1;
         }
-        start = job->done == 0 ? waiter_now() : start;
+        start = job->done == 0 ? clock_nanoseconds() : start;
         job->run(job, 0, job->done, last);
         job->done = last;
-        chunk_cost = (float)(waiter_now() - start) / (float)last;
+        chunk_cost = (float)(clock_nanoseconds() - start) / (float)last;
     }
     remember(job, chunk_cost, 1);
 }

@@ -1,8 +1,9 @@
 /* The lock guards no data. It only keeps a change from falling between a sleeper's last look and its sleep. */
 #include "waiter.h"
 
+#include "clock.h"
+
 #include <sched.h>
-#include <time.h>
 
 /* In nanoseconds: how long to keep the CPU, and how long to stay awake. A wake-up costs tens of microseconds. */
 #define SPIN_TIME 20000
@@ -14,13 +15,6 @@ void waiter_init(waiter *place, bool is_crowded)
     place->is_crowded = is_crowded;
     pthread_mutex_init(&place->lock, NULL);
     pthread_cond_init(&place->changed, NULL);
-}
-
-int64_t waiter_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 static void relax_processor(void)
@@ -62,8 +56,9 @@ static uint64_t sleep_until_change(waiter *place, const _Atomic uint64_t *word, 
 uint64_t waiter_await_change(waiter *place, const _Atomic uint64_t *word, uint64_t seen)
 {
     uint64_t value = poll_briefly(word, seen);
-    for (const int64_t start = value == seen ? waiter_now() : 0; value == seen; value = poll_briefly(word, seen)) {
-        const int64_t waited = waiter_now() - start;
+    for (const int64_t start = value == seen ? clock_nanoseconds() : 0; value == seen;
+         value = poll_briefly(word, seen)) {
+        const int64_t waited = clock_nanoseconds() - start;
         if (waited > (place->is_crowded ? SPIN_TIME : AWAKE_TIME)) {
             return sleep_until_change(place, word, seen);
         }

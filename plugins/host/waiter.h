@@ -27,7 +27,4 @@ uint64_t waiter_await_change(waiter *place, const _Atomic uint64_t *word, uint64
 /* Changes the word, and wakes whoever sleeps. */
 void waiter_store(waiter *place, _Atomic uint64_t *word, uint64_t value);
 
-/* A steady clock, in nanoseconds. */
-int64_t waiter_now(void);
-
 #endif
