@@ -248,7 +248,7 @@ static void count_link(parser *reader)
     }
 }
 
-expression *read_conditional(parser *reader)
+static expression *read_conditional(parser *reader)
 {
     unit *source = reader->source;
     token *first = reader->at;

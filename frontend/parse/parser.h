@@ -195,7 +195,6 @@ void declare_local_memory(parser *reader, const declarator *declared, statement_
 
 expression *read_expression(parser *reader);
 expression *read_assignment(parser *reader);
-expression *read_conditional(parser *reader);
 expression *read_primary(parser *reader);
 
 /* Reads the braces of a compound literal. */

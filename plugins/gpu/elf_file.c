@@ -4,7 +4,7 @@
 
 /* ---- Spans ---- */
 
-bool span_slice(span whole, uint64_t offset, uint64_t size, span *out)
+static bool span_slice(span whole, uint64_t offset, uint64_t size, span *out)
 {
     return span_take(&whole, offset, NULL) && span_take(&whole, size, out);
 }

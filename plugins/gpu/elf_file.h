@@ -12,8 +12,7 @@ typedef struct span {
     size_t size;
 } span;
 
-/* Each of these three is false, and changes nothing, if the bytes that it is asked for are not all there. */
-bool span_slice(span whole, uint64_t offset, uint64_t size, span *out);
+/* Each of these two is false, and changes nothing, if the bytes that it is asked for are not all there. */
 
 /* Cuts `size` bytes off the front. `out` may be NULL. */
 bool span_take(span *rest, uint64_t size, span *out);

@@ -78,9 +78,6 @@ void run_tool(build *state, job tool);
 /* Runs the jobs, shows what they print, and fails if one does. */
 void run_tools(build *state, job_list tools);
 
-/* Runs one job, which must succeed, and returns what it prints. */
-const char *answer_of(build *state, job question);
-
 /* Shows a tool's output, without the lines about the text that stands between it and the user's file. */
 void show_output(const build *state, const job *tool);
 
@@ -112,10 +109,7 @@ typedef LIST(const source_file *) file_list;
 /* Lists the shared types, and fails for a parameter's that a launcher cannot name. */
 void list_shared_types(build *state);
 
-/* The typedef by which a launcher names a type, or NULL if it writes the type out. */
-symbol *launcher_typedef(const unit *source, const type *of);
-
-/* Whether it has that or a tag to name the type by. */
+/* Whether a launcher has a typedef or a tag to name a type by. */
 bool is_named_by_launcher(const unit *source, const type *of);
 
 /* Declares `name`, which may be empty, to be of a type. */

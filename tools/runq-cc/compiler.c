@@ -136,7 +136,8 @@ void run_tool(build *state, job tool)
     run_tools(state, tools);
 }
 
-const char *answer_of(build *state, job question)
+/* Runs one job, which must succeed, and returns what it prints. */
+static const char *answer_of(build *state, job question)
 {
     job *asked = allocate(state->run, sizeof *asked);
     *asked = question;

@@ -12,7 +12,8 @@ static bool can_see(const unit *source, const record *named)
     return named->is_provided || !named->is_complete || is_in_header(source, named->place);
 }
 
-symbol *launcher_typedef(const unit *source, const type *of)
+/* The typedef by which a launcher names a type, or NULL if it writes the type out. */
+static symbol *launcher_typedef(const unit *source, const type *of)
 {
     for (symbol *alias = of->alias; alias; alias = alias->type->alias) {
         if (alias->is_provided ? (is_integer(of) || of->record) && alias->name->text[0] != '_'
