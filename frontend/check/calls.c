@@ -108,3 +108,13 @@ symbol_list functions_under(unit *source, const kernel *root)
     }
     return found;
 }
+
+uint64_t frame_bytes_under(unit *source, const kernel *root)
+{
+    const symbol_list reached = functions_under(source, root);
+    uint64_t bytes = 0;
+    for (size_t k = 0; k < reached.count; k++) {
+        bytes += reached.items[k]->function->frame_bytes;
+    }
+    return bytes;
+}

@@ -28,6 +28,9 @@ bool fits_call(const symbol *candidate, const expression *call);
 /* The functions that a kernel can come to, with itself. */
 symbol_list functions_under(unit *source, const kernel *root);
 
+/* The bytes of all their frames. */
+uint64_t frame_bytes_under(unit *source, const kernel *root);
+
 /* Works out each function's effects and each kernel's, and holds block kernels to their rules. */
 void find_effects(unit *source);
 

@@ -49,12 +49,8 @@ static void put_kernels(text *code, unit *source)
     put(code, "static const rq_watch_kernel rq_watch_kernels[] = {\n");
     for (size_t k = 0; k < source->kernels.count; k++) {
         const kernel *listed = &source->kernels.items[k];
-        const symbol_list reached = functions_under(source, listed);
         const char *name = listed->function->name->text;
-        uint64_t frame_bytes = 0;
-        for (size_t f = 0; f < reached.count; f++) {
-            frame_bytes += reached.items[f]->function->frame_bytes;
-        }
+        const uint64_t frame_bytes = frame_bytes_under(source, listed);
         put(code, "{%s, %s, %" PRIu64 ", RQ_HOST_KERNEL(%s)},\n", quoted(source->run, name),
             uses_of(source->run, listed), frame_bytes, name);
     }

@@ -21,11 +21,7 @@ typedef struct translating {
 
 static uint64_t private_bytes_of(unit *source, const kernel *asked)
 {
-    const symbol_list reached = functions_under(source, asked);
-    uint64_t bytes = asked->recurses ? RQ_OPENCL_STACK_BYTES : 0;
-    for (size_t k = 0; k < reached.count; k++) {
-        bytes += reached.items[k]->function->frame_bytes;
-    }
+    uint64_t bytes = frame_bytes_under(source, asked) + (asked->recurses ? RQ_OPENCL_STACK_BYTES : 0);
     for (size_t k = 0; k < asked->arguments.count; k++) {
         const argument *next = &asked->arguments.items[k];
         bytes += next->kind == RQ_PARAMETER_LOCAL
