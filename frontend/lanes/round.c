@@ -86,7 +86,8 @@ static void require_running_lane(writer *out, const token *at)
         close_stretch(out);
         expression *all_wait =
             call_header(out->source, at, "rq_host_all_wait", (symbol *[]){home_of(out, out->state), NULL});
-        add_statement(out->current, if_then(out, all_wait, jump(out, at, &out->skip)));
+        statement *leave = jump(out, at, &out->skip);
+        add_statement(out->current, new_if(out->source, all_wait, (statement_list){leave, leave}));
         out->lanes.all_may_wait = false;
     }
 }
@@ -161,7 +162,7 @@ static void write_shared_if(writer *out, const step *next)
 {
     close_stretch(out);
     const activity before = out->lanes;
-    statement *made = if_then(out, shared_value(out, next), NULL);
+    statement *made = new_if(out->source, shared_value(out, next), (statement_list){0});
     add_statement(out->current, made);
     write_part(out, next, next->body, &made->body->inner);
     if (next->other.count > 0) {

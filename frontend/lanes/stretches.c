@@ -24,16 +24,8 @@ static statement *assignment(writer *out, expression *place, expression *value)
 
 static statement *declare(writer *out, const token *at, const symbol *variable, initializer *first)
 {
-    statement *made = new_statement(out->source, STATEMENT_DECLARATION, at, NULL);
-    made->variable = duplicate(out->source->run, variable, sizeof *variable);
+    statement *made = new_declaration(out->source, at, duplicate(out->source->run, variable, sizeof *variable));
     made->variable->initial = first;
-    return made;
-}
-
-statement *if_then(writer *out, expression *condition, statement *only)
-{
-    statement *made = new_statement(out->source, STATEMENT_IF, condition->place, condition);
-    made->body = new_block(out->source, condition->place, (statement_list){only, only});
     return made;
 }
 
@@ -149,7 +141,7 @@ statement_list *for_running_lanes(writer *out, const step *next)
 {
     stretch *open = stretch_for(out, next, next->gathers || next->serial.text);
     if (out->lanes.some_may_wait && !open->guard) {
-        open->guard = if_then(out, placed(out, is_in_state(out, next->place, 0)), NULL);
+        open->guard = new_if(out->source, placed(out, is_in_state(out, next->place, 0)), (statement_list){0});
         add_statement(&open->statements, open->guard);
     }
     return open->guard ? &open->guard->body->inner : &open->statements;

@@ -10,8 +10,8 @@ typedef struct thread_job {
 static expression *declare_index(unit *source, statement_list *list, const statement *loop, const char *stem,
                                  expression *value)
 {
-    statement *made = new_statement(source, STATEMENT_DECLARATION, loop->place, NULL);
-    made->variable = new_variable(source, stem, loop->place, loop->variable->type);
+    statement *made =
+        new_declaration(source, loop->place, new_variable(source, stem, loop->place, loop->variable->type));
     made->variable->initial = single_value(source, value);
     add_statement(list, made);
     return name_of(source, loop->place, made->variable);

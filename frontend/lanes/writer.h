@@ -54,9 +54,6 @@ statement_list finish_stretches(writer *out);
 /* The use of a variable. */
 expression *use(writer *out, const token *at, const local *used);
 
-/* An `if` whose body has one statement, or none for NULL. */
-statement *if_then(writer *out, expression *condition, statement *only);
-
 /* The array that keeps a variable for all lanes. */
 symbol *home_of(writer *out, local *kept);
 

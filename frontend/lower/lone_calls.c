@@ -21,8 +21,8 @@ bool takes_thread(const symbol *callee)
 
 static void emit_if_stopped(lowerer *state, statement_list *into, const token *at, statement_list then)
 {
-    add_statement(into,
-                  if_statement(state, provided_name(state->source, at, "RQ_HAS_STOPPED", basic_type(TYPE_BOOL)), then));
+    add_statement(
+        into, new_if(state->source, provided_name(state->source, at, "RQ_HAS_STOPPED", basic_type(TYPE_BOOL)), then));
 }
 
 static void leave_if_stopped(lowerer *state, const token *at)
@@ -132,7 +132,7 @@ static expression *emit_call_through_pointer(lowerer *state, expression *call)
         symbol *candidate = source->addressed.items[k];
         if (may_be_called(call, candidate)) {
             expression *is_it = binary(source, at, OPERATION_EQUAL, number, small_constant(source, at, (int)k + 1));
-            add_statement(state->current, if_statement(state, is_it, call_instead(state, call, candidate, result)));
+            add_statement(state->current, new_if(source, is_it, call_instead(state, call, candidate, result)));
         }
     }
     return result;

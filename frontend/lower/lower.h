@@ -56,9 +56,6 @@ void emit_assignment(lowerer *state, expression *variable, expression *value);
 /* A variable for a value that statements work out, or NULL if the value is void. */
 expression *result_variable(lowerer *state, const expression *value);
 
-/* `if (condition) { body }` */
-statement *if_statement(lowerer *state, expression *condition, statement_list body);
-
 /* A variable that holds a lowered value from now on. */
 expression *copy_to_variable(lowerer *state, expression *value);
 

@@ -87,9 +87,7 @@ void emit(lowerer *state, expression *value)
 
 expression *declare_in(lowerer *state, statement_list *list, symbol *variable)
 {
-    statement *made = new_statement(state->source, STATEMENT_DECLARATION, variable->place, NULL);
-    made->variable = variable;
-    add_statement(list, made);
+    add_statement(list, new_declaration(state->source, variable->place, variable));
     return name_of(state->source, variable->place, variable);
 }
 
@@ -104,13 +102,6 @@ expression *result_variable(lowerer *state, const expression *value)
     return is_void
                ? NULL
                : declare_in(state, state->current, new_variable(state->source, "rq_value", value->place, value->type));
-}
-
-statement *if_statement(lowerer *state, expression *condition, statement_list body)
-{
-    statement *made = new_statement(state->source, STATEMENT_IF, condition->place, condition);
-    made->body = new_block(state->source, condition->place, body);
-    return made;
 }
 
 expression *copy_to_variable(lowerer *state, expression *value)

@@ -37,8 +37,8 @@ static statement_list as_exit(lowerer *state, statement_list before, expression 
     unit *source = state->source;
     if (condition) {
         statement *leave = new_statement(source, STATEMENT_BREAK, condition->place, NULL);
-        add_statement(&before, if_statement(state, unary(source, condition->place, OPERATION_NOT, condition),
-                                            (statement_list){leave, leave}));
+        add_statement(&before, new_if(source, unary(source, condition->place, OPERATION_NOT, condition),
+                                      (statement_list){leave, leave}));
     }
     return before;
 }
@@ -59,7 +59,7 @@ static void rebuild_loop(lowerer *state, statement *loop, statement_list between
             declare_in(state, state->current, new_variable(source, "rq_again", loop->place, basic_type(TYPE_INT)));
         emit_assignment(state, again, small_constant(source, loop->place, 0));
         loop->step = assign(source, loop->place, OPERATION_NONE, again, small_constant(source, loop->place, 1));
-        add_statement(&body, if_statement(state, again, between));
+        add_statement(&body, new_if(source, again, between));
     }
     add_statements(&body, first);
     add_statement(&body, loop->body);
@@ -156,7 +156,7 @@ static void redirect_case(lowerer *state, const statement *next, expression *sel
         binary(source, at, OPERATION_AND, binary(source, at, OPERATION_AT_LEAST, selector, next->value),
                binary(source, at, OPERATION_AT_MOST, selector, next->step ? next->step : next->value));
     statement *set = new_statement(source, STATEMENT_EXPRESSION, at, assign(source, at, OPERATION_NONE, to, value));
-    add_statement(state->current, if_statement(state, is_within, (statement_list){set, set}));
+    add_statement(state->current, new_if(source, is_within, (statement_list){set, set}));
 }
 
 /* OpenCL has no wide integers to switch on, so the cases are numbered. */

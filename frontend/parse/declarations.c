@@ -185,9 +185,7 @@ static void add_lengths(parser *reader, statement_list *into)
 static void add_declaration(parser *reader, statement_list *into, symbol *variable)
 {
     require_complete(reader->source, variable->place, variable->type);
-    statement *made = new_statement(reader->source, STATEMENT_DECLARATION, variable->place, NULL);
-    made->variable = variable;
-    add_statement(into, made);
+    add_statement(into, new_declaration(reader->source, variable->place, variable));
 }
 
 static void declare_local(parser *reader, const specifiers *start, const declarator *declared, statement_list *into)

@@ -91,6 +91,20 @@ statement *new_block(unit *source, const token *place, statement_list inner)
     return block;
 }
 
+statement *new_if(unit *source, expression *condition, statement_list body)
+{
+    statement *made = new_statement(source, STATEMENT_IF, condition->place, condition);
+    made->body = new_block(source, condition->place, body);
+    return made;
+}
+
+statement *new_declaration(unit *source, const token *place, symbol *variable)
+{
+    statement *made = new_statement(source, STATEMENT_DECLARATION, place, NULL);
+    made->variable = variable;
+    return made;
+}
+
 symbol *new_variable(unit *source, const char *stem, const token *place, const type *of)
 {
     const symbol made = {

@@ -363,6 +363,12 @@ void add_statements(statement_list *list, statement_list added);
 /* A block of those statements. */
 statement *new_block(unit *source, const token *place, statement_list inner);
 
+/* `if (condition) { body }` */
+statement *new_if(unit *source, expression *condition, statement_list body);
+
+/* The statement that declares a variable. */
+statement *new_declaration(unit *source, const token *place, symbol *variable);
+
 /* A variable with a name that nothing else has. */
 symbol *new_variable(unit *source, const char *stem, const token *place, const type *of);
 
