@@ -4,7 +4,7 @@ if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
   message(FATAL_ERROR "The tests need cmocka: install libcmocka-dev, or configure with -DRUNQ_BUILD_TESTS=OFF")
 endif()
 
-add_library(runq_test_support STATIC support/json_check.c support/support.c)
+add_library(runq_test_support STATIC support/json_check.c support/skip.c support/support.c)
 target_include_directories(runq_test_support PUBLIC support "${CMOCKA_INCLUDE_DIR}")
 target_link_libraries(runq_test_support PUBLIC "${CMOCKA_LIBRARY}" runq::headers Threads::Threads ${CMAKE_DL_LIBS} m)
 target_compile_definitions(runq_test_support PRIVATE

@@ -42,8 +42,7 @@ static void an_old_gpu_image_runs_with_no_compiler(void **state)
     const outcome result = run("RUNQ_BACKEND=cuda", "RUNQ_JIT=off", build_path("tests/bin/frozen_program"),
                                source_path("tests/abi/release-0.1/stored.module"));
     if (strstr(result.err, "cuda: no d") || strstr(result.err, "no backend \"cuda\"")) {
-        print_message("skipped: %s", result.err);
-        skip();
+        skip_because(result.err);
     }
     assert_succeeds(result);
     assert_contains(result.out, "cuda: " RESULTS);

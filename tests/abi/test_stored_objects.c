@@ -27,12 +27,6 @@ static void assert_prints(const char *program, const char *backend, const char *
     assert_string_equal(result.out, expected);
 }
 
-static void skip_because(const char *reason)
-{
-    print_message("skipped: %s\n", reason);
-    skip();
-}
-
 static void their_host_code_runs(void **state)
 {
     (void)state;

@@ -26,10 +26,7 @@ static const char *row_named(const char *name, const char *json)
 
 static const char *report_script(void)
 {
-    if (run("env", "python3", "--version").status != 0) {
-        print_message("skipped: there is no python3\n");
-        skip();
-    }
+    need_program("python3");
     return source_path("bench/report.py");
 }
 
@@ -88,8 +85,7 @@ static void host_rows_have_openmp_baselines(void **state)
 {
     (void)state;
     if (!file_exists(library_path("runq-bench/host-openmp.so"))) {
-        print_message("skipped: the compiler has no OpenMP\n");
-        skip();
+        skip_because("the compiler has no OpenMP");
     }
     const outcome result = run("OMP_DISPLAY_ENV=true", BENCH, "--quick", "--json", "--backend", "host");
     assert_succeeds(result);

@@ -86,11 +86,3 @@ int enter_sum_folder(void **state)
     write_file("k.rq.c", INCLUDE_KERNEL_H SUM_KERNEL);
     return failed;
 }
-
-void need_program(const char *name)
-{
-    if (run(name, "--version").status != 0) {
-        printf("skipped: %s is not installed\n", name);
-        skip();
-    }
-}

@@ -46,7 +46,4 @@ void write_script(const char *path, const char *command);
 /* Fails unless runq-cc or another tool failed, and said this. */
 void assert_fails_with(outcome result, const char *message);
 
-/* Skips the test unless a program is installed. */
-void need_program(const char *name);
-
 #endif

@@ -88,7 +88,7 @@ static void very_many_calls_stay_calls(void **state)
 static void check_vectorising(const char *compiler, const char *asking, const char *vectorised)
 {
 #ifndef __x86_64__
-    skip();
+    skip_because("the test is for x86-64");
 #endif
     need_program(compiler);
     setenv("CC", compiler, 1);
@@ -121,7 +121,7 @@ static void unoptimised_functions_trap_only_where_c_does(void **state)
 {
     (void)state;
 #ifndef __x86_64__
-    skip(); /* Few other processors have traps. */
+    skip_because("few processors but x86-64 have floating-point traps");
 #endif
     write_file("main.c", "#define _GNU_SOURCE\n#include \"k.rq.h\"\n#include <fenv.h>\n#include <stdlib.h>\n"
                          "int main(int count, char **words)\n{\n"

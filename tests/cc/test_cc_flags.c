@@ -67,7 +67,7 @@ static void instruction_sets_from_flags_or_a_wrapper_stay_out_of_the_lower_varia
 {
     (void)state;
 #ifndef __x86_64__
-    skip();
+    skip_because("the test is for x86-64");
 #endif
     write_file("k.rq.c", INCLUDE_KERNEL_H "#if defined __SSE4_2__ != defined __AVX2__ || defined __AVX512VBMI__ || "
                                           "defined __POPCNT__ > defined __AVX2__ || defined __AES__\n"

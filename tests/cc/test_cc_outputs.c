@@ -121,8 +121,7 @@ static void gdb_stops_on_a_kernels_line_and_prints_its_variables(void **state)
     const outcome result = run("gdb", "-nx", "-batch", "-ex", "break k.rq.c:5", "-ex", "run", "-ex", "print c", "-ex",
                                "print exp", "./program");
     if (strstr(result.err, "ptrace")) {
-        printf("skipped: gdb may not trace here\n");
-        skip();
+        skip_because("gdb may not trace here");
     }
     assert_contains(result.out, "factor=3");
     assert_contains(result.out, "rq_combine(total, factor * i + exp - 5.5);");

@@ -35,7 +35,7 @@ static const char kernels[] = INCLUDE_KERNEL_H
 static void check_report(const char *compiler)
 {
 #ifndef __x86_64__
-    skip(); /* Only there does host code have vector rounds. */
+    skip_because("only on x86-64 does host code have vector rounds");
 #endif
     need_program(compiler);
     write_file("k.rq.c", kernels);
@@ -81,7 +81,7 @@ static void code_for_a_debugger_stays_as_it_was_written(void **state)
 {
     (void)state;
 #ifndef __x86_64__
-    skip();
+    skip_because("only on x86-64 does host code have vector rounds");
 #endif
     need_program("gcc");
     write_file("k.rq.c", text("%.*s", (int)(strstr(kernels, "RQ_KERNEL void rows") - kernels), kernels));

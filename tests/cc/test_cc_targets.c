@@ -170,8 +170,7 @@ static void check_vendor_compiler(const char *target)
     const rq_backend *plugin = NULL;
     rq_text usual;
     if (rq_backend_find(backend, &plugin) != RQ_OK || plugin->runtime->targets(&usual, NULL) != RQ_OK) {
-        printf("skipped: there is no compiler for %s\n", backend);
-        skip();
+        skip_because(text("there is no compiler for %s", backend));
     }
     assert_succeeds(runq_cc("-O0", "-DSCALAR=short", text("--target=%s", target), "-c", "k.rq.c", "-o", "k.o"));
     read_module("k.o");
@@ -194,8 +193,7 @@ static void a_reducer_that_no_gpu_can_hold_is_refused_at_its_kernels_line(void *
 {
     (void)state;
     if (build_for("cuda:sm_90").status != 0) {
-        print_message("skipped: there is no NVRTC\n");
-        skip();
+        skip_because("there is no NVRTC");
     }
     write_file("bins.h", "#pragma once\n" INCLUDE_KERNEL_H "typedef struct bins { double at[8192]; } bins;\n"
                          "static inline bins no_bins(void) { const bins none = {{0}}; return none; }\n"

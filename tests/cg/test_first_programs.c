@@ -21,7 +21,7 @@ static void the_fortran_example_runs_and_reports_errors(void **state)
     (void)state;
     const char *program = program_path("axpy-fortran");
     if (!file_exists(program)) {
-        skip();
+        skip_because("the Fortran example is not built");
     }
     for (size_t k = 0; k < sizeof backends / sizeof *backends; k++) {
         const outcome result = run(text("RUNQ_BACKEND=%s", backends[k]), program);

@@ -72,8 +72,7 @@ static void another_thread_cannot_touch_it_while_a_kernel_runs(void **state)
 {
     (void)state;
     if (pkey_alloc(0, 0) < 0) {
-        print_message("this machine has no protection keys\n");
-        skip();
+        skip_because("this machine has no protection keys");
     }
     assert_finding(run_mistake("thread_read", NULL), "the host read " FIRST, "at byte 24");
 }
@@ -154,8 +153,7 @@ static void address_sanitizer_sees_the_same_on_the_host_backend(void **state)
     (void)state;
     const char *program = build_path("tests/bin/sanitized_mistakes");
     if (!file_exists(program)) {
-        print_message("this build cannot have AddressSanitizer\n");
-        skip();
+        skip_because("this build cannot have AddressSanitizer");
     }
     const char *const names[] = {"pool_overrun",           "pool_freed_pointer", "pool_stale_pointer",
                                  "pool_host_read_freed",   "scratch_overrun",    "scratch_freed",

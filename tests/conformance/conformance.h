@@ -73,9 +73,6 @@ bool same_number(double a, double b);
 #define assert_same(got, wanted) check_same(got, wanted, #got, __FILE__, __LINE__)
 void check_same(double got, double wanted, const char *expression, const char *file, int line);
 
-/* Ends the test because something optional is absent. Only for the test's own thread. */
-__attribute__((noreturn)) void skip_because(const char *reason);
-
 /* ---- Things that last until the test ends ---- */
 
 /* Zeroed arrays. Those on the device are ready for any queue. */

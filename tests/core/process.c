@@ -91,7 +91,7 @@ static void fork_and_work(void)
 static void a_child_forked_among_busy_threads_finds_no_lock_stuck(void **unused)
 {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    skip(); /* The sanitizers' own allocators can be left locked in such a child. */
+    skip_because("a sanitizer's own allocator can be left locked in such a child");
 #endif
     while_threads_work(2, fork_and_work);
 }

@@ -137,8 +137,7 @@ static void need_compiler_for(const char *target)
     const char *end = start ? strstr(start, "\n\n") : NULL;
     const char *plugin = end ? text("%.*s", (int)(end - start), start) : " its plugin is not built";
     if (!strstr(plugin, "compiles for: ")) {
-        print_message("skipped: there is no compiler for %s:%s\n", target, plugin);
-        skip();
+        skip_because(text("there is no compiler for %s:%s", target, plugin));
     }
 }
 

@@ -18,8 +18,7 @@ static void require_gpu(const char *backend)
     } else if (asked && strncasecmp(asked, backend, strlen(backend)) == 0) {
         fail_msg("RUNQ_BACKEND asks for %s", rq_last_error());
     } else {
-        print_message("skipped: %s\n", rq_last_error());
-        skip();
+        skip_because(rq_last_error());
     }
 }
 
@@ -90,8 +89,7 @@ static void runq_and_cublas_share_memory_and_streams(void **state)
     (void)state;
     require_gpu("cuda");
     if (!file_exists(program_path("interop"))) {
-        print_message("skipped: the interop example needs cuBLAS to build\n");
-        skip();
+        skip_because("the interop example needs cuBLAS to build");
     }
     const outcome result = run(program_path("interop"));
     assert_succeeds(result);

@@ -87,8 +87,7 @@ static void the_stored_objects_give_the_same_when_printed_again(void **state)
     (void)state;
     const char *program = build_path("tests/bin/stored_program");
     if (!file_exists(build_path(EMULATOR))) {
-        print_message("skipped: their grid barrier needs the GPU emulator, which this build lacks\n");
-        skip();
+        skip_because("their grid barrier needs the GPU emulator, which this build lacks");
     }
     const outcome reprinted = run_reprinted(EMULATOR, program);
     assert_succeeds(reprinted);

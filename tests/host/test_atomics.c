@@ -43,8 +43,7 @@ static void only_what_may_be_global_is_locked(void **state)
 {
     (void)state;
 #ifndef __x86_64__
-    print_message("skipped: the test reads x86-64's instructions\n");
-    skip();
+    skip_because("the test reads x86-64's instructions");
 #endif
     assert_false(takes_a_lock("apply_all"));
     assert_false(takes_a_lock("count_locally"));

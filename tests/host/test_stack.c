@@ -25,8 +25,7 @@ static void assert_scene_prints(const char *scene, const char *expected)
 static void skip_under_a_sanitizer(void)
 {
 #ifdef SANITIZED
-    print_message("skipped: a sanitizer needs more address space than the test allows\n");
-    skip();
+    skip_because("a sanitizer needs more address space than the test allows");
 #endif
 }
 

@@ -72,8 +72,7 @@ static void openmp_s_binding_leaves_the_team_all_its_cpus(void **state)
     (void)state;
     const char *unbound = output_of(run(PROBE, "--openmp"));
     if (!strstr(unbound, "openmp")) {
-        print_message("skipped: the probe was built without OpenMP\n");
-        skip();
+        skip_because("the probe was built without OpenMP");
     }
     const char *bound = output_of(run("OMP_PROC_BIND=true", "OMP_PLACES=threads", PROBE, "--openmp"));
     assert_contains(bound, "openmp differing=0\n");

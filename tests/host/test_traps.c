@@ -15,8 +15,7 @@ static outcome divide(const char *backend, const char *level, int block, const c
         run(text("RUNQ_BACKEND=%s", backend), "RUNQ_THREADS=3", "TSAN_OPTIONS=report_thread_leaks=0",
             build_path(text("tests/bin/host_traps_%s", level)), text("%d", block), numerator, denominator);
     if (result.status == EXIT_SKIPPED) {
-        print_message("skipped: this processor has no floating-point traps\n");
-        skip();
+        skip_because("this processor has no floating-point traps");
     }
     assert_int_equal(result.status, TRAPPED);
     return result;

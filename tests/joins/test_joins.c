@@ -181,8 +181,7 @@ static const char *log_on_cuda(const char *name, const char *cache, int failing_
 {
     const char *driver = build_path("tests/fake/libcuda.so.1");
     if (!file_exists(driver)) {
-        print_message("skipped: the cuda plugin is not built\n");
-        skip();
+        skip_because("the cuda plugin is not built");
     }
     const outcome result =
         run("RUNQ_BACKEND=cuda", "RUNQ_LOG=debug", text("LD_LIBRARY_PATH=%s", build_path("tests/fake")),

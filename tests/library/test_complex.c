@@ -193,8 +193,7 @@ static void skip_with_an_old_libgcc(void)
 {
     const volatile float _Complex z = rq_narrow(rq_complex(FLT_MAX, FLT_MAX));
     if (z / z != 1) {
-        print_message("skipped: this compiler divides complex numbers in another way than gcc 12\n");
-        skip();
+        skip_because("this compiler divides complex numbers in another way than gcc 12");
     }
 }
 

@@ -26,7 +26,7 @@ static void kernels_keep_denormals_and_the_program_keeps_its_mode(void **state)
 {
     (void)state;
     if (!flushes_denormals()) {
-        skip();
+        skip_because("this process does not flush denormals");
     }
     const rq_index sizes[] = {1, SESSION_ITEMS};
     for (int k = 0; k < 2; k++) {

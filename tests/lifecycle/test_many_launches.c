@@ -33,8 +33,8 @@ static void launch_with_no_barrier(session one, int count)
 static void ten_million_launches_leave_memory_flat(void **state)
 {
     (void)state;
-    if (dlsym(RTLD_DEFAULT, "__asan_init")) { /* AddressSanitizer holds on to freed memory. */
-        skip();
+    if (dlsym(RTLD_DEFAULT, "__asan_init")) {
+        skip_because("AddressSanitizer holds on to freed memory");
     }
     const session one = open_session(NULL, 0);
     launch_with_no_barrier(one, WARM_UP);

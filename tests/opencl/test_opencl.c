@@ -94,8 +94,7 @@ static void exact_sums_give_the_checksum_of_every_backend(void **state)
 {
     (void)state;
     if (!file_exists(program_path("runq-cg"))) {
-        print_message("skipped: the examples are not built\n");
-        skip();
+        skip_because("the examples are not built");
     }
     assert_contains(
         run("RUNQ_BACKEND=opencl", program_path("runq-cg"), "--exact", "--size", "48", "--iterations", "60").out,

@@ -121,9 +121,7 @@ static void c99_and_cxx_programs_take_the_headers(void **state)
 static void fortran_builds_with_no_cmake(void **state)
 {
     (void)state;
-    if (run("gfortran", "--version").status != 0) {
-        skip();
-    }
+    need_program("gfortran");
     const char *folder = type_commands("fortran", "runq-cc --fortran -c axpy.rq.c -o axpy.o\n"
                                                   "gfortran \"$(pkg-config --variable=fortran_source runq)\" "
                                                   "axpy.rq.f90 main.f90 axpy.o $(pkg-config --libs runq) -o axpy");
@@ -163,9 +161,7 @@ static void the_archive_works_where_it_is_unpacked(void **state)
 static void the_deb_needs_only_the_c_library(void **state)
 {
     (void)state;
-    if (run("dpkg", "--version").status != 0) {
-        skip();
-    }
+    need_program("dpkg");
     const char *package = make_package("DEB", "runq_*.deb"), *folder = scratch_folder();
     const char *depends = run("dpkg-deb", "--field", package, "Depends").out;
     assert_contains(depends, "libc6");

@@ -195,8 +195,7 @@ static void a_set_id_program_ignores_paths_in_the_environment(void **state)
     }
 
     if (!change_group(program) || chmod(program, S_ISGID | 0750) != 0 || run(program, "--is-set-id").status != 0) {
-        print_message("this user cannot make a set-id program here\n");
-        skip();
+        skip_because("this user cannot make a set-id program here");
     }
     for (size_t k = 0; k < 2; k++) {
         assert_error(run(settings[k], "RUNQ_BACKEND=fastest", program), "fastest");

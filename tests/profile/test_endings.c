@@ -60,8 +60,7 @@ static void a_handler_may_exit_at_any_instant(void **unused)
 {
     (void)unused;
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    print_message("skipped: a sanitizer allocates in a handler that exits, or calls the handler later on its own\n");
-    skip();
+    skip_because("a sanitizer allocates in a handler that exits, or calls the handler later on its own");
 #endif
     check_ending("signal-while-busy", 25, INT32_MAX);
 }
@@ -95,8 +94,7 @@ static void the_last_thread_may_just_end(void **unused)
 {
     (void)unused;
 #ifdef __SANITIZE_THREAD__
-    print_message("skipped: ThreadSanitizer's own thread never ends\n");
-    skip();
+    skip_because("ThreadSanitizer's own thread never ends");
 #endif
     check_ending("pthread-exit", 1, 5);
 }

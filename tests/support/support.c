@@ -175,3 +175,10 @@ void check_succeeds(outcome result, const char *file, int line)
         _fail(file, line);
     }
 }
+
+void need_program(const char *name)
+{
+    if (run(name, "--version").status != 0) {
+        skip_because(text("%s is not installed", name));
+    }
+}

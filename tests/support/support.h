@@ -14,6 +14,12 @@
 /* The exit status with which a whole program tells ctest that it was skipped. */
 #define EXIT_SKIPPED 77
 
+/* Ends the test because something optional is absent. Only for the test's own thread. */
+__attribute__((noreturn)) void skip_because(const char *reason);
+
+/* Skips the test unless a program is installed. */
+void need_program(const char *name);
+
 /* Fails unless a runq call succeeds, and shows its message. */
 #define assert_ok(call)                                 \
     do {                                                \

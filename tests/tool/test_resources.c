@@ -18,8 +18,7 @@ static const char *const hungry_kernels[] = {"plain", "plain_sum", "tally", "cro
 static void skip_unless(bool condition, const char *reason)
 {
     if (!condition) {
-        print_message("skipped: %s\n", reason);
-        skip();
+        skip_because(reason);
     }
 }
 
@@ -155,7 +154,7 @@ static const char *is_exact(const char *key)
 static void a_code_object_shows_what_llvm_reads_in_it(void **state)
 {
     const char *target = *state, *folder = scratch_folder();
-    skip_unless(run("llvm-readelf", "--version").status == 0, "no llvm-readelf");
+    need_program("llvm-readelf");
     const outcome json = inspect("--json", build_hungry(folder, "hip", target));
     const outcome notes = run("llvm-readelf", "--notes", text("%s/hungry.%s.hsaco", folder, target));
     assert_succeeds(notes);
