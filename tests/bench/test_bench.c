@@ -6,15 +6,6 @@
 
 #define BENCH program_path("runq-bench")
 
-static int count_of(const char *part, const char *output)
-{
-    int count = 0;
-    for (const char *at = output; (at = strstr(at, part)); at++) {
-        count++;
-    }
-    return count;
-}
-
 /* A row's line in the JSON. */
 static const char *row_named(const char *name, const char *json)
 {
@@ -65,7 +56,7 @@ static void every_listed_row_is_measured_and_right(void **state)
     assert_contains(list.out, "gpu/cg6-fused-256");
     assert_contains(list.out, "host/exact-60");
     assert_contains(list.out, "host/lennard-jones");
-    assert_int_equal(count_of("\"outcome\": \"measured\"", result.out), count_of("\n", list.out));
+    assert_int_equal(occurrences(result.out, "\"outcome\": \"measured\""), occurrences(list.out, "\n"));
     assert_contains(row_named("dot-cached", result.out), "\"threads\": 1,");
 }
 
@@ -78,7 +69,7 @@ static void the_table_has_a_line_for_each_chosen_row(void **state)
     assert_contains(result.out, "2 threads\nrow ");
     assert_contains(result.out, "\ndot-1e5, size 100 ");
     assert_contains(result.out, "\nlaunch, size 1 ");
-    assert_int_equal(count_of("\n", result.out), 4);
+    assert_int_equal(occurrences(result.out, "\n"), 4);
 }
 
 static void host_rows_have_openmp_baselines(void **state)
@@ -89,7 +80,7 @@ static void host_rows_have_openmp_baselines(void **state)
     }
     const outcome result = run("OMP_DISPLAY_ENV=true", BENCH, "--quick", "--json", "--backend", "host");
     assert_succeeds(result);
-    assert_int_equal(count_of("\"ratio\": null", result.out), 0);
+    assert_int_equal(occurrences(result.out, "\"ratio\": null"), 0);
     assert_contains(result.err, "'ACTIVE'");
 }
 
@@ -123,7 +114,7 @@ static void every_part_of_an_answer_is_checked(void **state)
     (void)state;
     const outcome result = run(text("LD_LIBRARY_PATH=%s", library_path("")), bench_with_faulty_baselines(), "--quick",
                                "--json", "--backend", "host", "--only", "pointwise-26,sin,search,sgemm");
-    assert_int_equal(count_of("the baseline gave a wrong answer", result.out), 4);
+    assert_int_equal(occurrences(result.out, "the baseline gave a wrong answer"), 4);
     assert_contains(row_named("pointwise-26", result.out), "the count of right items is 0, not 5000");
     assert_contains(row_named("sin", result.out), "an item is 1.");
     assert_contains(row_named("search", result.out), "the sum is 0,");
@@ -162,7 +153,7 @@ static void a_sweep_becomes_a_chart(void **state)
     assert_contains(run(BENCH, "--sweep", "--list").out, "dot, size 1000000000\n");
     const outcome sweep = run(BENCH, "--quick", "--sweep", "--json", "--backend", "host");
     assert_succeeds(sweep);
-    assert_int_equal(count_of("\"size\": 300,", sweep.out), 2);
+    assert_int_equal(occurrences(sweep.out, "\"size\": 300,"), 2);
     const outcome chart = report("chart", sweep.out);
     assert_succeeds(chart);
     assert_contains(chart.out, "triad f64 on ");
@@ -196,7 +187,7 @@ static void publishing_replaces_the_pages_figures_and_nothing_else(void **state)
     assert_succeeds(result);
     assert_contains(result.out, " | dot, 10^5 | ");
     const char *published = read_file(page, NULL);
-    assert_int_equal(count_of("| Ratio | Spread |", published), 1);
+    assert_int_equal(occurrences(published, "| Ratio | Spread |"), 1);
     assert_contains(published, "\n| dot, 10^5 | ");
     assert_memory_equal(published, manual, (size_t)(strstr(manual, "<!--") - manual));
     assert_contains(published, strstr(manual, "<!-- to here"));

@@ -7,15 +7,6 @@
 
 #define WARNINGS "-Werror", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Wcast-qual"
 
-static size_t occurrences(const char *whole, const char *part)
-{
-    size_t count = 0;
-    for (const char *at = strstr(whole, part); at; at = strstr(at + 1, part)) {
-        count++;
-    }
-    return count;
-}
-
 static void the_same_input_gives_the_same_bytes(void **state)
 {
     (void)state;

@@ -5,15 +5,6 @@
 /* As UTF-8: too long a form, a surrogate, a code point past Unicode's last, and a character that is cut short. */
 #define MALFORMED "\xc0\xaf\xed\xa0\x80\xf4\x90\x80\x80\xe2\x82"
 
-static size_t occurrences(const char *whole, const char *part)
-{
-    size_t count = 0;
-    for (const char *found = whole; (found = strstr(found, part)); found++) {
-        count++;
-    }
-    return count;
-}
-
 static void nothing_is_timed_unless_it_is_asked_for(void **unused)
 {
     const outcome result = run(SELF, "launch", "step");

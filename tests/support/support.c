@@ -51,6 +51,15 @@ void check_contains(const char *whole, const char *part, const char *file, int l
     }
 }
 
+size_t occurrences(const char *whole, const char *part)
+{
+    size_t count = 0;
+    for (const char *at = whole; (at = strstr(at, part)); at++) {
+        count++;
+    }
+    return count;
+}
+
 const char *build_path(const char *relative)
 {
     char *root = keep_string(PATH_MAX);

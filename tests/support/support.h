@@ -32,6 +32,9 @@ void need_program(const char *name);
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 void check_contains(const char *whole, const char *part, const char *file, int line);
 
+/* How many times `whole` holds `part`. */
+size_t occurrences(const char *whole, const char *part);
+
 /* Formats a string. Like all the strings here, it lasts until the program ends. */
 __attribute__((format(printf, 1, 2))) const char *text(const char *format, ...);
 
