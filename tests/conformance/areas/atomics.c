@@ -19,22 +19,11 @@ static const places *contend(places *at, const places *operands, rq_index n, boo
     return download(old, n);
 }
 
-/* Fails unless the values are 0 to count - 1 in some order. */
-static void assert_permutation(const double *values, rq_index count, const char *what)
-{
-    bool *seen = host_array(bool, count);
-    for (rq_index i = 0; i < count; i++) {
-        const bool inside = values[i] >= 0 && values[i] < (double)count;
-        expect(inside && !seen[(rq_index)values[i]], "%s gave %g out of turn", what, values[i]);
-        seen[(rq_index)values[i]] = true;
-    }
-}
-
 /* What the operations of one type left, as doubles: values[operation][n] is the last, and the others are old ones. */
 static void assert_contention(double *const values[OPERATIONS], rq_index n, const char *type)
 {
-    assert_permutation(values[ADDED], n + 1, text("rq_atomic_add on %s", type));
-    assert_permutation(values[EXCHANGED], n + 1, text("rq_atomic_exchange on %s", type));
+    assert_permutation(values[ADDED], n + 1, 0, text("rq_atomic_add on %s", type));
+    assert_permutation(values[EXCHANGED], n + 1, 0, text("rq_atomic_exchange on %s", type));
     expect(values[ADDED][n] == (double)n && values[LEAST][n] == 1 && values[MOST][n] == (double)n,
            "on %s: the sum is %g, the least %g and the most %g", type, values[ADDED][n], values[LEAST][n],
            values[MOST][n]);

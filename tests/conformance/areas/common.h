@@ -85,6 +85,17 @@ static const int32_t block_sizes[] = {1, 2, 31, 32, 33, 63, 64, 65, 180, 256, 10
 #define FOR_EACH_BLOCK_SIZE(size) \
     for (const int32_t *size = block_sizes; size < block_sizes + COUNT(block_sizes); size++)
 
+/* Fails unless the n values are those from `first` on, in some order. */
+static inline void assert_permutation(const double *values, rq_index n, rq_index first, const char *what)
+{
+    bool *seen = host_array(bool, n);
+    for (rq_index i = 0; i < n; i++) {
+        const double place = values[i] - (double)first;
+        expect(place >= 0 && place < (double)n && !seen[(rq_index)place], "%s gave %g out of turn", what, values[i]);
+        seen[(rq_index)place] = true;
+    }
+}
+
 static inline rq_memory_usage memory_usage(void)
 {
     rq_memory_usage usage;

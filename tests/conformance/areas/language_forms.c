@@ -88,17 +88,6 @@ TEST(a_kernel_takes_rows_of_any_length)
     }
 }
 
-/* Fails unless the n values are those from `first` on, in some order. */
-static void assert_each_seen_once(const double *values, rq_index n, rq_index first, const char *what)
-{
-    bool *seen = host_array(bool, n);
-    for (rq_index i = 0; i < n; i++) {
-        const rq_index place = (rq_index)values[i] - first;
-        expect(place >= 0 && place < n && !seen[place], "%s gave %g out of turn", what, values[i]);
-        seen[place] = true;
-    }
-}
-
 /* values[place][i] is what iteration i captured, and values[place][n] what was left. */
 static void assert_pragmas_held(double *const values[OMP_PLACES], rq_index n, const char *type)
 {
@@ -111,11 +100,11 @@ static void assert_pragmas_held(double *const values[OMP_PLACES], rq_index n, co
     for (rq_index i = 0; i <= n; i++) {
         assert_in_range((rq_index)values[OMP_WRITTEN][i], 1, n);
     }
-    assert_each_seen_once(values[OMP_POST_INCREMENTED], n + 1, 0, text("v = x++ on %s", type));
-    assert_each_seen_once(values[OMP_GROWN], n, 1, text("v = x += 1 on %s", type));
-    assert_each_seen_once(values[OMP_READ_THEN_GROWN], n + 1, 0, text("{ v = x; x += 1; } on %s", type));
-    assert_each_seen_once(values[OMP_GROWN_THEN_READ], n, 1, text("{ ++x; v = x; } on %s", type));
-    assert_each_seen_once(values[OMP_SWAPPED], n + 1, 0, text("{ v = x; x = e; } on %s", type));
+    assert_permutation(values[OMP_POST_INCREMENTED], n + 1, 0, text("v = x++ on %s", type));
+    assert_permutation(values[OMP_GROWN], n, 1, text("v = x += 1 on %s", type));
+    assert_permutation(values[OMP_READ_THEN_GROWN], n + 1, 0, text("{ v = x; x += 1; } on %s", type));
+    assert_permutation(values[OMP_GROWN_THEN_READ], n, 1, text("{ ++x; v = x; } on %s", type));
+    assert_permutation(values[OMP_SWAPPED], n + 1, 0, text("{ v = x; x = e; } on %s", type));
 }
 
 TEST(omp_atomic_loses_nothing_in_any_form)
