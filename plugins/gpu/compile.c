@@ -207,14 +207,6 @@ rq_status gpu_compile(const rq_compile_request *request, rq_compile_result *resu
     return compile_source(request->source, request, target.text, result, error);
 }
 
-bool gpu_may_compile_for(const char *target)
-{
-    const char *jit = gpu_core->setting("jit", NULL);
-    rq_text chosen;
-    return !(jit && strcmp(jit, "off") == 0) && require_compiler(NULL) == RQ_OK &&
-           vendor_choose_target(target, true, &chosen, NULL) == RQ_OK;
-}
-
 /* ---- The compiler's identity ---- */
 
 static void append_options(rq_text *text, const char *const *options)

@@ -227,9 +227,6 @@ rq_status gpu_targets(rq_text *out, rq_error *error);
 rq_status gpu_compile(const rq_compile_request *request, rq_compile_result *result, rq_error *error);
 rq_status gpu_compiler_identity(rq_text *out, rq_error *error);
 
-/* Whether a module with no image that fits a device of this target would be compiled for it. Loads the compiler. */
-bool gpu_may_compile_for(const char *target);
-
 /* ---- algorithms/table.c ---- */
 
 extern const struct IAlgorithms gpu_algorithms;

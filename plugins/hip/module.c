@@ -62,9 +62,14 @@ static bool may_give_stale_data(const rq_image *image, const char *processor)
     return false;
 }
 
-static void warn_of_stale_data(const rq_image *image)
+/* Its source is compiled in its place, unless the user has forbidden that. */
+static bool takes_stale_image(const rq_image *image)
 {
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    const char *jit = gpu_core->setting("jit", NULL);
+    if (!jit || strcmp(jit, "off") != 0) {
+        return false;
+    }
     if (!atomic_flag_test_and_set(&has_warned)) {
         gpu_core->log(
             RQ_LOG_WARNING,
@@ -72,6 +77,7 @@ static void warn_of_stale_data(const rq_image *image)
             "data. Rebuild its kernels, or let runq compile them with hipRTC and RUNQ_JIT=on",
             image->target);
     }
+    return true;
 }
 
 /* The processor must be the same, and so must each feature that the image sets. The more it sets, the better. */
@@ -83,11 +89,8 @@ int32_t vendor_rank_image(const char *device_target, const rq_image *image)
         (parts.xnack && parts.xnack != device.xnack) || !runtime_reads(image)) {
         return 0;
     }
-    if (may_give_stale_data(image, parts.processor)) {
-        if (gpu_may_compile_for(device_target)) {
-            return 0;
-        }
-        warn_of_stale_data(image);
+    if (may_give_stale_data(image, parts.processor) && !takes_stale_image(image)) {
+        return 0;
     }
     return 1 + (parts.sramecc != 0) + (parts.xnack != 0);
 }

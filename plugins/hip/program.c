@@ -78,14 +78,30 @@ static int read_guarded_code(hiprtcProgram step, char **out)
     return result;
 }
 
+/* The first option has hipRTC stop at the intermediate code, and the second undoes what it means to the compiler. */
+#define TO_CODE_AS_TEXT "-fgpu-rdc", "-fno-gpu-rdc", "-Xclang", "-emit-llvm"
+
+static int compile_to_code(vendor_program *program, option_list list)
+{
+    /* From LLVM 19 on, the math library is inlined only on request. */
+    static const char *const newer[] = {TO_CODE_AS_TEXT, "-Xclang", "-mno-link-builtin-bitcode-postopt", NULL};
+    static const char *const older[] = {TO_CODE_AS_TEXT, NULL};
+    int result = run_step(program->source, program->headers, list, newer, &program->of_source);
+    if (result != HIPRTC_ERROR_COMPILATION) {
+        return result;
+    }
+    discard_step(&program->of_source);
+    result = run_step(program->source, program->headers, list, older, &program->of_source);
+
+    /* ROCm 5.7 then tries to read the text as bitcode, says so on stderr and fails, but it has the text. */
+    size_t size = 0;
+    const bool has_text = program->of_source && compiler.measure_code(program->of_source, &size) == 0 && size > 0;
+    return has_text ? 0 : result;
+}
+
 static int compile_in_two_steps(vendor_program *program, const char *target, option_list list)
 {
-    static const char *const to_code[] = {
-        /* The first has hipRTC stop at the intermediate code, and the second undoes what it means to the compiler. */
-        "-fgpu-rdc", "-fno-gpu-rdc",
-        /* As text, and with the math library inlined. */
-        "-Xclang", "-emit-llvm", "-Xclang", "-mno-link-builtin-bitcode-postopt", NULL};
-    VENDOR_TRY(run_step(program->source, program->headers, list, to_code, &program->of_source));
+    VENDOR_TRY(compile_to_code(program, list));
 
     rq_text processor = {""};
     text_append(&processor, "-mcpu=%s", target);
@@ -115,7 +131,7 @@ int vendor_compile_program(vendor_program *program, const char *target, const ch
         if (result == 0 || result == HIPRTC_ERROR_OUT_OF_MEMORY) {
             return result;
         }
-        /* An older hipRTC refuses those options. If the source is at fault, one step's log tells where. */
+        /* If the source is at fault, one step's log tells where. */
         discard_step(&program->of_source);
         discard_step(&program->of_code);
     }

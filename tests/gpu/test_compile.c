@@ -326,7 +326,7 @@ static int32_t rank_on(const char *device_target, const char *image_target, cons
     return create(&core)->rank_image(&device, &(rq_image){"hip", image_target, RQ_GPU_LAYOUT_VERSION, data, size});
 }
 
-static void an_image_that_may_give_stale_data_is_the_last_resort(void)
+static void an_image_that_may_give_stale_data_runs_only_on_request(void)
 {
     const char *folder = scratch_folder();
     size_t size = 0;
@@ -341,10 +341,9 @@ static void an_image_that_may_give_stale_data_is_the_last_resort(void)
     assert_true(rank_on("gfx90a:sramecc+:xnack-", "gfx90a", result.data, result.size) > 0);
     assert_true(rank_on("gfx1030", "gfx1030", old, size) > 0);
     assert_int_equal(rank_on("gfx90a:sramecc+:xnack-", "gfx90a", old, size), 0);
+    assert_int_equal(rank_on("gfx942", "gfx942", old, size), 0); /* Whether or not this hipRTC knows that one. */
     assert_int_equal(warning_count, 0);
 
-    const bool has_compiler = strstr(usual_targets.text, "gfx942") != NULL;
-    assert_int_equal(rank_on("gfx942", "gfx942", old, size) > 0, !has_compiler);
     jit_setting = "off";
     assert_true(rank_on("gfx942", "gfx942", old, size) > 0);
     assert_int_equal(warning_count, 1);
@@ -428,7 +427,7 @@ int main(void)
     static const child_test amd_tests[] = {
         CHILD_TEST(targets_on_which_hiprtc_would_abort_are_refused),
         CHILD_TEST(a_kernel_that_outgrows_a_threads_stack_is_refused_by_name),
-        CHILD_TEST(an_image_that_may_give_stale_data_is_the_last_resort),
+        CHILD_TEST(an_image_that_may_give_stale_data_runs_only_on_request),
         {0},
     };
     const platform *amd_platforms = real_platforms + (cuda_platform->name != NULL);
