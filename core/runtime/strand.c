@@ -38,7 +38,7 @@ void strands_remove(struct strands *strands, struct strand *strand)
     const rq_status status = strand_barrier(strands, strand, &error);
     if (status != RQ_OK) {
         error_prefix(&error, "in a queue that was destroyed");
-        log_message(RQ_LOG_INFO, "%s: %s", strand->stream.device->backend, error.message);
+        log_message(RQ_LOG_WARNING, "%s: %s", strand->stream.device->backend, error.message); /* Nobody may ask. */
     }
     brief_lock_acquire(&strands->lock);
     if (status != RQ_OK && strands->fault_status == RQ_OK) {
