@@ -193,6 +193,9 @@ place_set note_call(analysis *state, const symbol *called, const token *at, cons
     }
     state->has_learnt |= callee->uses_grid_barrier > caller->uses_grid_barrier || callee->recurses > caller->recurses;
     caller->uses_grid_barrier |= callee->uses_grid_barrier;
+    if (callee->casts_pointers) {
+        note_pointer_cast(state);
+    }
     note_features(state, callee->features);
     caller->recurses |= callee->recurses;
     for (size_t k = 0; k < called->type->signature->parameters.count; k++) {

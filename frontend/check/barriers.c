@@ -5,8 +5,14 @@
  */
 #include "effects.h"
 
+void note_pointer_cast(analysis *state)
+{
+    state->has_learnt |= !state->summary->casts_pointers;
+    state->summary->casts_pointers = true;
+}
+
 /* Whether a caller may give two pointer parameters the same memory. */
-static bool may_share_memory(const symbol *one, const symbol *other)
+static bool may_share_memory(const summary *user, const symbol *one, const symbol *other)
 {
     if (one->type->kind != TYPE_POINTER || other->type->kind != TYPE_POINTER) {
         return true;
@@ -16,7 +22,7 @@ static bool may_share_memory(const symbol *one, const symbol *other)
         return false;
     }
     const type *left = real_type(item_type(one->type->target)), *right = real_type(item_type(other->type->target));
-    if (!is_scalar(left) || !is_scalar(right) || size_of(left) == 1 || size_of(right) == 1) {
+    if (user->casts_pointers || !is_scalar(left) || !is_scalar(right) || size_of(left) == 1 || size_of(right) == 1) {
         return true;
     }
     return size_of(left) == size_of(right) && is_floating(left) == is_floating(right);
@@ -31,13 +37,13 @@ static bool is_reducer(const object *asked)
     return fed && (fed->reduces || fed->sums);
 }
 
-static bool may_overlap(place_set pending, const object *touched)
+static bool may_overlap(const summary *user, place_set pending, const object *touched)
 {
     for (size_t k = 0; k < pending.count; k++) {
         const object *other = pending.items[k].object;
         if (other->kind != OBJECT_VARIABLE &&
             (other == touched || other->kind != OBJECT_POINTEE || touched->kind != OBJECT_POINTEE ||
-             may_share_memory(other->variable, touched->variable))) {
+             may_share_memory(user, other->variable, touched->variable))) {
             return true;
         }
     }
@@ -65,7 +71,8 @@ static bool note_write(analysis *state, const object *written)
     if (is_early) {
         learn(state, &state->summary->early_writes, written->whole);
     }
-    return (is_early && state->summary->starts_after_reads) || may_overlap(state->pending.reads, written);
+    return (is_early && state->summary->starts_after_reads) ||
+           may_overlap(state->summary, state->pending.reads, written);
 }
 
 void note_hazard(analysis *state, object *touched, access_kind kind, zone where)
@@ -76,7 +83,7 @@ void note_hazard(analysis *state, object *touched, access_kind kind, zone where)
         return; /* If it turns out to have one, it is walked again. */
     }
     if (where == ZONE_OUTSIDE && kind == ACCESS_READ) {
-        source->always_waits |= may_overlap(pending->writes, touched);
+        source->always_waits |= may_overlap(state->summary, pending->writes, touched);
         pending->reads = united(source, pending->reads, touched->whole);
     } else if (where == ZONE_INSIDE && kind == ACCESS_WRITE && state->thread_loop) {
         state->thread_loop->needs_barrier_first |= note_write(state, touched);

@@ -109,6 +109,9 @@ static place_set evaluate_cast(analysis *state, const expression *value)
     if (to->kind == TYPE_POINTER) {
         check_pointer_cast(state, value);
     }
+    if (to->kind == TYPE_POINTER && pointers.count > 0 && !are_compatible(from->target, to->target)) {
+        note_pointer_cast(state);
+    }
     if (to->kind == TYPE_POINTER && (holds_pointer(from->target) || holds_pointer(to->target)) &&
         !are_compatible(from->target, to->target)) {
         expose_contents(state, pointers, value->place);

@@ -105,6 +105,7 @@ typedef struct summary {
     const token *barrier_at; /* Its first thread loop or barrier, or call of a function with one. */
     unsigned features;
     bool uses_grid_barrier, recurses;
+    bool casts_pointers; /* Then a parameter's type says nothing of what it points to. */
 
     place_set early_writes;  /* By thread loops that may come before its first barrier. */
     bool starts_after_reads; /* A caller may have read some of those, with no barrier since. */
@@ -223,6 +224,9 @@ _Noreturn void refuse_access(unit *source, const memory_access *how, const char 
 void note_aim(analysis *state, aim noted, place_set where);
 
 /* ---- barriers.c ---- */
+
+/* Notes that the function, or one that it calls, takes a pointer for one to another type. */
+void note_pointer_cast(analysis *state);
 
 /* Asks for a barrier if this access needs one before it, and notes it among the pending ones. */
 void note_hazard(analysis *state, object *touched, access_kind kind, zone where);

@@ -224,6 +224,22 @@ static void with_no_header_a_struct_may_be_the_files_own(void **state)
                         "\"touches_each_item\":true}]}\n");
 }
 
+static void a_cast_pointer_gets_the_barrier_that_its_type_would_spare(void **state)
+{
+    (void)state;
+    write_file("k.rq.c",
+               INCLUDE_KERNEL_H "static float first_of(const int *n) { return *(const float *)n; }\n"
+                                "#define SPREAD(name, read) RQ_KERNEL void name(rq_block b, const int *n, float *out) "
+                                "{ const float name##_value = read; RQ_EACH_THREAD(b, t) { out[t] = name##_value; } }\n"
+                                "SPREAD(plain, *n) SPREAD(cast, *(const float *)n) SPREAD(helped, first_of(n))\n");
+    assert_succeeds(quick_runq_cc("-c", "k.rq.c", "-o", "k.o"));
+    assert_succeeds(run(program_path("runq"), "inspect", "--extract", ".", "k.o"));
+    const char *source = read_file("k.source.c", NULL);
+    assert_contains(source, "plain_value = (float)*n; RQ_EACH_THREAD");
+    assert_contains(source, "cast_value = *(const float *)n; rq_block_barrier(b);");
+    assert_contains(source, "helped_value = first_of(n); rq_block_barrier(b);");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +253,7 @@ int main(void)
         test_with_sum(cc_may_be_clang_behind_another_program),
         test_in_new_folder(address_sanitizer_names_the_line_of_an_overrun),
         test_with_sum(gdb_stops_on_a_kernels_line_and_prints_its_variables),
+        test_in_new_folder(a_cast_pointer_gets_the_barrier_that_its_type_would_spare),
         test_with_sum(a_cast_to_volatile_reaches_the_devices),
         test_with_sum(the_sanitizers_see_into_kernels),
         test_with_sum(the_dependency_file_is_spelled_for_make),
