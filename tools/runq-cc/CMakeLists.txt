@@ -1,7 +1,7 @@
 add_executable(runq-cc
   arguments.c arithmetic.c bindings.c compiler.c depfile.c details.c devices.c files.c flags.c fortran.c fortran_types.c
-  header.c jobs.c layout.c main.c object.c options.c outputs.c preprocess.c remarks.c report.c rounds.c shared_types.c
-  stack.c symbol.c warnings.c)
+  header.c installation.c jobs.c layout.c main.c object.c options.c outputs.c preprocess.c remarks.c report.c rounds.c
+  shared_types.c stack.c symbol.c tools.c warnings.c)
 add_executable(runq::runq-cc ALIAS runq-cc)
 target_link_libraries(runq-cc PRIVATE runq_frontend runq_format runq_support runq::runq)
 runq_strict(runq-cc)
@@ -10,7 +10,7 @@ runq_strict(runq-cc)
 set(stub_folder "${CMAKE_INSTALL_DATADIR}/runq/cc/stubs")
 file(RELATIVE_PATH bin_to_include "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 file(RELATIVE_PATH bin_to_stubs "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/runq/cc/stubs")
-set_source_files_properties(compiler.c PROPERTIES
+set_source_files_properties(installation.c PROPERTIES
   COMPILE_DEFINITIONS "BIN_TO_INCLUDE=\"${bin_to_include}\";BIN_TO_STUBS=\"${bin_to_stubs}\"")
 
 # Copies files to where runq-cc looks for them in the build tree. It is linked again when one of them changes, and so

@@ -51,10 +51,12 @@ typedef struct build {
     const char *symbol; /* The module's, which the launchers refer to. */
 } build;
 
-/* ---- compiler.c: the user's C compiler ---- */
+/* ---- installation.c ---- */
 
 /* Finds runq's headers and the stubs, beside the running program. */
 void find_installation(build *state);
+
+/* ---- compiler.c: the user's C compiler ---- */
 
 /* Leaves out of a compiler's command the flags that it calls C++'s or Fortran's alone. */
 void drop_foreign_flags(build *state);
@@ -71,6 +73,11 @@ const char *find_tool(build *state, const char *name);
 
 /* Asks the compiler what it builds for, which need not be what runq-cc runs on. */
 void find_processor(build *state);
+
+/* ---- tools.c ---- */
+
+/* Runs one job, which must succeed, and returns what it prints. */
+const char *answer_of(build *state, job question);
 
 /* Runs one job, and fails with its output if it fails. */
 void run_tool(build *state, job tool);

@@ -2,12 +2,7 @@
 #include "build.h"
 #include "files.h"
 
-#include <errno.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Before the user's flags, which may override them. */
 static const char default_flags[] = "-std=c11 -O3";
@@ -26,26 +21,6 @@ static const char required_flags[] =
 static const char portable_macros[] =
     "-D__RUNQ__ -U_FORTIFY_SOURCE -U__MMX__ -U__MMX_WITH_SSE__ -U__SSE__ -U__SSE2__ -U__SSE_MATH__ -U__SSE2_MATH__ "
     "-U__ARM_NEON -U__ARM_NEON__ -U__ARM_FEATURE_SVE -U__ALTIVEC__ -U__VSX__";
-
-static const char *installed_folder(build *state, const char *from_program, const char *landmark)
-{
-    char program[PATH_MAX];
-    if (!realpath("/proc/self/exe", program)) {
-        fail(state->run, TOOL_NAME, "cannot find its own path in /proc/self/exe: %s", strerror(errno));
-    }
-    const char *folder = format(state->run, "%s/%s/", real_folder_of(state->run, program), from_program);
-    if (access(format(state->run, "%s%s", folder, landmark), R_OK) != 0) {
-        fail(state->run, TOOL_NAME, "cannot read '%s%s': %s (runq-cc must stay in its installation)", folder, landmark,
-             strerror(errno));
-    }
-    return real_folder_of(state->run, folder);
-}
-
-void find_installation(build *state)
-{
-    state->include_folder = installed_folder(state, BIN_TO_INCLUDE, "runq/kernel.h");
-    state->source.stub_folder = format(state->run, "%s/", installed_folder(state, BIN_TO_STUBS, "runq/kernel.h"));
-}
 
 /* Keeps the kernel file's folder out of __FILE__, so that a module does not change when its tree moves. */
 static void hide_folder(context *run, string_list *command, const char *input)
@@ -93,58 +68,6 @@ job compile_job(const build *state, const char *code, const char *extra_flags, c
     job compile = unforced_job(state, state->include_folder, format(state->run, "-w %s -c", extra_flags), object);
     compile.input = code;
     return compile;
-}
-
-void show_output(const build *state, const job *tool)
-{
-    const string_list lines = split(state->run, job_output(&state->jobs, tool), "\n");
-    for (size_t k = 0; k < lines.count; k++) {
-        if (!strstr(lines.items[k], " from <stdin>:")) {
-            fprintf(stderr, "%s\n", lines.items[k]);
-        }
-    }
-}
-
-void fail_with_tool(const build *state, const job *tool)
-{
-    const device_target *target = tool->data;
-    const char *what = target ? format(state->run, "the compiler for %s:%s", target->runtime->name, target->name)
-                              : format(state->run, "'%s'", tool->command.items[0]);
-    show_output(state, tool);
-    if (tool->fatal_signal) {
-        fail(state->run, TOOL_NAME, "%s crashed on '%s': %s", what, state->options.input,
-             strsignal(tool->fatal_signal));
-    }
-    fail(state->run, TOOL_NAME, "%s failed on '%s'", what, state->options.input);
-}
-
-void run_tools(build *state, job_list tools)
-{
-    const job *failed = run_jobs(&state->jobs, tools.items, tools.count);
-    if (failed) {
-        fail_with_tool(state, failed);
-    }
-    for (size_t k = 0; k < tools.count; k++) {
-        show_output(state, &tools.items[k]);
-    }
-}
-
-void run_tool(build *state, job tool)
-{
-    job_list tools = {0};
-    APPEND(state->run, tools, tool);
-    run_tools(state, tools);
-}
-
-/* Runs one job, which must succeed, and returns what it prints. */
-static const char *answer_of(build *state, job question)
-{
-    job *asked = allocate(state->run, sizeof *asked);
-    *asked = question;
-    if (run_jobs(&state->jobs, asked, 1)) {
-        fail_with_tool(state, asked);
-    }
-    return job_output(&state->jobs, asked);
 }
 
 const char *find_tool(build *state, const char *name)
