@@ -127,6 +127,7 @@ static void any_call_may_fail_while_a_variant_is_made(void **unused)
             code_for(module, 8, 1);
         }
         const int16_t order = (int16_t)(100 + ++turn);
+        assert_succeeds(run("rm", "-rf", getenv("RUNQ_CACHE_DIR"))); /* Each entry there would add a call. */
         calls_to_failure = turn;
         injector_ask(is_the_call_due);
         const char *code = code_for(module, order, 1);
