@@ -12,8 +12,9 @@
  *     structs       Each struct or union that a signature leads to, by a number: its name, size, alignment and members.
  *                   A member has its name and offset; the `class`, as a module_class, and `size` of an item; `struct`,
  *                   if that is one; `bits`, which is 0 unless it is a bit-field; and the `shape` of an array.
- *     parameters    For some, by `kernel` and `name`: the `struct` that its class describes, and `touches_each_item` if
- *                   every iteration i is sure to touch item i.
+ *     parameters    Each one's `kernel` and `name`, and where they apply: the `struct` that its class describes; the
+ *                   `row_size` of a pointer to rows; `either_sign` for one to char or an enum; and `touches_each_item`
+ *                   if every iteration i is sure to touch item i.
  */
 #ifndef RUNQ_FORMAT_MODULE_SECTIONS_H
 #define RUNQ_FORMAT_MODULE_SECTIONS_H
