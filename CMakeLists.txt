@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(runq VERSION 0.1.0 LANGUAGES C DESCRIPTION "One kernel, one binary, for NVIDIA, AMD and CPU clusters")
+project(runq VERSION 0.2.0 LANGUAGES C DESCRIPTION "One kernel, one binary, for NVIDIA, AMD and CPU clusters")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" runq_is_top_level)
 option(RUNQ_BUILD_TESTS "Build the tests and runq-conformance, which need cmocka" ${runq_is_top_level})

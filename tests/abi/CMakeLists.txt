@@ -9,13 +9,19 @@ add_library(runq_frozen MODULE release-0.1/plugin.c)
 target_include_directories(runq_frozen PRIVATE release-0.1)
 set_target_properties(runq_frozen PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
+# The same for the plugin of release 0.2.
+add_library(runq_kept MODULE release-0.2/plugin.c)
+target_include_directories(runq_kept PRIVATE release-0.2)
+target_link_libraries(runq_kept PRIVATE Threads::Threads)
+set_target_properties(runq_kept PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
 add_executable(frozen_program release-0.1/program.c)
 target_include_directories(frozen_program BEFORE PRIVATE release-0.1)
 target_link_libraries(frozen_program PRIVATE runq::runq)
 set_target_properties(frozen_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 
 runq_add_test(test_releases test_releases.c)
-add_dependencies(test_releases runq_frozen frozen_program plugins_probe runq_serial)
+add_dependencies(test_releases runq_frozen runq_kept frozen_program plugins_probe runq_serial)
 
 # Today's modules on that plugin, and on one with a compiler.
 add_library(runq_elder MODULE elder.c)
@@ -29,7 +35,7 @@ runq_add_kernels(test_old_plugins newer.rq.c ../plugins/probe.rq.c TARGETS none)
 target_link_libraries(test_old_plugins PRIVATE runq_format)
 add_dependencies(test_old_plugins runq_frozen runq_elder runq_serial)
 
-# The objects that release 0.1's runq-cc made, and the same source built by today's.
+# The objects that each release's runq-cc made, and the same source built by today's.
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   message(STATUS "runq: skipping the stored objects, which hold code for x86-64")
   return()
@@ -45,7 +51,15 @@ target_link_libraries(stored_program PRIVATE stored_objects)
 add_executable(rebuilt_program "${source}/main.c")
 runq_add_kernels(rebuilt_program "${source}/blocks.rq.c" "${source}/loops.rq.c" TARGETS none)
 runq_add_kernels(rebuilt_program "${source}/strict.rq.c" TARGETS none FP strict PREFIX strict_)
-set(programs stored_program rebuilt_program)
+
+set(second "${CMAKE_CURRENT_SOURCE_DIR}/release-0.2")
+add_executable(stored_program_0_2 "${second}/source/main.c" "${second}/built/forms.o" "${second}/built/strict.o")
+target_include_directories(stored_program_0_2 BEFORE PRIVATE "${second}" "${second}/built")
+target_link_libraries(stored_program_0_2 PRIVATE runq::runq m)
+add_executable(rebuilt_program_0_2 "${second}/source/main.c")
+runq_add_kernels(rebuilt_program_0_2 "${second}/source/forms.rq.c" TARGETS none)
+runq_add_kernels(rebuilt_program_0_2 "${second}/source/strict.rq.c" TARGETS none FP strict)
+set(programs stored_program rebuilt_program stored_program_0_2 rebuilt_program_0_2)
 
 include(CheckLanguage)
 check_language(Fortran)
@@ -60,4 +74,4 @@ set_target_properties(${programs} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT
 
 runq_add_test(test_stored_objects test_stored_objects.c)
 target_link_libraries(test_stored_objects PRIVATE stored_objects runq_format)
-add_dependencies(test_stored_objects ${programs})
+add_dependencies(test_stored_objects ${programs} runq_kept)

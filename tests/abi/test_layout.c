@@ -65,10 +65,9 @@ static void every_public_struct_has_its_promise(void **state)
 }
 
 /* C refuses a second declaration of a function that differs from the first. */
-static void assert_signatures_hold(const char *header, const char *a_function)
+static void assert_signatures_hold(const char *release, const char *header, const char *a_function)
 {
-    const outcome old = run(C_COMPILER, "-E", "-P", "-I", source_path("tests/abi/release-0.1"),
-                            source_path(text("tests/abi/release-0.1/runq/%s", header)));
+    const outcome old = run(C_COMPILER, "-E", "-P", "-I", release, text("%s/runq/%s", release, header));
     assert_succeeds(old);
     const char *source = text("#include <runq/%s>\n", header);
     for (const char *at = old.out; (at = strstr(at + 1, "__attribute__((visibility"));) {
@@ -82,12 +81,15 @@ static void assert_signatures_hold(const char *header, const char *a_function)
                         source_path("algorithms/include"), path));
 }
 
-static void functions_keep_the_signatures_of_the_first_release(void **state)
+static void functions_keep_the_signatures_of_each_release(void **state)
 {
     (void)state;
-    assert_signatures_hold("runq.h", "rq_runner_create(");
-    assert_signatures_hold("backend.h", "rq_queue_submit(");
-    assert_signatures_hold("algorithms.h", "rq_sort_u64(");
+    const char *const releases[] = {source_path("tests/abi/release-0.1"), source_path("tests/abi/release-0.2")};
+    for (size_t k = 0; k < sizeof releases / sizeof *releases; k++) {
+        assert_signatures_hold(releases[k], "runq.h", "rq_runner_create(");
+        assert_signatures_hold(releases[k], "backend.h", "rq_queue_submit(");
+        assert_signatures_hold(releases[k], "algorithms.h", "rq_sort_u64(");
+    }
 }
 
 /* One name a line, in order. A sanitizer's own symbols begin with an underscore. */
@@ -131,7 +133,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(offsets_sizes_and_constants_are_as_promised),
         cmocka_unit_test(every_public_struct_has_its_promise),
-        cmocka_unit_test(functions_keep_the_signatures_of_the_first_release),
+        cmocka_unit_test(functions_keep_the_signatures_of_each_release),
         cmocka_unit_test(the_libraries_export_the_listed_symbols_and_no_others),
         cmocka_unit_test(a_plugin_exports_its_factory_and_imports_nothing_from_the_core),
     };

@@ -1,4 +1,4 @@
-/* What was built or written for release 0.1 works with today's runq. */
+/* What was built or written for a release works with today's runq. */
 #include "support.h"
 
 #include <glob.h>
@@ -52,6 +52,7 @@ static void an_old_plugin_runs_an_old_program(void **state)
 {
     (void)state;
     assert_string_equal(run_old_program("RUNQ_BACKEND=frozen").out, "frozen: " RESULTS ", 1 s on Release 0.1\n");
+    assert_contains(run_old_program("RUNQ_BACKEND=kept").out, "kept: " RESULTS);
 }
 
 static void an_old_plugin_runs_a_new_program(void **state)
@@ -66,6 +67,8 @@ static void an_old_settings_file_is_read_without_complaint(void **state)
 {
     (void)state;
     const char *setting = text("RUNQ_CONFIG=%s", source_path("tests/abi/release-0.1/runq.conf"));
+    assert_contains(run_old_program(setting).out, "check: " RESULTS);
+    setting = text("RUNQ_CONFIG=%s", source_path("tests/abi/release-0.2/runq.conf"));
     assert_contains(run_old_program(setting).out, "check: " RESULTS);
 }
 

@@ -1,8 +1,6 @@
-/* The objects that release 0.1's runq-cc made link, run and compile for new devices today. */
+/* The objects that each release's runq-cc made link, run and compile for new devices today. */
 #include "support.h"
 
-#include <blocks.rq.h>
-#include <loops.rq.h>
 #include <strict.rq.h>
 
 #include <module_format.h>
@@ -19,9 +17,18 @@ static const char results[] = "sum 999, product 1024, least -1995, peak 1997 at 
                               "passed on 1 1\n"
                               "exact 98, lowest 3 at 7, unfused 0\n";
 
+/*
+ * A hundred slopes of 3; the even and the odd numbers below 100, and five bits; two blocks that scan the eight numbers
+ * from 0 and from 1, falling.
+ */
+static const char results_0_2[] = "slopes 300+600i, squares 900, cubes 2700\n"
+                                  "tally 2450 2500 31, scanned 64063, e + sin 1 = 3.55975281326694\n"
+                                  "stopped\n";
+
 static void assert_prints(const char *program, const char *backend, const char *jit, const char *expected)
 {
     const outcome result = run(text("RUNQ_BACKEND=%s", backend), text("RUNQ_JIT=%s", jit),
+                               text("RUNQ_PLUGIN_PATH=%s", build_path("tests/abi")),
                                text("RUNQ_CACHE_DIR=%s", scratch_folder()), build_path(text("tests/bin/%s", program)));
     assert_succeeds(result);
     assert_string_equal(result.out, expected);
@@ -32,6 +39,8 @@ static void their_host_code_runs(void **state)
     (void)state;
     assert_prints("stored_program", "host", "off", results);
     assert_prints("stored_program", "check", "off", results);
+    assert_prints("stored_program_0_2", "host", "off", results_0_2);
+    assert_prints("stored_program_0_2", "kept", "off", results_0_2);
 }
 
 static void check_watches_their_source(void **state)
@@ -41,6 +50,7 @@ static void check_watches_their_source(void **state)
         run("RUNQ_BACKEND=check", text("RUNQ_CACHE_DIR=%s", scratch_folder()), build_path("tests/bin/stored_program"));
     assert_string_equal(result.err, "");
     assert_string_equal(result.out, results);
+    assert_prints("stored_program_0_2", "check", "on", results_0_2);
 }
 
 static void their_source_builds_to_the_same_results(void **state)
@@ -48,6 +58,8 @@ static void their_source_builds_to_the_same_results(void **state)
     (void)state;
     assert_prints("rebuilt_program", "host", "off", results);
     assert_prints("rebuilt_program", "check", "off", results);
+    assert_prints("rebuilt_program_0_2", "host", "off", results_0_2);
+    assert_prints("rebuilt_program_0_2", "kept", "off", results_0_2);
 }
 
 static void their_fortran_launchers_run(void **state)
@@ -69,12 +81,14 @@ static void they_run_on_a_gpu(void **state)
     const char *target = rq_runner_device(runner)->target;
     if (strcmp(target, "sm_90") == 0 || strncmp(target, "gfx942", strlen("gfx942")) == 0) {
         assert_prints("stored_program", *state, "off", results);
+        assert_prints("stored_program_0_2", *state, "off", results_0_2);
     }
     assert_prints("stored_program", *state, "force", results);
+    assert_prints("stored_program_0_2", *state, "force", results_0_2);
     rq_runner_destroy(runner);
 }
 
-/* OpenCL has no cooperative launch, so the program ends there, and the kernel that follows it is launched from here. */
+/* OpenCL has no cooperative launch, so 0.1's program ends there, and the kernel that follows is launched from here. */
 static void they_run_on_opencl(void **state)
 {
     (void)state;
@@ -82,6 +96,7 @@ static void they_run_on_opencl(void **state)
     if (rq_runner_create("opencl", &runner) != RQ_OK) {
         skip_because(rq_last_error());
     }
+    assert_prints("stored_program_0_2", "opencl", "on", results_0_2);
     const outcome result = run("RUNQ_BACKEND=opencl", build_path("tests/bin/stored_program"));
     assert_string_equal(result.out, text("%.*s", (int)(strstr(results, "passed on") - results), results));
     assert_contains(result.err, "cooperative");
@@ -99,11 +114,14 @@ static void they_run_on_opencl(void **state)
     rq_runner_destroy(runner);
 }
 
-static void compile_stored(const IRunnerRuntime *runtime, const char *target, const rq_module *module)
+static void compile_stored(const IRunnerRuntime *runtime, const char *target, const char *object)
 {
     module_contents contents;
     rq_error error;
-    assert_int_equal(module_read(module->data, module->size, &contents, &error), RQ_OK);
+    size_t size = 0;
+    const char *bytes = read_file(source_path(text("tests/abi/%s", object)), &size);
+    const char *start = memmem(bytes, size, MODULE_MAGIC, MODULE_MAGIC_SIZE);
+    assert_int_equal(module_read((const void *)start, (size_t)(bytes + size - start), &contents, &error), RQ_OK);
     const rq_compile_request request = {contents.name, contents.source, contents.source_version, contents.compile_flags,
                                         target};
     rq_compile_result result = {0};
@@ -129,9 +147,12 @@ static void their_source_compiles_for_another_gpu(void **state)
         skip_because(error.message);
     }
     const char *target = strcmp(*state, "cuda") == 0 ? "sm_80" : "gfx90a";
-    compile_stored(backend->runtime, target, draw_kernel.module);
-    compile_stored(backend->runtime, target, mirror_kernel.module);
-    compile_stored(backend->runtime, target, strict_residue_kernel.module);
+    static const char *const objects[] = {"release-0.1/built/loops.o", "release-0.1/built/blocks.o",
+                                          "release-0.1/built/strict.o", "release-0.2/built/forms.o",
+                                          "release-0.2/built/strict.o"};
+    for (size_t k = 0; k < sizeof objects / sizeof *objects; k++) {
+        compile_stored(backend->runtime, target, objects[k]);
+    }
 }
 
 int main(void)

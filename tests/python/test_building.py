@@ -191,6 +191,18 @@ def test_a_library_that_was_built_ahead_needs_no_compiler():
     assert output_of(start_python(code, PATH="/nonexistent", CC="")) == "1.0\n"
 
 
+@pytest.mark.skipif(os.uname().machine != "x86_64", reason="the stored objects hold code for x86-64")
+def test_what_each_release_built_opens_or_says_why_not():
+    for release, name in (("0.1", "loops"), ("0.2", "forms")):
+        stored = Path(__file__).parents[1] / f"abi/release-{release}/built/{name}.o"
+        subprocess.run(["cc", "-shared", stored, "-o", f"lib{name}.so", "-lm"], check=True)
+    x = np.zeros(3)
+    runq.load("libforms.so").line(3, {"shift": 1, "factor": [0, 1.5]}, x)
+    assert x.tolist() == [0, 3, 6]
+    with pytest.raises(runq.Error, match="runq 0.1 built"):
+        runq.load("libloops.so")
+
+
 def test_one_module_of_a_library_can_be_chosen():
     build_library("libtwo.so", one=1, two=2)
     assert [given_by(runq.load("libtwo.so", module=name)) for name in ("one", "two")] == [1, 2]

@@ -26,10 +26,10 @@ extern "C" {
 
 /* The version of these headers. */
 #define RQ_VERSION_MAJOR 0
-#define RQ_VERSION_MINOR 1
+#define RQ_VERSION_MINOR 2
 #define RQ_VERSION_PATCH 0
 
-/* The version of the library in use, such as "0.1.0". */
+/* The version of the library in use, such as "0.2.0". */
 RQ_API const char *rq_version(void);
 
 /* ---- Errors ---- */
