@@ -1,5 +1,6 @@
 """The manual's page and the example work as they are written."""
 
+import os
 import re
 import subprocess
 import sys
@@ -22,6 +23,14 @@ def test_the_page_prints_what_its_comments_say(tmp_path, monkeypatch, capsys):
         exec(body, names)
         assert capsys.readouterr().out.splitlines() == re.findall(r"^print\(.*# (.*)$", body, re.MULTILINE)
     assert blocks
+
+
+def test_the_readmes_first_kernel_prints_what_it_says():
+    lines = next(body for _, body in BLOCK.findall((ROOT / "README.md").read_text()) if "pip install" in body)
+    after_installing = lines.partition("pip install .\n")[2]
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    output = subprocess.check_output(["sh", "-ec", after_installing], env=os.environ | {"PATH": path}, text=True)
+    assert output == lines.partition("# prints ")[2] == f"{sum(i * i for i in range(1000))}\n"
 
 
 def test_the_example_plots_its_result(tmp_path):
