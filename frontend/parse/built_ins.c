@@ -250,7 +250,8 @@ static expression *call_feed(const built_in_call *made)
         return call_array_sum(made, reducer);
     }
     if (!reducer || !reducer->reduces) {
-        reject(source, made->place, "'%s' takes a pointer to a reducer first", made->place->word->text);
+        refuse(source, made->place, "'%s' takes a pointer to a reducer first: declare a parameter such as rq_sum_f64 *",
+               made->place->word->text);
     }
     const char *name = reducer->name->name->text;
     const bool locates = reducer->name->is_provided && strstr(name, "loc_");

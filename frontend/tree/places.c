@@ -8,7 +8,12 @@ void require_complete(unit *source, const token *place, const type *of)
     }
     const word *tag = of->kind == TYPE_RECORD ? of->record->name : NULL;
     if (tag && of->record->mechanism) {
-        refuse(source, place, "the reducer '%s' is each backend's own: pass a pointer to it, and feed it", tag->text);
+        const bool takes_index = of->record->mechanism->sums || strstr(tag->text, "loc_");
+        refuse(source, place,
+               "the reducer '%s' cannot be read, assigned or copied: feed it through its pointer, with %s", tag->text,
+               !of->record->mechanism->name->is_provided ? format(source->run, "%s_combine(reducer, value)", tag->text)
+               : takes_index                             ? "rq_combine_at(reducer, value, index)"
+                                                         : "rq_combine(reducer, value)");
     }
     if (tag && tag->failure) {
         raise_for_use(source, tag->failure, place, tag->text);

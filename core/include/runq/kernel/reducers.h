@@ -57,7 +57,7 @@ void rq_sum_c64_combine(rq_sum_c64 *rq_reducer, double _Complex rq_term);
     (__extension__ _Generic((reducer), RQ_NUMBER_TYPES(RQ_CHOOSE_COMBINE) RQ_CHOOSE_COMPLEX rq_exact_sum * \
                             : rq_exact_sum_combine))(reducer, __VA_ARGS__)
 
-/* rq_combine_at(reducer, value, index) feeds a minloc or maxloc. */
+/* rq_combine_at(reducer, value, index) feeds a minloc or maxloc, or adds the value to an array sum's item. */
 #define rq_combine_at(reducer, ...) \
     (__extension__ _Generic((reducer)RQ_NUMBER_TYPES(RQ_CHOOSE_COMBINE_AT)))(reducer, __VA_ARGS__)
 #endif
