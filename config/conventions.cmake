@@ -6,6 +6,9 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES) # In a project that names none. Its own flags come later.
+  string(PREPEND CMAKE_C_FLAGS "-O2 ")
+endif()
 add_compile_definitions(_GNU_SOURCE RQ_CHECK_HEADERS)
 
 # The build tree has the shape of an installation, so that its parts find each other in the same way in both.
