@@ -1,6 +1,8 @@
 """A kernel's function, and the general launcher to which the shortcut hands all but plain launches on the host."""
 
 import functools
+import os
+import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -13,6 +15,10 @@ from ._ordering import View, issue
 from ._parameters import Parameter, Passing, python_name
 from ._queues import scoped_queue
 from ._types import CType, encode
+
+# Someone who asks for `check` must not take a launch that passes it by for a clean one. The shortcut would not say.
+_WANTS_CHECK = os.environ.get("RUNQ_BACKEND", "").strip().lower() == "check"
+_core.divert(_WANTS_CHECK)
 
 
 class _Launcher:
@@ -37,7 +43,9 @@ class _Launcher:
 
     def _bind(self, values: tuple[Any, ...], keywords: tuple[str, ...]) -> dict[str, Any]:
         positional = len(values) - len(keywords)
-        if not 1 <= positional <= 1 + len(self.keywords):
+        if positional == 0:
+            raise TypeError(f"{self.name}: the extent is missing. It comes first, with no keyword.")
+        if positional > 1 + len(self.keywords):
             wanted = ", ".join(["its extent", *self.keywords])
             raise TypeError(f"{self.name} takes {wanted}, and was given {positional} positional arguments")
         given = dict(zip(self.keywords, values[1:positional], strict=False))
@@ -85,6 +93,8 @@ class _Launcher:
                 arguments[each.place] = each.encode_view(view)
 
         device = self._device_for(views, graph)
+        if _WANTS_CHECK and device.backend == "host":
+            warnings.warn(f"{self.name} runs unchecked on the host's arrays: use those of runq.empty", stacklevel=2)
         if graph:
             self._record(graph, device, views, extent, arguments)
         elif device.backend == "host" and not scoped_queue(device):

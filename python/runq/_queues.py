@@ -8,6 +8,7 @@ import atexit
 import contextlib
 import contextvars
 import os
+import sys
 import threading
 import time
 from collections import deque
@@ -185,6 +186,8 @@ def _watch() -> None:
 def _finish() -> None:
     """So a failure that nobody waited for is still printed."""
     with contextlib.ExitStack() as waits:
+        if isinstance(getattr(sys, "last_value", None), _core.Error):  # It has just been printed.
+            waits.enter_context(contextlib.suppress(_core.Error))
         for queue in _holding | _failed:
             waits.callback(queue.wait)
 

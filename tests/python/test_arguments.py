@@ -211,7 +211,7 @@ def test_a_wrong_grid_is_refused(k):
 def test_a_call_that_does_not_match_the_signature_is_refused(k):
     x = np.zeros(1)
     for arguments, keywords, words in [
-        ((), {}, "given 0 positional"),
+        ((), {}, "the extent is missing"),
         ((1, 1.0), {}, "parameter 'x' is missing"),
         ((1, 1.0, x, x), {}, "given 4 positional"),
         ((1, 1.0, x), {"x": x}, "parameter 'x' is given twice"),

@@ -8,7 +8,7 @@ import weakref
 import numpy as np
 import pytest
 import runq
-from conftest import Lender, on, start_python
+from conftest import KERNELS, Lender, on, output_of, start_python
 
 
 def test_an_array_keeps_what_is_copied_to_it(k, device):
@@ -74,7 +74,12 @@ x.copy_from(np.zeros(32))
 runq.compile("RQ_KERNEL void add(rq_index i, double *x) { x[i / 2] += 1; }").add(64, x)
 np.asarray(x)"""
     process = start_python(code, RUNQ_BACKEND="check")
-    assert b"runq.Error: check: kernel 'add' has a race" in process.communicate()[0] and process.returncode == 1
+    assert process.communicate()[0].count(b"runq.Error: check: kernel 'add' has a race") == process.returncode == 1
+
+
+def test_a_launch_that_passes_check_by_says_so():
+    output = output_of(start_python(f"runq.load({str(KERNELS)!r}).fill(1, 0, np.zeros(1))", RUNQ_BACKEND="check"))
+    assert "fill runs unchecked" in output
 
 
 def test_launches_on_one_array_are_in_order_across_queues(k, device):
