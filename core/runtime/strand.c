@@ -38,7 +38,9 @@ void strands_remove(struct strands *strands, struct strand *strand)
     const rq_status status = strand_barrier(strands, strand, &error);
     if (status != RQ_OK) {
         error_prefix(&error, "in a queue that was destroyed");
-        log_message(RQ_LOG_WARNING, "%s: %s", strand->stream.device->backend, error.message); /* Nobody may ask. */
+        /* The program may never ask, and must not take a kernel that failed for one that ran. */
+        log_message(status == RQ_ERROR_DEVICE ? RQ_LOG_WARNING : RQ_LOG_INFO, "%s: %s", strand->stream.device->backend,
+                    error.message);
     }
     brief_lock_acquire(&strands->lock);
     if (status != RQ_OK && strands->fault_status == RQ_OK) {

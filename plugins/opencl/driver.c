@@ -6,6 +6,9 @@
 const rq_core_services *opencl_core;
 loader_functions cl;
 
+static const char is_exiting[] =
+    "the process is exiting, and OpenCL's drivers have closed: finish with the device before exit is called";
+
 static library loader;
 static _Atomic(const char *) why_gone;
 static void (*_Atomic finish_work)(void);
@@ -43,8 +46,7 @@ static void close_driver(void)
         finish_work();
     }
     if (!why_gone) {
-        why_gone =
-            "the process is exiting, and OpenCL's drivers have closed: finish with the device before exit is called";
+        why_gone = is_exiting;
     }
 }
 
@@ -103,5 +105,5 @@ bool driver_is_gone(void)
 rq_status driver_require(rq_error *error)
 {
     const char *why = why_gone;
-    return why ? rq_fail(error, RQ_ERROR_DEVICE, "%s", why) : RQ_OK;
+    return why ? rq_fail(error, why == is_exiting ? RQ_ERROR_UNAVAILABLE : RQ_ERROR_DEVICE, "%s", why) : RQ_OK;
 }

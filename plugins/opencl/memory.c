@@ -4,11 +4,12 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     ALIGNMENT = 256,
     LARGEST_PIECE = 1 << 30, /* Of a copy or a fill. NVIDIA's driver takes only 32 bits of a fill's size. */
-    ATTEMPTS = 4
+    ATTEMPTS = 8
 };
 
 /* ---- The list of allocations, with the device's lock ---- */
@@ -105,13 +106,16 @@ static void *ask_driver(rq_device *device, rq_memory_kind kind, size_t bytes, cl
                          CL_MEM_READ_WRITE | (kind == RQ_MEMORY_DEVICE ? 0 : CL_MEM_SVM_FINE_GRAIN_BUFFER), bytes, 0);
 }
 
-/* NVIDIA's driver fails now and then while other threads map memory. */
+/* NVIDIA's driver fails now and then while other threads map memory, for longer on a GPU that is shared. */
 static void *insist(rq_device *device, rq_memory_kind kind, size_t bytes, cl_mem *buffer)
 {
     static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
     void *base = NULL;
     pthread_mutex_lock(&one_at_a_time);
     for (int k = 0; k < ATTEMPTS && !base; k++) {
+        if (k > 1) {
+            nanosleep(&(struct timespec){.tv_nsec = 500000L << k}, NULL); /* An eighth of a second in all. */
+        }
         base = ask_driver(device, kind, bytes, buffer);
     }
     pthread_mutex_unlock(&one_at_a_time);

@@ -1,5 +1,8 @@
 #include "fixture.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 static rq_status launch_plain(rq_range range)
 {
     return rq_launch_loop(the.queue, &(rq_kernel){the.module, KERNEL_PLAIN}, &range, NULL);
@@ -144,11 +147,18 @@ static void a_host_function_that_calls_runq_gets_an_error(void **unused)
     assert_ok(rq_queue_barrier(the.queue));
 }
 
-static void the_fault_of_a_destroyed_queue_is_reported_by_the_runners_barrier(void **unused)
+static void the_fault_of_a_destroyed_queue_is_logged_and_reported_by_the_runners_barrier(void **unused)
 {
+    const char *log = text("%s/log", scratch_folder());
+    const int usual = dup(STDERR_FILENO), file = creat(log, 0600);
     the.mock->faulty = true;
+    dup2(file, STDERR_FILENO);
     rq_queue_destroy(the.other);
+    dup2(usual, STDERR_FILENO);
+    close(usual);
+    close(file);
     the.other = NULL;
+    assert_contains(read_file(log, NULL), "warning: mock: in a queue that was destroyed: a kernel faulted");
     assert_refused(rq_runner_barrier(the.runner), RQ_ERROR_DEVICE, "in a queue that was destroyed: a kernel faulted");
     assert_ok(rq_runner_barrier(the.runner));
 }
@@ -193,7 +203,7 @@ int test_launches(void)
         FIXTURE_TEST(the_next_best_image_is_tried_and_then_the_compiler),
         FIXTURE_TEST(a_module_at_a_used_address_gets_its_own_record),
         FIXTURE_TEST(a_host_function_that_calls_runq_gets_an_error),
-        FIXTURE_TEST(the_fault_of_a_destroyed_queue_is_reported_by_the_runners_barrier),
+        FIXTURE_TEST(the_fault_of_a_destroyed_queue_is_logged_and_reported_by_the_runners_barrier),
         FIXTURE_TEST(a_cooperative_grid_fits_the_hosts_threads_if_they_dwindle_as_it_opens),
     };
     return cmocka_run_group_tests_name("launches", tests, NULL, NULL);
