@@ -64,10 +64,10 @@ static PyObject *read_dlpack(PyObject *Py_UNUSED(module), PyObject *capsule)
     if (!found || (flags & IS_A_COPY)) {
         return PyErr_Format(PyExc_BufferError, "its __dlpack__ gave %s", found ? "a copy" : "no capsule of DLPack 1");
     }
-    return Py_BuildValue("K(iii)NNN", (unsigned long long)((uintptr_t)found->data + found->offset), found->type_code,
-                         found->bits, found->lanes, tuple_of(found->shape, found->rank),
+    return Py_BuildValue("k(iii)NNN", (uintptr_t)found->data + found->offset, found->type_code, found->bits,
+                         found->lanes, tuple_of(found->shape, found->rank),
                          found->strides ? tuple_of(found->strides, found->rank) : Py_NewRef(Py_None),
-                         PyBool_FromLong(flags & IS_READ_ONLY));
+                         PyBool_FromLong((flags & IS_READ_ONLY) != 0));
 }
 
 static PyObject *address_of(PyObject *Py_UNUSED(module), PyObject *array)

@@ -43,11 +43,11 @@ static void end_handle(PyObject *handle)
 static PyObject *new_handle(void *object, ending end)
 {
     ending *kept = PyMem_Malloc(sizeof *kept);
-    PyObject *handle = kept ? PyCapsule_New(object, handle_name, end_handle) : PyErr_NoMemory();
+    PyObject *handle = kept ? PyCapsule_New(object, handle_name, end_handle) : NULL;
     if (!handle) {
         PyMem_Free(kept);
         end.destroy(object, end.runner);
-        return NULL;
+        return PyErr_NoMemory();
     }
     *kept = end;
     Py_XINCREF(end.owner);
