@@ -7,6 +7,14 @@
 
 #define FENCE "\n```"
 
+glob_t find_pages(void)
+{
+    glob_t pages;
+    assert_int_equal(glob(source_path("README.md"), 0, NULL, &pages), 0);
+    assert_int_equal(glob(source_path("docs/*.md"), GLOB_APPEND, NULL, &pages), 0);
+    return pages;
+}
+
 const char *take_line(const char **at)
 {
     const size_t length = strcspn(*at, "\n");
@@ -29,6 +37,11 @@ bool next_block(const char **at, block *found)
     found->first_line = take_line(&start);
     *at = end + strlen(FENCE);
     return true;
+}
+
+bool is_in(const block *code, const char *language)
+{
+    return strcmp(code->language, language) == 0;
 }
 
 const char *prose_of(const char *page)
