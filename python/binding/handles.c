@@ -72,6 +72,14 @@ static PyObject *create_runner(PyObject *Py_UNUSED(module), PyObject *given)
     return Py_BuildValue("Nsi", lasting_handle(runner), rq_runner_backend(runner), rq_runner_device(runner)->index);
 }
 
+static PyObject *choose_backend(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(nothing))
+{
+    rq_backend_choice choice;
+    rq_status status;
+    WITHOUT_GIL(status = rq_backend_choose(NULL, &choice));
+    return status == RQ_OK ? PyUnicode_FromString(choice.backend->name) : raise_last_error();
+}
+
 static void destroy_memory(void *memory, void *runner)
 {
     rq_free(runner, memory);
@@ -258,6 +266,7 @@ static PyObject *launch_graph(PyObject *Py_UNUSED(module), PyObject *given)
 
 PyMethodDef handle_functions[] = {
     {"create_runner", create_runner, METH_VARARGS, NULL},
+    {"choose_backend", choose_backend, METH_NOARGS, NULL},
     {"allocate", allocate_memory, METH_VARARGS, NULL},
     {"copy", copy_memory, METH_VARARGS, NULL},
     {"result_is_queued", result_is_queued, METH_VARARGS, NULL},

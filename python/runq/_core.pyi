@@ -42,6 +42,9 @@ def store_in_cache(key: str, entry: bytes, /) -> None: ...
 def create_runner(backend: str | None, /) -> tuple[Handle, str, int]:
     """Also gives its backend and its device's index."""
 
+def choose_backend() -> str:
+    """The one that the settings lead to. It opens no device, but starts the drivers of those that it tries."""
+
 def allocate(runner: Handle, size: int, /) -> tuple[Handle, int]:
     """Also gives the address."""
 

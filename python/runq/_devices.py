@@ -1,10 +1,13 @@
 """The devices that the process has opened. Each lasts as long as the process."""
 
 import functools
+import os
+import re
+from pathlib import Path
 from typing import NamedTuple
 
 from . import _core
-from ._tools import offer_nvrtc
+from ._tools import PROGRAMS, offer_nvrtc
 
 # DLPack's numbers for the backends' own memory, and the backend for each kind that kernels can reach.
 DLPACK_DEVICES = {"host": 1, "cuda": 2, "hip": 10}
@@ -35,3 +38,21 @@ def open_device(request: str | None) -> Device:
     if device.backend == "cuda":
         offer_nvrtc()
     return _devices.setdefault((device.backend, device.number), device)
+
+
+def _settings_mention_check() -> bool:
+    """Errs towards yes. Without its zero bytes, a file in UTF-16 reads as any other."""
+    file = Path(os.environ.get("RUNQ_CONFIG") or PROGRAMS.parent / "etc/runq.conf")
+    lines = re.sub(rb"#[^\r\n]*|\0", b"", file.read_bytes()) if file.is_file() else b""
+    return b"check" in (os.environb.get(b"RUNQ_BACKEND", b"") + lines).lower()
+
+
+def settings_choose_check() -> bool:
+    """The core is asked only if they name it, since `auto` never takes it.
+
+    To choose may start a GPU's driver, which takes long and leaves the GPU useless to a forked child.
+    """
+    try:
+        return _settings_mention_check() and _core.choose_backend() == "check"
+    except (OSError, _core.Error):  # The first call that needs a device reports a wrong setting.
+        return False

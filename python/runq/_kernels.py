@@ -1,14 +1,13 @@
 """A kernel's function, and the general launcher to which the shortcut hands all but plain launches on the host."""
 
 import functools
-import os
 import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from . import _core
 from ._array import Array
-from ._devices import Device, open_device
+from ._devices import Device, open_device, settings_choose_check
 from ._extents import blocks, read_extent
 from ._graphs import Graph, recording_graph
 from ._ordering import View, issue
@@ -17,7 +16,7 @@ from ._queues import scoped_queue
 from ._types import CType, encode
 
 # Someone who asks for `check` must not take a launch that passes it by for a clean one. The shortcut would not say.
-_WANTS_CHECK = os.environ.get("RUNQ_BACKEND", "").strip().lower() == "check"
+_WANTS_CHECK = settings_choose_check()
 _core.divert(_WANTS_CHECK)
 
 

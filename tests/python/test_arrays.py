@@ -3,6 +3,7 @@
 import contextvars
 import copy
 import gc
+import re
 import weakref
 
 import numpy as np
@@ -77,9 +78,29 @@ np.asarray(x)"""
     assert process.communicate()[0].count(b"runq.Error: check: kernel 'add' has a race") == process.returncode == 1
 
 
-def test_a_launch_that_passes_check_by_says_so():
-    output = output_of(start_python(f"runq.load({str(KERNELS)!r}).fill(1, 0, np.zeros(1))", RUNQ_BACKEND="check"))
-    assert "fill runs unchecked" in output
+@pytest.mark.parametrize(
+    ("variable", "line", "encoding", "warns"),
+    [
+        ("check", "", "utf-8", True),
+        ("Check:0,host", "", "utf-8", True),
+        ("host,check", "", "utf-8", False),
+        ("check:first", "", "utf-8", False),
+        ("", "backend = check", "utf-8", True),
+        ("", "# A list\nbackend = check,host", "utf-16", True),
+        ("host", "backend = check", "utf-8", False),
+    ],
+)
+def test_a_launch_that_passes_check_by_says_so(variable, line, encoding, warns, tmp_path):
+    (tmp_path / "runq.conf").write_text(line, encoding)
+    code = f"x = np.zeros(1)\nrunq.load({str(KERNELS)!r}).fill(1, 7, x)\nassert x[0] == 7"
+    output = output_of(start_python(code, RUNQ_BACKEND=variable, RUNQ_CONFIG=str(tmp_path / "runq.conf")))
+    assert ("fill runs unchecked" in output) == warns
+
+
+def test_a_launch_on_the_host_opens_no_other_plugin():
+    """A GPU's would start its driver, which does not survive fork."""
+    code = f"runq.load({str(KERNELS)!r}).fill(1, 0, np.zeros(1))\nprint(open('/proc/self/maps').read())"
+    assert set(re.findall(r"librunq_(\w+)\.so", output_of(start_python(code)))) == {"host"}
 
 
 def test_launches_on_one_array_are_in_order_across_queues(k, device):
