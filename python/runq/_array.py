@@ -14,7 +14,7 @@ from ._borrowing import DLPACK_CODES
 from ._devices import DLPACK_DEVICES, open_device
 from ._extents import read_length
 from ._ordering import View, issue
-from ._queues import Queue, default_queue, recording_scope
+from ._queues import Queue, default_queue, recording_graph
 from ._types import DType
 
 Shape: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
@@ -91,7 +91,7 @@ class Array:
         return _OwnView(*facts, is_written=is_written, array=self)
 
     def _copy(self, to: int, source: int) -> None:
-        if recording_scope():
+        if recording_graph():
             raise _core.Error("a graph records only launches: copy before or after its `with`, or in a kernel")
         size = self.nbytes
         issue(self._device, [self._view(to == self._address)], lambda queue: _core.copy(queue, to, source, size, True))

@@ -6,7 +6,7 @@ from . import _core
 from ._array import Array
 from ._devices import Device
 from ._ordering import Command, View, issue
-from ._queues import Queue, Scope, recording_scope
+from ._queues import Queue, Scope, recording_graph
 
 
 class Graph(Scope):
@@ -58,9 +58,3 @@ class Graph(Scope):
         if self._replay:
             device, handle = self._replay
             issue(device, list(self._views.values()), lambda queue: _core.launch_graph(handle, queue))
-
-
-def recording_graph() -> Graph | None:
-    """The one whose `with` this thread is in."""
-    scope = recording_scope()
-    return scope if isinstance(scope, Graph) else None

@@ -9,10 +9,10 @@ from . import _core
 from ._array import Array
 from ._devices import Device, open_device, settings_choose_check
 from ._extents import blocks, read_extent
-from ._graphs import Graph, recording_graph
+from ._graphs import Graph
 from ._ordering import View, issue
 from ._parameters import Parameter, Passing, python_name
-from ._queues import scoped_queue
+from ._queues import recording_graph, scoped_queue
 from ._types import CType, encode
 
 # Someone who asks for `check` must not take a launch that passes it by for a clean one. The shortcut would not say.

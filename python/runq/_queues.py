@@ -12,11 +12,14 @@ import sys
 import threading
 import time
 from collections import deque
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self, cast
 
 from . import _core
 from ._devices import Device, open_device
 from ._extents import read_integer
+
+if TYPE_CHECKING:
+    from ._graphs import Graph
 
 # A loop that makes new arrays could run so far ahead of the device that they fill it. Past both of these, it waits.
 _MOST_HELD_BYTES = 1 << 30
@@ -47,11 +50,11 @@ class Scope:
         _scopes.set(tuple(others))
 
 
-def recording_scope() -> Scope | None:
-    """The graph whose `with` this thread is in. A task that outlives the `with` still lists it."""
+def recording_graph() -> "Graph | None":
+    """The one whose `with` this thread is in. A task that outlives the `with` still lists it."""
     for scope in _scopes.get():
         if scope._is_recording:
-            return scope
+            return cast("Graph", scope)
     return None
 
 
