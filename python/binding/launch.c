@@ -9,6 +9,7 @@ typedef struct host_queue {
     struct host_queue *next;
 } host_queue;
 
+/* Not the runner of the host's arrays, where freeing one would wait for every thread's launch. */
 static rq_runner *host_runner;
 static host_queue *idle_queues;
 
