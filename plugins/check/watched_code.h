@@ -16,7 +16,7 @@ extern const char rq_watch_last[] __asm__("_end") __attribute__((visibility("hid
 #include <runq/host/entry.h>
 
 #ifdef RQ_WATCH_VECTOR_MATH
-#include "../../tools/runq-cc/stubs/runq/vector_math.h"
+#include <runq/kernel/vector_math.h>
 #endif
 
 /* One copy of a kernel compiles sooner than three. With its helpers inlined, it is fused as the host's code is. */

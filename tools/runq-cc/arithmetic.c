@@ -1,7 +1,6 @@
 #include "arithmetic.h"
 
 #include "check.h"
-#include "files.h"
 #include "library.h"
 
 void limit_inlining(build *state)
@@ -22,8 +21,7 @@ const char *vector_math(build *state)
     if (state->options.fp == FP_STRICT || !takes_vector_math(&state->source)) {
         return "";
     }
-    const char *header = format(state->run, "%srunq/vector_math.h", state->source.stub_folder);
-    return format(state->run, "%s#line 1 \"runq-elementary\"\n%s", include_line(state->run, header), elementary_text);
+    return format(state->run, "#include <runq/kernel/vector_math.h>\n#line 1 \"runq-elementary\"\n%s", elementary_text);
 }
 
 /*

@@ -3,7 +3,8 @@
  *
  * The C library's stay where a fused multiply-add would be a call, and in unoptimised code, which does not vectorise.
  */
-#pragma once
+#ifndef RUNQ_KERNEL_VECTOR_MATH_H
+#define RUNQ_KERNEL_VECTOR_MATH_H
 
 #define rq_on_device() RQ_ON_DEVICE
 
@@ -37,5 +38,7 @@ RQ_VECTOR_POW(float, f)
 #define __builtin_sinf rq_own_sinf
 #define __builtin_cos rq_own_cos
 #define __builtin_cosf rq_own_cosf
+
+#endif
 
 #endif
