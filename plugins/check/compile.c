@@ -75,7 +75,10 @@ static const char *watched_code(context *run, const rq_compile_request *request)
     if (!read_unit(source)) {
         fail_again(run);
     }
-    /* The host's code of release 0.1, whose table has no traits, calls the C library. */
+    /*
+     * The host's code of release 0.1 calls the C library. Only the lack of traits in its table tells its source apart:
+     * later releases keep its RQ_SOURCE_VERSION, so that its plugins take their sources.
+     */
     const bool has_own_math = !(request->flags & RQ_COMPILE_STRICT) && strstr(module_source, "#define RQ_STOPS_") &&
                               takes_vector_math(source);
     const watched_unit watched = watch_unit(source);
