@@ -253,13 +253,10 @@ static expression *call_feed(const built_in_call *made)
         refuse(source, made->place, "'%s' takes a pointer to a reducer first: declare a parameter such as rq_sum_f64 *",
                made->place->word->text);
     }
-    const char *name = reducer->name->name->text;
-    const bool locates = reducer->name->is_provided && strstr(name, "loc_");
+    const bool locates = is_fed_with_index(reducer);
     if (locates != (count == 3) || reducer->name->scope != BUILT_IN_SCOPE) {
-        refuse(source, made->place, "'%s' cannot feed '%s': call %s", made->place->word->text, name,
-               reducer->name->scope != BUILT_IN_SCOPE ? reducer->combine->name->text
-               : locates                              ? "rq_combine_at"
-                                                      : "rq_combine");
+        refuse(source, made->place, "'%s' cannot feed '%s': call %s", made->place->word->text,
+               reducer->name->name->text, feeder_of(source->run, reducer));
     }
     const type *types[] = {derive(source->run, TYPE_POINTER, reducer->name->type), reducer->reduces,
                            basic_type(TYPE_LONG)};

@@ -1,19 +1,31 @@
 /* C's rules for the expressions that stand for an object, and for sizes. */
 #include "unit.h"
 
+bool is_fed_with_index(const mechanism *fed)
+{
+    return fed->sums || (fed->name->is_provided && strstr(fed->name->name->text, "loc_"));
+}
+
+const char *feeder_of(context *run, const mechanism *fed)
+{
+    if (fed->name->scope != BUILT_IN_SCOPE) {
+        return format(run, "%s_combine", fed->name->name->text); /* `combine` may not be declared yet. */
+    }
+    return is_fed_with_index(fed) ? "rq_combine_at" : "rq_combine";
+}
+
 void require_complete(unit *source, const token *place, const type *of)
 {
     if (is_complete(of)) {
         return;
     }
     const word *tag = of->kind == TYPE_RECORD ? of->record->name : NULL;
-    if (tag && of->record->mechanism) {
-        const bool takes_index = of->record->mechanism->sums || strstr(tag->text, "loc_");
+    const mechanism *reducer = tag ? of->record->mechanism : NULL;
+    if (reducer) {
         refuse(source, place,
-               "the reducer '%s' cannot be read, assigned or copied: feed it through its pointer, with %s", tag->text,
-               !of->record->mechanism->name->is_provided ? format(source->run, "%s_combine(reducer, value)", tag->text)
-               : takes_index                             ? "rq_combine_at(reducer, value, index)"
-                                                         : "rq_combine(reducer, value)");
+               "the reducer '%s' cannot be read, assigned or copied: feed it through its pointer, with "
+               "%s(reducer, value%s)",
+               tag->text, feeder_of(source->run, reducer), is_fed_with_index(reducer) ? ", index" : "");
     }
     if (tag && tag->failure) {
         raise_for_use(source, tag->failure, place, tag->text);

@@ -464,6 +464,10 @@ expression *size_expression(unit *source, const token *place, const type *of);
 /* Fails if devices have no values of a type. */
 void require_device_type(unit *source, const token *place, const type *of);
 
+/* The name of the function that feeds a reducer or an array sum, and whether that takes an index after the value. */
+const char *feeder_of(context *run, const mechanism *fed);
+bool is_fed_with_index(const mechanism *fed);
+
 /* Fails unless a type has a size. */
 void require_complete(unit *source, const token *place, const type *of);
 
