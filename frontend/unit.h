@@ -66,7 +66,7 @@ typedef struct argument {
     extent reads, writes; /* Through a pointer. An atomic does both. */
     byte_span read_span;  /* Unless it is empty, it bounds the reads of EXTENT_ANY. */
     bool has_atomics;
-    bool touches_each_item;  /* Whatever the data, iteration i of a loop of rank 1 touches item i. */
+    bool touches_each_item;  /* Iteration i of a loop of rank 1 always touches item i. Not in a module's source. */
     expression *fixed_value; /* In a variant, or NULL. */
 } argument;
 

@@ -198,9 +198,9 @@ void find_effects(unit *source)
         kernel *next = &source->kernels.items[k];
         analyse(source, statics, (symbol_list){&next->function, 1, 0}, next);
         describe_effects(next);
-        find_certain_accesses(next);
         measure_effort(source, next);
         if (source->stub_folder) {
+            find_certain_accesses(next);
             check_kernel(source, next);
         }
     }
