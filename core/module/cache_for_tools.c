@@ -7,30 +7,39 @@
 /* Keeps their keys apart from those of images. */
 #define KEY_DOMAIN "a tool's entry"
 
-static void digest_key(const char *text, uint8_t key[SHA256_SIZE])
+/* Where the entry for a tool's key belongs. */
+struct slot {
+    bool has_cache;
+    struct cache cache;
+    uint8_t digest[SHA256_SIZE];
+};
+
+static rq_status find_slot(const char *key, struct slot *out, rq_error *error)
 {
+    struct settings settings;
+    RQ_TRY(error_publish(NULL, settings_load(&settings, error), error));
+    out->has_cache = cache_open(&settings, &out->cache);
+
     sha256 hash;
     sha256_begin(&hash);
     sha256_add(&hash, KEY_DOMAIN, sizeof KEY_DOMAIN);
-    sha256_add(&hash, text, strlen(text));
-    sha256_end(&hash, key);
+    sha256_add(&hash, key, strlen(key));
+    sha256_end(&hash, out->digest);
+    return RQ_OK;
 }
 
 rq_status rq_cache_find(const char *key, void **data, size_t *size)
 {
     rq_error error;
-    struct settings settings;
+    struct slot slot;
     RQ_TRY(API_ENTER(key, &error));
     RQ_TRY(API_REQUIRE(data));
     RQ_TRY(API_REQUIRE(size));
-    RQ_TRY(error_publish(NULL, settings_load(&settings, &error), &error));
+    RQ_TRY(find_slot(key, &slot, &error));
 
-    struct cache cache;
     struct code found = {0};
-    uint8_t digest[SHA256_SIZE];
-    digest_key(key, digest);
-    if (cache_open(&settings, &cache)) {
-        cache_read(&cache, digest, &found);
+    if (slot.has_cache) {
+        cache_read(&slot.cache, slot.digest, &found);
     }
     *data = found.data;
     *size = found.size;
@@ -40,20 +49,17 @@ rq_status rq_cache_find(const char *key, void **data, size_t *size)
 rq_status rq_cache_store(const char *key, const void *data, size_t size)
 {
     rq_error error;
-    struct settings settings;
+    struct slot slot;
     RQ_TRY(API_ENTER(key, &error));
     RQ_TRY(API_REQUIRE(data));
-    RQ_TRY(error_publish(NULL, settings_load(&settings, &error), &error));
+    RQ_TRY(find_slot(key, &slot, &error));
 
     const union {
         const void *given;
         void *only_read;
     } bytes = {data};
-    struct cache cache;
-    uint8_t digest[SHA256_SIZE];
-    digest_key(key, digest);
-    if (cache_open(&settings, &cache)) {
-        cache_write(&cache, digest, &(struct code){bytes.only_read, size, 0});
+    if (slot.has_cache) {
+        cache_write(&slot.cache, slot.digest, &(struct code){bytes.only_read, size, 0});
     }
     return RQ_OK;
 }
