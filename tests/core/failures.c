@@ -1,16 +1,6 @@
 /* Fails, one at a time, each allocation, file operation and plugin call of a program that uses every kind of object. */
 #include "fixture.h"
 
-#include <injector.h>
-
-/* If positive, that many of the C library's calls later one fails. */
-static int calls_to_failure;
-
-static bool is_the_call_due(fault_kind kind, const char *function, const void *caller)
-{
-    return calls_to_failure > 0 && --calls_to_failure == 0;
-}
-
 struct program {
     rq_module *module;
     rq_runner *runner;

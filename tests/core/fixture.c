@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 struct fixture the;
+int calls_to_failure;
 
 int reset_environment(void **unused)
 {
@@ -28,6 +29,11 @@ mock *mock_named(const char *name)
     const rq_backend *backend = NULL;
     assert_ok(rq_backend_find(name, &backend));
     return dlsym(dlopen(backend->path, RTLD_NOW), "mock_state");
+}
+
+bool is_the_call_due(fault_kind kind, const char *function, const void *caller)
+{
+    return calls_to_failure > 0 && --calls_to_failure == 0;
 }
 
 module_contents sample_contents(const char *source)

@@ -4,6 +4,7 @@
 
 #include "mock.h"
 
+#include <injector.h>
 #include <module_format.h>
 #include <runq/backend.h>
 #include <string.h>
@@ -23,6 +24,10 @@ int reset_environment(void **unused);
 
 /* The state of the plugin "mock" or "bare". */
 mock *mock_named(const char *name);
+
+/* For injector_ask: while the count is positive, each of the C library's calls lowers it, and the last one fails. */
+extern int calls_to_failure;
+bool is_the_call_due(fault_kind kind, const char *function, const void *caller);
 
 /* The kernels of the sample module. */
 enum {

@@ -1,7 +1,6 @@
 /* Which code a kernel with special parameters runs, and what a module may say of its variants. */
 #include "fixture.h"
 
-#include <injector.h>
 #include <module_sections.h>
 
 static rq_parameter_info parameters[2];
@@ -109,14 +108,6 @@ static void a_variant_that_fails_is_not_tried_again(void **unused)
     assert_int_equal(the.mock->compilations, compilations);
 }
 
-/* That many of the C library's calls later, one fails. */
-static int calls_to_failure;
-
-static bool is_the_call_due(fault_kind kind, const char *function, const void *caller)
-{
-    return --calls_to_failure == 0;
-}
-
 static void any_call_may_fail_while_a_variant_is_made(void **unused)
 {
     rq_module *module = NULL;
@@ -132,8 +123,8 @@ static void any_call_may_fail_while_a_variant_is_made(void **unused)
         injector_ask(is_the_call_due);
         const char *code = code_for(module, order, 1);
         injector_ask(NULL);
-        assert_true((calls_to_failure <= 0 && strcmp(code, "apply") == 0) || strstr(code, text(" %dUL", order)));
-    } while (calls_to_failure <= 0);
+        assert_true((calls_to_failure == 0 && strcmp(code, "apply") == 0) || strstr(code, text(" %dUL", order)));
+    } while (calls_to_failure == 0);
     assert_true(turn > 5);
 }
 
