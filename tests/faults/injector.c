@@ -70,6 +70,12 @@ void injector_ask(fault_chooser chooser)
     choose = chooser;
 }
 
+bool injector_is_called_by(const void *caller, const char *library)
+{
+    Dl_info code;
+    return dladdr(caller, &code) && strncmp(basename(code.dli_fname), library, strlen(library)) == 0;
+}
+
 void injector_pause(bool paused)
 {
     is_paused = paused;

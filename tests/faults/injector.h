@@ -38,4 +38,7 @@ typedef bool (*fault_chooser)(fault_kind kind, const char *function, const void 
 /* For a test that links the injector: has it ask about each of this thread's calls, or about none for NULL. */
 void injector_ask(fault_chooser chooser);
 
+/* For a chooser: whether its `caller` is in a library whose file's name starts so, such as "librunq.so". */
+bool injector_is_called_by(const void *caller, const char *library);
+
 #endif

@@ -4,7 +4,6 @@
  */
 #include "harness.h"
 
-#include <dlfcn.h>
 #include <injector.h>
 
 enum {
@@ -171,9 +170,7 @@ static void check_report(rq_status status, int failure)
 /* The plugin's own allocations take their turn with the driver's calls. */
 static bool is_the_plugins_allocation_due(fault_kind kind, const char *function, const void *caller)
 {
-    Dl_info code, plugin;
-    return kind == FAULT_ALLOCATION && dladdr(caller, &code) && dladdr(runtime, &plugin) &&
-           code.dli_fbase == plugin.dli_fbase && fake->fails(function);
+    return kind == FAULT_ALLOCATION && injector_is_called_by(caller, "librunq_cuda.so") && fake->fails(function);
 }
 
 static void fail_each_call(int failure)

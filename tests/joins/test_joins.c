@@ -2,7 +2,6 @@
 #include "joins.rq.h"
 #include "support.h"
 
-#include <dlfcn.h>
 #include <injector.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,10 +68,8 @@ static long calls_to_failure;
 
 static bool is_the_cores_call_due(fault_kind kind, const char *function, const void *caller)
 {
-    Dl_info code, core;
     (void)kind;
-    if (!dladdr(caller, &code) || !dladdr(rq_version(), &core) || code.dli_fbase != core.dli_fbase ||
-        --calls_to_failure != 0) {
+    if (!injector_is_called_by(caller, "librunq.so") || --calls_to_failure != 0) {
         return false;
     }
     fprintf(stderr, "%s is made to fail\n", function);

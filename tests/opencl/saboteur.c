@@ -5,7 +5,6 @@
  */
 #include "layer.h"
 
-#include <dlfcn.h>
 #include <execinfo.h>
 #include <injector.h>
 #include <pthread.h>
@@ -127,9 +126,7 @@ static void *own_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t s
 
 static bool is_the_plugins_allocation_doomed(fault_kind kind, const char *function, const void *caller)
 {
-    Dl_info code;
-    return kind == FAULT_ALLOCATION && dladdr(caller, &code) && strstr(code.dli_fname, "librunq_opencl") &&
-           is_doomed(function);
+    return kind == FAULT_ALLOCATION && injector_is_called_by(caller, "librunq_opencl.so") && is_doomed(function);
 }
 
 void layer_start(cl_icd_dispatch *own)
