@@ -50,8 +50,8 @@ static RQ_INLINE void rq_block_barrier(rq_block block)
 static RQ_INLINE void rq_grid_barrier(rq_block block)
 {
     rq_meet_for_release();
-    rq_heed_stop(block.rq_flag);
     if (threadIdx.x == 0) {
+        rq_heed_stop(block.rq_flag); /* The others do so below, since this thread may yet raise the flag. */
         uint32_t *const word = block.rq_ticket + RQ_GPU_BARRIER_WORD;
         const uint32_t share = blockIdx.x > 0 ? 1 : 0x80000000 - (gridDim.x - 1);
         const uint32_t phase = rq_count_in_order(word, share) >> 31;
