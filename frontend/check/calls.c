@@ -71,6 +71,7 @@ static void place_stack_checks(call_groups groups)
             const uint64_t used =
                 caller->unchecked_bytes ? caller->unchecked_bytes + caller->frame_bytes + FRAME_OVERHEAD : 0;
             caller->checks_stack = !caller->is_dispatcher && (caller->is_recursive || used > MAX_UNCHECKED_BYTES);
+            caller->has_large_frame = caller->checks_stack && caller->frame_bytes > MAX_UNCHECKED_BYTES;
             for (size_t c = 0; c < caller->callees.count; c++) {
                 function *called = caller->callees.items[c]->function;
                 const uint64_t above = caller->checks_stack ? 1 : used + caller->is_recursive;

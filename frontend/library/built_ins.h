@@ -107,7 +107,7 @@ ROLE(print_to) int fflush(void *);
 ROLE(abort) void abort(void), exit(int), _Exit(int), _exit(int), quick_exit(int), __builtin_trap(void);
 ROLE(assert) void __assert_fail(const char *, const char *, unsigned, const char *);
 ROLE(stop) NEEDS(stop) void rq_stop(const char *);
-ROLE(stack) void RQ_CHECK_STACK(const char *);
+ROLE(stack) void RQ_CHECK_STACK(const char *), RQ_CHECK_ROOM(unsigned long, const char *);
 
 /* ---- The compilers' own ---- */
 

@@ -46,7 +46,7 @@ typedef struct printer {
 
     LIST(record *) records;                           /* Those that have been named. */
     bool has_complex[TYPE_DOUBLE + 1];                /* By the kind of the parts. */
-    bool has_data_mark, has_shapes, has_stack_checks; /* RQ_DATA, RQ_THREADS and RQ_CHECK_STACK */
+    bool has_data_mark, has_shapes, has_stack_checks; /* RQ_DATA, RQ_THREADS, and RQ_CHECK_STACK with RQ_CHECK_ROOM */
 } printer;
 
 /* ---- unit.c and table.c ---- */

@@ -1,6 +1,8 @@
 /* Prints a whole unit: records, prototypes, static variables, mechanisms, bodies, and the table. */
+#include "parser.h"
 #include "print.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* ---- Functions ---- */
@@ -40,6 +42,38 @@ void print_signature(printer *out, const symbol *printed, const char *name, bool
     }
     const char *head = format(run, "%s(%s)", name, parameters.size > 0 ? parameters.bytes : "void");
     put(&out->page, "%s", spell_declaration(out, printed->type->target, head));
+}
+
+static void print_function(printer *out, const symbol *printed, const char *name)
+{
+    print_signature(out, printed, name, true);
+    start_line(out, printed->function->body->place);
+    print_block(out, printed->function->body);
+}
+
+/*
+ * A function's own check comes after its frame is made, and a GPU's stack has no room to spare for a large one. So the
+ * body gets another name, and the function asks for the room before it calls that.
+ */
+static void print_with_large_frame(printer *out, symbol *printed)
+{
+    context *run = out->source->run;
+    const char *name = spell_symbol(out, printed), *inner = format(run, "rq_body_of_%s", name);
+    function outlined = *printed->function;
+    outlined.is_kernel = outlined.is_inline = outlined.is_always_inline = false;
+    outlined.is_never_inline = true;
+    print_function(out, &(symbol){.type = printed->type, .function = &outlined}, inner);
+
+    start_line(out, printed->place);
+    print_signature(out, printed, name, true);
+    put(&out->page, " { RQ_CHECK_ROOM(%" PRIu64 ", ", outlined.frame_bytes);
+    print_expression(out, stop_message(out->source, printed->place, printed->name->text), PRECEDENCE_ASSIGN);
+    put(&out->page, "); %s%s(", printed->type->target->kind == TYPE_VOID ? "" : "return ", inner);
+    const signature *takes = printed->type->signature;
+    for (size_t k = 0; k < takes->parameters.count; k++) {
+        put(&out->page, "%s%s", k > 0 ? ", " : "", spell_symbol(out, takes->parameters.items[k]));
+    }
+    put(&out->page, "); }");
 }
 
 /* The host's code calls the C library by the compiler's built-ins, and those have no address. */
@@ -109,6 +143,9 @@ static void print_mechanism(printer *out, const mechanism *printed)
 static const char default_rsqrt[] =
     "#ifndef rq_rsqrt\n#define rq_rsqrt(x) (1 / sqrt(x))\n#define rq_rsqrtf(x) (1 / sqrtf(x))\n#endif\n";
 
+static const char default_checks[] = "#ifndef RQ_CHECK_STACK\n#define RQ_CHECK_STACK(message)\n#endif\n"
+                                     "#ifndef RQ_CHECK_ROOM\n#define RQ_CHECK_ROOM(bytes, message)\n#endif\n";
+
 static const char default_sums[] = "#ifndef rq_rounded_sum\n"
                                    "#define rq_rounded_sum(a, b) ((a) + (b))\n"
                                    "#define rq_multiply_add(a, b, c) ((a) * (b) + (c))\n"
@@ -142,11 +179,11 @@ static void print_whole(void *data)
         start_line(out, next->place);
         if (has_frame(out, next->function)) {
             print_with_frame(out, next);
-            continue;
+        } else if (next->function->has_large_frame && out->reader == FOR_DEVICE) {
+            print_with_large_frame(out, next);
+        } else {
+            print_function(out, next, spell_symbol(out, next));
         }
-        print_signature(out, next, spell_symbol(out, next), true);
-        start_line(out, next->function->body->place);
-        print_block(out, next->function->body);
     }
     const size_t before_table = out->page.size;
     print_table(out);
@@ -157,7 +194,7 @@ static void print_whole(void *data)
     const char *start = format(
         source->run, "%s%s%s%s%s%s", out->has_data_mark ? "#ifndef RQ_DATA\n#define RQ_DATA\n#endif\n" : "",
         out->has_shapes && is_device ? "#ifndef RQ_THREADS\n#define RQ_THREADS(...)\n#endif\n" : "",
-        out->has_stack_checks && is_device ? "#ifndef RQ_CHECK_STACK\n#define RQ_CHECK_STACK(message)\n#endif\n" : "",
+        out->has_stack_checks && is_device ? default_checks : "",
         is_device && strstr(out->page.bytes, "rq_rsqrt") ? default_rsqrt : "",
         is_device && (strstr(out->page.bytes, "rq_rounded_sum") || strstr(out->page.bytes, "rq_multiply_add"))
             ? default_sums

@@ -158,6 +158,7 @@ struct function {
     uint64_t frame_bytes,
         unchecked_bytes;                /* Of its variables, and of the frames above it since the stack was checked. */
     bool checks_stack;                  /* It recurses, or may be the one that runs out of stack below what does. */
+    bool has_large_frame;               /* It checks, and its own variables could reach past the stack's end. */
     bool has_barrier, has_grid_barrier; /* Itself, or through a call. */
     unsigned visit, lowest_visit;       /* For walks over the calls. */
     struct summary *summary;            /* Its effects. */

@@ -47,7 +47,7 @@ static inline uint32_t hop(int64_t depth, uint32_t seed)
     return next(depth - 1, seed + 1) / 2 ^ seed;
 }
 
-/* The second frame reaches past the end of a GPU's stack. */
+/* A second frame would reach past the end of a GPU's stack. */
 static inline uint32_t sprawl(int64_t depth, uint32_t seed)
 {
     volatile uint32_t kept[2500];

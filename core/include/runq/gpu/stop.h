@@ -99,16 +99,17 @@ static RQ_INLINE void rq_stop(const char *message)
     rq_end_thread();
 }
 
-/* It stops with no call, since a large frame may reach past the stack's end already. */
-static RQ_INLINE void rq_check_stack(const char *message)
+/* Stops unless there is room for so many more bytes. It makes no call, which would take stack of its own. */
+static RQ_INLINE void rq_check_stack(uint64_t bytes, const char *message)
 {
-    if (rq_stack_depth() > rq_this_guard().deepest) {
+    if (rq_stack_depth() + bytes > rq_this_guard().deepest) {
         rq_note_stop(rq_this_guard(), message);
         rq_end_thread();
     }
 }
 
-#define RQ_CHECK_STACK(place) rq_check_stack(RQ_OUT_OF_STACK place)
+#define RQ_CHECK_ROOM(bytes, place) rq_check_stack(bytes, RQ_OUT_OF_STACK place)
+#define RQ_CHECK_STACK(place) RQ_CHECK_ROOM(0, place)
 
 #else
 

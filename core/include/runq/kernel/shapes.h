@@ -20,6 +20,7 @@
  *     RQ_DATA                     Comes before a static variable that holds addresses.
  *     RQ_THREADS(...)             Comes after RQ_KERNEL, and says the same as the table.
  *     RQ_CHECK_STACK(place)       Begins a function that is on a cycle of calls, or a large one below such a cycle.
+ *     RQ_CHECK_ROOM(bytes, place) Comes before the call of such a function whose variables take more than 2 KiB.
  */
 #ifndef RUNQ_KERNEL_SHAPES_H
 #define RUNQ_KERNEL_SHAPES_H
