@@ -12,9 +12,9 @@ add_library(runq_frontend STATIC
   check/signatures.c check/weights.c
   lower/complex.c lower/expressions.c lower/links.c lower/lone_calls.c lower/order.c lower/places.c
   lower/statements.c lower/variables.c
-  lanes/calls.c lanes/gain.c lanes/gathers.c lanes/loop_kernels.c lanes/offsets.c lanes/outline.c lanes/round.c lanes/rows.c
-  lanes/statements.c lanes/stretches.c lanes/thread_loops.c lanes/tiles.c lanes/values.c lanes/variables.c
-  lanes/variation.c
+  lanes/calls.c lanes/gain.c lanes/gathers.c lanes/hints.c lanes/loop_kernels.c lanes/offsets.c lanes/outline.c
+  lanes/round.c lanes/rows.c lanes/statements.c lanes/stretches.c lanes/sums.c lanes/tapers.c lanes/thread_loops.c
+  lanes/tiles.c lanes/values.c lanes/variables.c lanes/variation.c
   opencl/bit_fields.c opencl/rewrite.c opencl/wide.c
   print/data.c print/expressions.c print/frames.c print/names.c print/page.c print/records.c print/statements.c
   print/table.c print/unit.c

@@ -14,6 +14,7 @@
 typedef struct tally {
     visitor walk;
     outline *shape;
+    const step *current;
     note scattered, obstacle; /* The first scattered access, and the first of all else that is serial. */
     unsigned accesses, cost, arithmetic, divisions_saved;
 } tally;
@@ -38,7 +39,9 @@ static void count_expression(visitor *walk, expression *seen)
     if (!sum->obstacle.text) {
         sum->obstacle = (note){seen->place, objection_to(sum->shape, seen)};
     }
-    if (is_scattered(sum->shape, seen)) {
+    const expression *whole = sum->current->value;
+    const bool is_stored = whole->kind == EXPRESSION_ASSIGN && whole->left == seen;
+    if (is_scattered(sum->shape, seen) && (is_stored || !is_plain_gather(sum->shape, sum->current, seen))) {
         const note here = {seen->place, "neighbouring iterations do not touch neighbouring items here"};
         sum->scattered = sum->scattered.text ? sum->scattered : here;
         sum->accesses += is_scalar(seen->type);
@@ -53,6 +56,7 @@ static void count_step(tally *sum, const step *counted)
 {
     sum->divisions_saved += counted->divisions_saved;
     if (!counted->is_shared || counted->diverges) {
+        sum->current = counted;
         visit_expression(&sum->walk, counted->value);
     }
     for (size_t k = 0; !counted->is_shared && k < counted->body.count + counted->other.count; k++) {

@@ -111,9 +111,17 @@ static expression *address_under(expression *place)
     return local_of(place) ? place->right : place->left;
 }
 
+bool is_plain_gather(outline *shape, const step *within, const expression *place)
+{
+    const expression *address = place->kind == EXPRESSION_INDIRECT && is_scalar(place->type) ? place->left : NULL;
+    return address && running_lanes(within) && address->operation == OPERATION_ADD &&
+           address->left->type->kind == TYPE_POINTER && !varies(shape, address->left) && is_looked_up(address->right);
+}
+
 static void take_out_gathers(outline *shape, expression *value, bool is_read)
 {
-    if (is_read && is_scalar(value->type) && is_scattered(shape, value)) {
+    if (is_read && is_scalar(value->type) && is_scattered(shape, value) &&
+        !is_plain_gather(shape, shape->parent, value)) {
         shape->looks_up_addresses |= is_looked_up(address_under(value));
         step *load = take_out(shape, value);
         load->gathers = assigned_by(load)->varies = assigned_by(load)->is_looked_up = true;

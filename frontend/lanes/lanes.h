@@ -49,4 +49,7 @@ bool has_narrow_tile(unit *source, const kernel *asked);
  */
 void keep_rows_of_sums(unit *source, const kernel *asked);
 
+/* Has gcc unroll a sum of looked-up terms. Where that must keep its order, it is scalar, and the loop is much of it. */
+void unroll_sparse_rows(unit *source);
+
 #endif

@@ -38,17 +38,22 @@ static integer_traits traits_of_cast(const outline *shape, const expression *cas
     found.is_natural &= size_of(cast->type) > size_of(from) ||
                         (size_of(cast->type) == size_of(from) && is_signed(from)) ||
                         (shape->needs_small_indices && is_first(shape, cast->left));
+    const bool keeps_value = size_of(cast->type) > size_of(from) ? is_signed(cast->type) || !is_signed(from)
+                                                                 : cast->type->kind == from->kind;
+    found.may_drop |= found.has_lane && !found.is_aligned && !found.is_natural && !keeps_value;
     return in_type(found, cast->type, true);
 }
 
 static integer_traits traits_of_sum(integer_traits left, operation applied, integer_traits right, const type *of)
 {
     const bool adds = applied == OPERATION_ADD;
-    const integer_traits exact = {
+    integer_traits exact = {
         .has_lane = left.has_lane || (adds && right.has_lane),
         .is_aligned = left.is_aligned && right.is_aligned && !(right.has_lane && (left.has_lane || !adds)),
         .is_natural = adds && left.is_natural && right.is_natural && is_signed(of),
     };
+    exact.may_drop = left.may_drop || right.may_drop || (exact.has_lane && !exact.is_aligned && !is_signed(of)) ||
+                     (left.has_lane && right.has_lane);
     return in_type(exact, of, !is_signed(of));
 }
 
@@ -134,7 +139,7 @@ static integer_traits traits_of_variable(const outline *shape, const local *aske
         const integer_traits next = traits_after(shape, asked->assignments.items[k], found);
         const integer_traits both = {found.has_lane && next.has_lane,
                                      found.is_aligned && next.is_aligned && found.has_lane == next.has_lane,
-                                     found.is_natural && next.is_natural};
+                                     found.is_natural && next.is_natural, found.may_drop || next.may_drop};
         k = memcmp(&both, &found, sizeof both) == 0 ? k + 1 : 1;
         found = both;
     }
@@ -258,6 +263,11 @@ void split_offsets(outline *shape)
     find_traits(shape);
     for (size_t k = 0; k < shape->steps.count; k++) {
         step *next = shape->steps.items[k];
+        const expression *comparison = comparison_of(next);
+        const integer_traits left = comparison ? traits_of(shape, comparison->left) : unknown;
+        if (left.has_lane && !left.may_drop) {
+            next->least = convert(shape->source, base_of(shape, comparison->left), comparison->left->type);
+        }
         shape->divisions_saved = 0;
         next->value = next->value ? rewritten(shape, next->value) : NULL;
         next->divisions_saved = shape->divisions_saved;

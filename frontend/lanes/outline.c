@@ -32,6 +32,7 @@ statement *close_outline(outline *shape)
 {
     split_offsets(shape);
     find_variation(shape);
+    find_tapers(shape);
     isolate_gathers(shape);
     find_shared_steps(shape);
     require_gain(shape);

@@ -6,6 +6,7 @@
  *     statements.c, values.c, variables.c, calls.c   make its outline from the lowered tree
  *     offsets.c                                      brings out the subscripts that rise by one from lane to lane
  *     variation.c                                    finds what is the same in all lanes
+ *     tapers.c                                       counts the lanes of a loop that they leave from the last on
  *     gathers.c                                      parts the loads that lanes make in turn from the arithmetic
  *     gain.c                                         judges whether a round pays
  *     round.c, stretches.c                           write the round
@@ -40,6 +41,8 @@ struct step {
     bool is_short; /* It is a loop that a compiler unrolls. */
     bool holds_long_loop, holds_divergence;
     unsigned divisions_saved; /* Those that the round makes once, and that each iteration would make. */
+    expression *least;        /* Of a loop's test, if its left side rises by one from lane to lane: that of lane 0. */
+    struct local *running;    /* Of a loop that tapers: how many lanes are still in it. */
 
     bool diverges;     /* Some lanes may wait for its end, or for its other branch. Of a leave: some may stay. */
     bool is_escaped;   /* Some lanes may go from inside it to wait for a block around it. */
@@ -55,6 +58,7 @@ typedef struct integer_traits {
     bool has_lane;   /* It is a base plus the lane's number, modulo 2^64. */
     bool is_aligned; /* It, or that base, is a multiple of the number of lanes. */
     bool is_natural; /* It is not negative. */
+    bool may_drop;   /* It has the lane, but may wrap between one and the next. */
 } integer_traits;
 
 /* A variable of an outline. In a step, an item of an array is its name with the subscript as `right`. */
@@ -242,6 +246,17 @@ step *take_out(outline *shape, expression *value);
 void for_each_operand(outline *shape, expression *value,
                       void (*look)(outline *shape, expression *operand, bool is_read));
 
+/* ---- tapers.c ---- */
+
+/* The comparison in a step like `if (!(k < end)) leave`, which is a loop's test. NULL for any other step. */
+expression *comparison_of(const step *asked);
+
+/* Has a count of the running lanes stand for their states, in the loops that allow it. */
+void find_tapers(outline *shape);
+
+/* The count of the loop that tapers around a step, or NULL. */
+local *running_lanes(const step *inner);
+
 /* ---- gathers.c ---- */
 
 /* Whether an integer or a pointer looks one more in each lane than in the one before. No result rests on this. */
@@ -250,7 +265,10 @@ bool is_consecutive(outline *shape, const expression *value);
 /* Whether the lanes' items of a place are neither one nor neighbours. */
 bool is_scattered(outline *shape, const expression *place);
 
-/* Takes such loads out of the other steps of the innermost loops. */
+/* Whether a step's load is like `table[indices[k]]`, with no lane waiting. A compiler gathers that well by itself. */
+bool is_plain_gather(outline *shape, const step *within, const expression *place);
+
+/* Takes the other scattered loads out of the steps of the innermost loops. */
 void isolate_gathers(outline *shape);
 
 /* ---- rows.c ---- */

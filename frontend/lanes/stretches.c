@@ -125,6 +125,10 @@ static stretch *stretch_for(writer *out, const step *next, bool is_serial)
             run, &(stretch){loop, at, out->loop, .is_serial = is_serial, .acts = is_serial, .at_start = out->lanes},
             sizeof(stretch));
         APPEND(run, out->stretches, out->open);
+        if (running_lanes(next)) {
+            loop->form = is_serial ? FIRST_LANES_IN_TURN : FIRST_LANES;
+            loop->step = placed(out, use(out, at, running_lanes(next)));
+        }
         if (is_innermost(next) && !is_serial) {
             APPEND(run, out->shape->result.inner_lanes, at);
         }

@@ -163,11 +163,14 @@ static void print_thread_loop(printer *out, const statement *loop)
     }
     if (loop->begin) {
         print_between(out, ", ", loop->begin, "");
+    }
+    if (loop->step) {
         print_between(out, ", ", loop->step, "");
     }
     put(&out->page, ") ");
     print_loop_body(out, loop->body, loop->variable);
-    put(&out->page, loop->form == EACH_LANE && !loop->next ? " RQ_AFTER_LAST_LANES;" : "");
+    put(&out->page,
+        (loop->form == EACH_LANE || loop->form == FIRST_LANES) && !loop->next ? " RQ_AFTER_LAST_LANES;" : "");
 }
 
 /* ---- Any statement ---- */

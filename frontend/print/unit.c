@@ -191,15 +191,15 @@ static void print_whole(void *data)
 
     /* A device's header may lack these, and the code then does without. */
     const bool is_device = out->reader == FOR_DEVICE;
-    const char *start = format(
-        source->run, "%s%s%s%s%s%s", out->has_data_mark ? "#ifndef RQ_DATA\n#define RQ_DATA\n#endif\n" : "",
-        out->has_shapes && is_device ? "#ifndef RQ_THREADS\n#define RQ_THREADS(...)\n#endif\n" : "",
-        out->has_stack_checks && is_device ? default_checks : "",
-        is_device && strstr(out->page.bytes, "rq_rsqrt") ? default_rsqrt : "",
-        is_device && (strstr(out->page.bytes, "rq_rounded_sum") || strstr(out->page.bytes, "rq_multiply_add"))
-            ? default_sums
-            : "",
-        define_records(out));
+    const char *start =
+        format(source->run, "%s%s%s%s%s%s", out->has_data_mark ? "#ifndef RQ_DATA\n#define RQ_DATA\n#endif\n" : "",
+               out->has_shapes && is_device ? "#ifndef RQ_THREADS\n#define RQ_THREADS(...)\n#endif\n" : "",
+               out->has_stack_checks && is_device ? default_checks : "",
+               is_device && strstr(out->page.bytes, "rq_rsqrt") ? default_rsqrt : "",
+               is_device && (strstr(out->page.bytes, "rq_rounded_sum") || strstr(out->page.bytes, "rq_multiply_add"))
+                   ? default_sums
+                   : "",
+               define_records(out));
     source->table_offset = is_device ? strlen(start) + before_table : source->table_offset;
     job->result = format(source->run, "%s%s\n", start, out->page.bytes);
 }

@@ -29,7 +29,8 @@ const operator_syntax operators[] = {
 const char *const thread_loop_names[] = {
     [EACH_THREAD] = "RQ_EACH_THREAD", [EACH_THREAD_NOWAIT] = "RQ_EACH_THREAD_NOWAIT",
     [EACH_INDEX] = "RQ_EACH_INDEX",   [ONCE] = "RQ_ONCE",
-    [EACH_LANE] = "RQ_EACH_LANE",     [EACH_LANE_IN_TURN] = "RQ_EACH_LANE_IN_TURN"};
+    [EACH_LANE] = "RQ_EACH_LANE",     [EACH_LANE_IN_TURN] = "RQ_EACH_LANE_IN_TURN",
+    [FIRST_LANES] = "RQ_FIRST_LANES", [FIRST_LANES_IN_TURN] = "RQ_FIRST_LANES_IN_TURN"};
 
 const char *const feature_names[] = {RQ_FEATURE_STOP,  RQ_FEATURE_COLLECTIVES, RQ_FEATURE_BIT_ATOMICS,
                                      RQ_FEATURE_FENCE, RQ_FEATURE_ARRAY_SUMS,  NULL};

@@ -310,8 +310,10 @@ typedef enum thread_loop_form {
     EACH_THREAD_NOWAIT,
     EACH_INDEX,
     ONCE,
-    EACH_LANE, /* These two are in the host's rounds alone, where `value` names the lane. */
-    EACH_LANE_IN_TURN
+    EACH_LANE, /* The rest are in the host's rounds alone, where `value` names the lane. */
+    EACH_LANE_IN_TURN,
+    FIRST_LANES, /* As many as `step` says. */
+    FIRST_LANES_IN_TURN
 } thread_loop_form;
 
 /* Their macros, indexed by form. */

@@ -30,7 +30,9 @@ static const char kernels[] = INCLUDE_KERNEL_H
     "    y[i] = sum; }\n"
     "RQ_KERNEL void strides(rq_block block, int n, const float *restrict x, float *restrict y) {\n"
     "    RQ_EACH_THREAD(block, t) for (rq_index k = t; k < n; k += block.size) y[t] += x[k];\n"
-    "    RQ_EACH_THREAD(block, t) for (int k = 0; k < n; k++) y[t] += x[t / 32 * n + k] * x[k * n + t % 32]; }\n";
+    "    RQ_EACH_THREAD(block, t) for (int k = 0; k < n; k++) y[t] += x[t / 32 * n + k] * x[k * n + t % 32]; }\n"
+    "RQ_KERNEL void sparse(rq_block block, int n, const int *list, const float *restrict x, float *restrict y) {\n"
+    "    RQ_EACH_THREAD(block, t) for (int k = (int)t; k < n; k += 32) y[t] += x[k] * x[list[k]]; }\n";
 
 static void check_report(const char *compiler)
 {
@@ -49,7 +51,8 @@ static void check_report(const char *compiler)
                                 "k.rq.c:18: a thread loop of turns is not vectorised: k.rq.c:17: this may count on");
     assert_contains(result.out, "k.rq.c:19: near is vectorised\n"
                                 "k.rq.c:24: a thread loop of strides is vectorised\n"
-                                "k.rq.c:25: a thread loop of strides is vectorised\n");
+                                "k.rq.c:25: a thread loop of strides is vectorised\n"
+                                "k.rq.c:27: a thread loop of sparse is vectorised\n");
 }
 
 static void gcc_tells_which_line_stopped_a_kernel(void **state)

@@ -38,6 +38,9 @@ void add_vector_rounds(build *state, bool is_clang)
     if (is_wanted) {
         unroll_tiles(source);
     }
+    if (is_wanted && !is_clang && !source->is_fast) {
+        unroll_sparse_rows(source);
+    }
 }
 
 const char *round_macros(build *state)

@@ -173,6 +173,16 @@ class RoundProgram:
         step = self.one_of("16 32 7 n 16L")
         return f"for ({self.one_of(self.offset_types)} {k} = {start}; {k} < {start} + 40; {k} += {step}) {body}"
 
+    def tapering_loop(self) -> str:
+        """All lanes have the same end, and no branch parts them."""
+        k, end = self.new_name("k"), self.choose(lambda: "n * 5", lambda: f"(int)({self.shared_word()} & 63)")
+        start = self.random.choice(self.offsets)
+        with self.scope():
+            self.offsets += [k, k]
+            body = f"{self.random.choice(self.words)} += {self.word(0)}; {self.random.choice(self.steady)} += 3;"
+        head = f"{self.one_of(self.offset_types)} {k} = {start} + {self.random.randrange(-9, 9)}"
+        return f"for ({head}; {k} {self.one_of('< <=')} {end}; {k} += {self.one_of('16 32 7 n 1')}) {{ {body} }}"
+
     def offset_declaration(self) -> str:
         name = self.new_name("at")
         text = f"{self.one_of(self.offset_types)} {name} = {self.offset()};"
@@ -239,7 +249,7 @@ class RoundProgram:
         self.effects = [lambda: f"out[({self.counter()} & 7) * ROW + ROW + i] ^= {self.word(1)};", *effects]
         start = "uint32_t a = words[i & (WORDS - 1)], b = (uint32_t)i, row[4] = {0}, steady = 5;"
         start += " double x = reals[i & (REALS - 1)]; float y = 1;"
-        return f"{start}\n{self.statement(1)}\n{self.long_loop(2)}\n{self.statement(2)}\n{finish}"
+        return f"{start}\n{self.tapering_loop()}\n{self.statement(1)}\n{self.long_loop(2)}\n{self.statement(2)}\n{finish}"
 
 
 def generate(name: str, seed: int) -> str:

@@ -204,6 +204,64 @@ THREAD_CASE(strided_loops_and_tiles_keep_their_indices)
     }
 }
 
+THREAD_CASE(lanes_that_leave_from_the_last_one_down_touch_nothing_more)
+{
+    const rq_index base = block.index * block.size;
+    RQ_EACH_THREAD(block, t) {
+        uint32_t passes = 0;
+        for (int k = WORDS - (int)block.index * 7 + (int)t; k < WORDS; k += 32) { /* The next page faults. */
+            results[base + t] += reals[k - REALS] * reals[words[k] % REALS];
+            passes++;
+        }
+        out[base + t] = passes;
+        for (rq_index at = WORDS - 1 - block.index + t; at <= WORDS - 1; at++) {
+            out[ROW + base + t] += words[at] * words[words[at] % WORDS];
+            results[ROW + base + t] += reals[at - REALS];
+        }
+        uint32_t before_the_test = 0;
+        for (rq_index at = t; before_the_test++, at < block.index * 3; at += n) {
+            out[2 * ROW + base + t] += words[at];
+        }
+        out[3 * ROW + base + t] = before_the_test;
+        for (rq_index none = t + n; none < 0; none++) {
+            out[base + t] += *nothing;
+        }
+    }
+}
+
+/* The counter falls until it wraps, and so comes below the end in lanes that have left. */
+THREAD_CASE(lanes_that_have_left_stay_out)
+{
+    const rq_index base = block.index * block.size;
+    RQ_EACH_THREAD(block, t) {
+        for (unsigned k = (unsigned)t + 32; k < 60; k -= 32) {
+            out[base + t] += words[k];
+        }
+    }
+}
+
+LOOP_CASE(a_counter_that_wraps_between_lanes_lets_later_ones_run)
+{
+    for (size_t k = (size_t)i; k < (size_t)n; k += 4) {
+        out[i] += words[k];
+    }
+    for (rq_index k = (rq_index)((uint64_t)i + INT64_MAX); k < INT64_MIN + n; k += 4) {
+        out[ROW + i] += (uint32_t)k;
+    }
+    for (rq_index k = i; k < n; k++) {
+        rq_combine(sum, reals[k + 21]);
+    }
+}
+
+SCALAR_CASE(a_sparse_row_is_unrolled_in_order)
+{
+    double total = 0;
+    for (int k = 0; k < (i & 15); k++) {
+        total += reals[(i & 31) * 16 + k] * reals[((const uint8_t *)words)[k]];
+    }
+    results[i] = total;
+}
+
 SCALAR_CASE(a_row_that_a_compiler_can_vectorise_is_left_to_it)
 {
     double total = 0;

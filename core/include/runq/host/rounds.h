@@ -14,6 +14,11 @@
 #define RQ_EACH_LANE_IN_TURN(lane) for (int lane = 0; lane < RQ_HOST_LANES; lane++)
 #define RQ_EACH_LANE(lane) RQ_ACROSS_LANES RQ_EACH_LANE_IN_TURN(lane)
 
+/* The same for the first `count` lanes. */
+#define RQ_FIRST_LANES_IN_TURN(lane, count) \
+    for (int lane = 0; lane < ((count) < RQ_HOST_LANES ? (count) : RQ_HOST_LANES); lane++)
+#define RQ_FIRST_LANES(lane, count) RQ_ACROSS_LANES RQ_FIRST_LANES_IN_TURN(lane, count)
+
 /* Where such a loop ends the body of another, clang would give it that one's hints, and then unroll all that has none.
  */
 #ifdef __clang__
