@@ -1,7 +1,12 @@
 /*
- * An iteration is two passes over memory, one for each dot product. A p is never stored: computing it again from
- * cached neighbours costs less than writing it and reading it back. That moves eight words a point. With a loop for
- * each of the textbook's lines, even a graph that joins them moves nine in three passes.
+ * An iteration is the textbook's five lines in two passes over memory, one for each dot product:
+ *
+ *     turn    p = r + beta p;  p.Ap                      where beta = r.r / (the last r.r)
+ *     step    x = x + alpha p;  r = r - alpha A p;  r.r  where alpha = r.r / p.Ap
+ *
+ * A p is never stored: computing it again from cached neighbours costs less than writing it and reading it back. That
+ * moves eight words a point. With a loop for each line, as in bench/graphs.rq.c, a graph needs three passes, since it
+ * cannot join a stencil to the loop that makes its input.
  */
 #include <runq/kernel.h>
 
