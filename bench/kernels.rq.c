@@ -19,6 +19,18 @@ RQ_KERNEL void stencil(rq_index z, rq_index y, rq_index x, int64_t n, const doub
     out[at] = 6.0 * in[at] - (in[at - 1] + in[at + 1] + in[at - n] + in[at + n] + in[at - n * n] + in[at + n * n]);
 }
 
+/* The same with a loop over the axes, which makes it a heavy kernel. */
+RQ_KERNEL void stencil_by_axes(rq_index z, rq_index y, rq_index x, int64_t n, const double *restrict in,
+                               double *restrict out)
+{
+    const rq_index at = (z * n + y) * n + x, strides[3] = {1, n, n * n};
+    double sum = 6.0 * in[at];
+    for (int axis = 0; axis < 3; axis++) {
+        sum -= in[at - strides[axis]] + in[at + strides[axis]];
+    }
+    out[at] = sum;
+}
+
 /* A block of 32 x 8 threads moves a 32 x 32 tile, whose rows are padded to 33. n is a multiple of 32. */
 RQ_KERNEL void transpose(rq_block block, int n, const float *restrict in, float *restrict out, RQ_LOCAL float *tile)
 {

@@ -25,6 +25,8 @@ const bench_row bench_rows[] = {
     {BENCH_GPU, "graph", "empty launch in a graph", "a CUDA graph", 1, 1, 0, bench_empty_graph},
     {BENCH_GPU, "sum-min-max", "sum, min and max at once, 2^27", "CUB's sum alone", LARGE, TINY, 0, bench_summary},
     {BENCH_GPU, "stencil", "7-point stencil, rank 3, 512^3", "CUDA on a 3-D grid", 512, 19, 0, bench_stencil},
+    {BENCH_GPU, "stencil-loop", "7-point stencil by an inner loop, 512^3", "CUDA on a 3-D grid, with no loop", 512, 19,
+     0, bench_stencil_by_axes},
     {BENCH_GPU, "transpose", "tiled transpose f32, 8192^2", "the same kernel in CUDA", 8192, 96, 0, bench_transpose},
     {BENCH_GPU, "exact-60", "exact sum, 2^27 terms within 2^60", "CUB's plain sum", LARGE, TINY, 0, bench_exact_narrow},
     {BENCH_GPU, "exact-600", "exact sum, 2^27 terms within 2^600", "CUB's plain sum", LARGE, TINY, 0, bench_exact_wide},

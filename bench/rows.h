@@ -44,6 +44,7 @@ double bench_item_of(const void *context, rq_index i);
 void bench_triad_f64(bench_trial *trial);
 void bench_triad_f32(bench_trial *trial);
 void bench_stencil(bench_trial *trial);
+void bench_stencil_by_axes(bench_trial *trial);
 void bench_transpose(bench_trial *trial);
 
 /* rows_reductions.c */

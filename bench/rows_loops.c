@@ -54,11 +54,21 @@ void bench_triad_f32(bench_trial *trial)
     compare_with_output(trial, &work, (size_t)trial->size * sizeof(float));
 }
 
+static rq_range interior(rq_index edge)
+{
+    return (rq_range){.rank = 3, .begin = {1, 1, 1}, .end = {edge - 1, edge - 1, edge - 1}};
+}
+
 static rq_status step_stencil(rq_queue *queue, bench_work *work)
 {
     const bench_operands *on = &work->operands;
-    const rq_range interior = {.rank = 3, .begin = {1, 1, 1}, .end = {on->size - 1, on->size - 1, on->size - 1}};
-    return stencil_launch(queue, interior, on->size, on->x, on->out);
+    return stencil_launch(queue, interior(on->size), on->size, on->x, on->out);
+}
+
+static rq_status step_stencil_by_axes(rq_queue *queue, bench_work *work)
+{
+    const bench_operands *on = &work->operands;
+    return stencil_by_axes_launch(queue, interior(on->size), on->size, on->x, on->out);
 }
 
 static void check_stencil(const bench_trial *trial, const bench_work *work, bool is_baseline)
@@ -71,12 +81,22 @@ static void check_stencil(const bench_trial *trial, const bench_work *work, bool
     bench_expect_all(right, count);
 }
 
-void bench_stencil(bench_trial *trial)
+static void compare_stencil(bench_trial *trial, rq_status (*step)(rq_queue *queue, bench_work *work))
 {
     const rq_index count = trial->size * trial->size * trial->size;
-    bench_work work = {.step = step_stencil, .baseline = "stencil", .check = check_stencil};
+    bench_work work = {.step = step, .baseline = "stencil", .check = check_stencil};
     work.operands.x = bench_input(trial, BENCH_SEED_X, count);
     compare_with_output(trial, &work, (size_t)count * sizeof(double));
+}
+
+void bench_stencil(bench_trial *trial)
+{
+    compare_stencil(trial, step_stencil);
+}
+
+void bench_stencil_by_axes(bench_trial *trial)
+{
+    compare_stencil(trial, step_stencil_by_axes);
 }
 
 static rq_status step_transpose(rq_queue *queue, bench_work *work)

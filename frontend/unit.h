@@ -91,7 +91,7 @@ typedef struct kernel {
     bool uses_grid_barrier, prints, recurses;
     bool reads_elsewhere, writes_elsewhere; /* Through a pointer that is not a parameter. */
     bool uses_double;                       /* Only if the unit `lacks_double`. */
-    bool is_heavy, rounds_alike;            /* As RQ_KERNEL_IS_HEAVY and RQ_KERNEL_ROUNDS_ALIKE. */
+    bool is_heavy, is_brief, rounds_alike;  /* As the flags of <runq/module.h> with those names. */
 } kernel;
 
 static inline bool can_stop(const kernel *asked)

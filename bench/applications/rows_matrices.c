@@ -8,7 +8,7 @@
 
 /*
  * A banded matrix, with a block of 32 for each row. Where rows have 8 or 800 items, each is an iteration of a loop
- * kernel instead. On the host there is too little arithmetic for vector lanes, and the baseline reassociates.
+ * kernel instead. The host adds such a row in order, where the baseline reassociates.
  */
 
 static rq_status step_csr_by_blocks(rq_queue *queue, bench_work *work)

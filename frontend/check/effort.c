@@ -3,18 +3,22 @@
 
 /* In operations. A GPU gains from running a few iterations of so short a kernel together, and has the registers. */
 #define MOST_LIGHT_COST 120U
-#define HEAVY (MOST_LIGHT_COST + 1)
+
+/* Up to here it matters what a GPU's thread pays to find its iteration, or its block to fold. */
+#define MOST_BRIEF_COST 2000U
+#define LENGTHY (MOST_BRIEF_COST + 1)
 
 #define QUOTIENT_COST 8U
 #define FUNCTION_COST 40U
 
-/* A body of more tokens is taken for heavy without a look, so that many kernels can share it at no cost. */
+/* A body of more tokens is taken for lengthy without a look, so that many kernels can share it at no cost. */
 #define MOST_LIGHT_TOKENS 4096
 
 typedef struct tally {
     visitor walk;
     unit *source;
-    unsigned cost;
+    uint64_t cost;
+    bool has_loop;
     bool rounds_freely; /* It calls code that the device's compiler may fuse with the caller's. */
     symbol_list functions;
 } tally;
@@ -35,8 +39,8 @@ static void count_function(tally *sum, symbol *called)
         sum->cost += FUNCTION_COST;
         sum->rounds_freely = true;
     } else if (known->tokens.end - known->tokens.first > MOST_LIGHT_TOKENS || known->is_recursive) {
-        sum->cost = HEAVY;
-    } else if (known->body && sum->cost++ < HEAVY) {
+        sum->cost += LENGTHY;
+    } else if (known->body && sum->cost++ < LENGTHY) {
         APPEND(sum->source->run, sum->functions, called);
         visit_statement(&sum->walk, known->body);
     }
@@ -49,7 +53,7 @@ static void count_expression(visitor *walk, expression *seen)
     if (seen->kind == EXPRESSION_CALL && callee_of(seen)) {
         count_function(sum, callee_of(seen));
     } else if (seen->kind == EXPRESSION_CALL) {
-        sum->cost = HEAVY;
+        sum->cost += LENGTHY;
     } else if (seen->operation != OPERATION_NONE) {
         sum->cost += divides ? QUOTIENT_COST : 1;
         sum->rounds_freely |= (divides || seen->operation == OPERATION_MULTIPLY) &&
@@ -57,12 +61,67 @@ static void count_expression(visitor *walk, expression *seen)
     }
 }
 
+/* A variable plus a constant. */
+typedef struct offset {
+    const symbol *from; /* NULL for the constant alone. */
+    signed_wide by;
+    bool is_known;
+} offset;
+
+static offset offset_of(expression *value)
+{
+    value = without_casts(value);
+    if (value->kind == EXPRESSION_NAME) {
+        return (offset){value->symbol, 0, true};
+    }
+    if (value->kind == EXPRESSION_CONSTANT) {
+        return (offset){NULL, (signed_wide)value->bits, is_integer(value->type)};
+    }
+    if (value->kind != EXPRESSION_BINARY || !adds_or_subtracts(value)) {
+        return (offset){0};
+    }
+    const offset left = offset_of(value->left), right = offset_of(value->right);
+    return (offset){left.from, value->operation == OPERATION_ADD ? left.by + right.by : left.by - right.by,
+                    left.is_known && right.is_known && !right.from};
+}
+
+/* What the first clause of a `for` gives its counter, or NULL. */
+static expression *start_of(const statement *loop)
+{
+    const statement *first = loop->inner.first;
+    if (first && first->kind == STATEMENT_DECLARATION) {
+        return first->variable->initial ? first->variable->initial->value : NULL;
+    }
+    return first && first->value && first->value->kind == EXPRESSION_ASSIGN ? first->value->right : NULL;
+}
+
+/* A guess at the passes of a loop like `for (j = i - 1; j <= i + 1; j++)`. For any other, very many. */
+static uint64_t passes_of(const statement *loop)
+{
+    const expression *test = loop->kind == STATEMENT_FOR && start_of(loop) ? loop->value : NULL;
+    if (!test || (test->operation != OPERATION_LESS && test->operation != OPERATION_AT_MOST) || !loop->step ||
+        loop->step->operation != OPERATION_ADD || without_casts(loop->step->right)->kind != EXPRESSION_CONSTANT) {
+        return LENGTHY;
+    }
+    const offset start = offset_of(start_of(loop)), end = offset_of(test->right);
+    const signed_wide passes = end.by - start.by + (test->operation == OPERATION_AT_MOST);
+    const bool is_few = start.is_known && end.is_known && start.from == end.from && passes > 0 && passes < LENGTHY;
+    return is_few ? (uint64_t)passes : LENGTHY;
+}
+
+/* The walk goes on to count one pass of a loop by itself. */
 static void count_statement(visitor *walk, statement *seen)
 {
+    tally *sum = (tally *)walk;
     const bool is_macro = seen->kind == STATEMENT_DO && is_null_constant(seen->value);
     if (seen->kind == STATEMENT_FOR || (seen->kind == STATEMENT_DO && !is_macro) || seen->kind == STATEMENT_GOTO ||
         (seen->kind == STATEMENT_THREADS && seen->form == EACH_INDEX)) {
-        ((tally *)walk)->cost = HEAVY;
+        const uint64_t passes = passes_of(seen), before = sum->cost++;
+        sum->has_loop = true;
+        if (passes > 1 && passes < LENGTHY && before < LENGTHY) {
+            visit_statement(walk, seen->body);
+        }
+        sum->cost = before < LENGTHY ? before + 1 + (sum->cost - before) * (passes - 1) : before;
     }
 }
 
@@ -77,7 +136,8 @@ void measure_effort(unit *source, kernel *measured)
             count_function(&sum, next->second);
         }
     }
-    measured->is_heavy = sum.cost >= HEAVY;
+    measured->is_heavy = sum.has_loop || sum.cost > MOST_LIGHT_COST;
+    measured->is_brief = measured->is_heavy && measured->rank > 0 && sum.cost <= MOST_BRIEF_COST;
     measured->rounds_alike =
         !measured->is_heavy && measured->rank == 1 && !source->is_fast && (source->is_unfused || !sum.rounds_freely);
     for (size_t k = 0; measured->rounds_alike && !source->is_unfused && k < sum.functions.count; k++) {

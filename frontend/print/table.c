@@ -62,6 +62,9 @@ static void print_entry_point(printer *out, const entry_point *listed, size_t in
     define_trait(out, "STOPS", listed, can_stop(of));
     define_trait(out, "RECURSES", listed, of->recurses);
     define_trait(out, of->is_heavy ? "IS_HEAVY" : "IS_LIGHT", listed, 1);
+    if (of->is_brief) {
+        define_trait(out, "IS_BRIEF", listed, 1);
+    }
     if (has_only_local_variables(listed)) {
         define_trait(out, "ALIGNS_LOCALS", listed, 1);
     }

@@ -56,7 +56,8 @@ static const char *describe_traits(unit *source)
             put(&out, " %s:%lu*i+[%ld,%ld)", last->arguments.items[k].name, read.stride, read.low, read.high);
         }
     }
-    put(&out, "%s%s", last->is_heavy ? " heavy" : "", last->rounds_alike ? " rounds-alike" : "");
+    put(&out, "%s%s%s", last->is_heavy ? " heavy" : "", last->is_brief ? " brief" : "",
+        last->rounds_alike ? " rounds-alike" : "");
     return out.bytes + (out.size > 0);
 }
 

@@ -213,6 +213,27 @@ static void long_light_loops_with_no_workers_take_turns_to_go_backwards(void)
     assert_false(goes_backwards(&hooked, 1 << 22));
 }
 
+static void a_brief_loop_has_slots_if_they_keep_the_device_busy(void)
+{
+    static const rq_gpu_limits limits = {
+        .multiprocessors = 10, .max_threads_per_block = 1024, .resident_threads = 1024};
+    static const struct {
+        uint32_t flags;
+        rq_index rows, workers;
+    } cases[] = {
+        {RQ_KERNEL_IS_HEAVY | RQ_KERNEL_IS_BRIEF, 400, 100 * 1024},
+        {RQ_KERNEL_IS_HEAVY | RQ_KERNEL_IS_BRIEF, 20, 20 * 1024},
+        {RQ_KERNEL_IS_HEAVY, 400, 400 * 1024},
+    };
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        const rq_kernel_info info = {"sweep", .rank = 2, .flags = cases[k].flags};
+        rq_launch launch = {.info = &info, .extent = {cases[k].rows, 1024}, .count = cases[k].rows * 1024};
+        launch.grid = rq_gpu_plan_launch(&launch, &limits);
+        assert_int_equal(launch.grid.workers, cases[k].workers);
+        assert_int_equal(rq_gpu_describe_launch(&launch).slots, cases[k].workers);
+    }
+}
+
 static rq_occupancy occupancy(rq_device_kernel *kernel, int32_t threads, int32_t shared_memory_size)
 {
     rq_occupancy out;
@@ -540,6 +561,7 @@ int main(void)
         CHILD_TEST(a_launch_passes_its_grid_and_arguments_in_one_call),
         CHILD_TEST(only_code_that_waits_for_the_kernel_before_it_starts_early),
         CHILD_TEST(long_light_loops_with_no_workers_take_turns_to_go_backwards),
+        CHILD_TEST(a_brief_loop_has_slots_if_they_keep_the_device_busy),
         CHILD_TEST(occupancy_is_asked_for_once_and_is_zero_past_the_limits),
         CHILD_TEST(shared_memory_past_48_kib_is_opted_into_once),
         CHILD_TEST(a_cooperative_launch_uses_the_drivers_own),

@@ -80,7 +80,7 @@ static rq_kernel_info describe_kernel(build *state, const entry_point *described
     info.flags = (of->uses_grid_barrier ? RQ_KERNEL_USES_GRID_BARRIER : 0U) |
                  (of->features & FEATURE_STOP ? RQ_KERNEL_STOPS : 0U) | (of->recurses ? RQ_KERNEL_RECURSES : 0U) |
                  (described->packs ? RQ_KERNEL_PACKS : 0U) | (of->is_heavy ? RQ_KERNEL_IS_HEAVY : 0U) |
-                 (of->rounds_alike ? RQ_KERNEL_ROUNDS_ALIKE : 0U);
+                 (of->is_brief ? RQ_KERNEL_IS_BRIEF : 0U) | (of->rounds_alike ? RQ_KERNEL_ROUNDS_ALIKE : 0U);
     if (!predefined_number(state, "__OPTIMIZE__")) {
         info.flags |= RQ_KERNEL_TRAPS_EXACTLY;
     }

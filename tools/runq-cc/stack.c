@@ -111,9 +111,8 @@ void measure_stacks(build *state)
         }
         if (most[k] > UINT32_MAX >> RQ_KERNEL_STACK_SHIFT) {
             fail(state->run, state->options.input,
-                 "the kernel %s needs over 64 GiB of stack on a CPU: make its arrays "
-                 "and private variables smaller",
-                 state->kernels[k].name);
+                 "the kernel %s needs over %d GiB of stack on a CPU: make its arrays and private variables smaller",
+                 state->kernels[k].name, (RQ_KERNEL_STACK_PAGE * 4) >> RQ_KERNEL_STACK_SHIFT);
         }
         state->kernels[k].flags |= (uint32_t)most[k] << RQ_KERNEL_STACK_SHIFT;
     }

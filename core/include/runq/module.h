@@ -131,14 +131,15 @@ enum {
     RQ_KERNEL_PACKS = 1 << 6,             /* Its blocks are so small that several may share a wave. */
     RQ_KERNEL_SUMS_ARRAYS = 1 << 7,       /* It has an array sum. */
     RQ_KERNEL_IS_HEAVY = 1 << 8,          /* An iteration or a thread has a loop, or much arithmetic. */
-    RQ_KERNEL_ROUNDS_ALIKE = 1 << 9       /* Its source leaves a device's compiler no choice in how to round. */
+    RQ_KERNEL_ROUNDS_ALIKE = 1 << 9,      /* Its source leaves a device's compiler no choice in how to round. */
+    RQ_KERNEL_IS_BRIEF = 1 << 10          /* It is heavy, but its loops have few passes, whatever the data. */
 };
 
 /* A kernel with one of these flags can stop. */
 #define RQ_KERNEL_NEEDS_GUARD (RQ_KERNEL_STOPS | RQ_KERNEL_RECURSES)
 
 /* From this bit on, the flags count the pages of stack that the host code needs. They are 0 if that is not known. */
-#define RQ_KERNEL_STACK_SHIFT 10
+#define RQ_KERNEL_STACK_SHIFT 12
 #define RQ_KERNEL_STACK_PAGE 4096
 
 /* A kernel's description. */

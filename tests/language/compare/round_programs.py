@@ -249,7 +249,9 @@ class RoundProgram:
         self.effects = [lambda: f"out[({self.counter()} & 7) * ROW + ROW + i] ^= {self.word(1)};", *effects]
         start = "uint32_t a = words[i & (WORDS - 1)], b = (uint32_t)i, row[4] = {0}, steady = 5;"
         start += " double x = reals[i & (REALS - 1)]; float y = 1;"
-        return f"{start}\n{self.tapering_loop()}\n{self.statement(1)}\n{self.long_loop(2)}\n{self.statement(2)}\n{finish}"
+        return (
+            f"{start}\n{self.tapering_loop()}\n{self.statement(1)}\n{self.long_loop(2)}\n{self.statement(2)}\n{finish}"
+        )
 
 
 def generate(name: str, seed: int) -> str:

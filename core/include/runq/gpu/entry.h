@@ -120,7 +120,7 @@ RQ_INLINE void rq_locate_slot(const rq_gpu_launch &launch, Word slot, uint64_t (
     at[rank - 1] -= launch.idle_columns;
 }
 
-template <int rank, bool is_heavy, class Body, class Settle>
+template <int rank, class Shape, class Body, class Settle>
 RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body body, Settle settle)
 {
     uint64_t at[RQ_MAX_RANK] = {};
@@ -143,7 +143,9 @@ RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body 
         }
     };
     const uint64_t length = launch.unrolled ? launch.extent[0] - at[0] : 1;
-    if (!is_heavy && length >= RQ_GPU_UNROLL) {
+    if constexpr (Shape::may_be_uneven) {
+        step(0); /* It is never unrolled. */
+    } else if (!Shape::is_heavy && length >= RQ_GPU_UNROLL) {
         rq_run_full_slot(step);
     } else {
 #pragma unroll 1
@@ -157,10 +159,11 @@ RQ_INLINE void rq_run_box_slot(const rq_gpu_launch &launch, uint64_t slot, Body 
 /* ---- Blocks ---- */
 
 /* What the table says of a kernel's blocks and of its weight. A source of 0.1 calls it neither heavy nor light. */
-template <unsigned declared_threads, unsigned declared_blocks, bool packs, bool heavy, bool light, bool aligns_locals>
+template <unsigned declared_threads, unsigned declared_blocks, bool packs, bool heavy, bool brief, bool light,
+          bool aligns_locals>
 struct rq_shape {
     static_assert(!(heavy && light), "a light loop counts on rq_walk_line for its wait");
-    static constexpr bool is_heavy = heavy, is_light = light;
+    static constexpr bool is_heavy = heavy, may_be_uneven = heavy && !brief, is_light = light;
     static constexpr unsigned threads = declared_threads;
     static constexpr unsigned local_alignment = aligns_locals ? 16 : 1; /* Knowing it, a compiler joins loads. */
 #ifdef RQ_HAS_LANE_GROUPS
@@ -241,7 +244,7 @@ RQ_INLINE void rq_run(const rq_gpu_launch &launch, rq_stop_flag flag, Body body,
     } else {
 #pragma unroll 1
         for (uint64_t slot = rq_first_slot<has_workers>(launch); slot < launch.slots; slot += gridDim.x * blockDim.x) {
-            rq_run_box_slot<rank, Shape::is_heavy>(launch, slot, body, settle);
+            rq_run_box_slot<rank, Shape>(launch, slot, body, settle);
         }
     }
 }
@@ -358,8 +361,8 @@ struct rq_members {
 /*
  * An entry point's attribute, from the most `threads` in a block and the `blocks` to leave room for. Each may be 0.
  *
- * A compiler that saves registers makes a stencil's loads wait for each other. A grid that reduces cannot hide that
- * behind further blocks, so its entry point `is_lavish`, and asks for as many registers as it can use.
+ * A compiler that saves registers makes a stencil's loads wait for each other. An even loop that reduces has no further
+ * blocks to hide that behind, so its entry point `is_lavish`, and asks for as many registers as it can use.
  */
 #ifndef RQ_BOUNDS
 #define RQ_BOUNDS(threads, blocks, is_lavish)
@@ -410,7 +413,7 @@ constexpr unsigned rq_most_threads()
 #define RQ_GPU_FULL_ENTRY(entry, function, rank, parameters, stops, recurses, sums_arrays, Shape)                  \
     extern "C" __global__ void RQ_BOUNDS(                                                                          \
         (rq_most_threads<Shape, rank, sums_arrays, 0 parameters(RQ_SKIP, RQ_SKIP, RQ_ADD_SIZE, RQ_SKIP)>()),       \
-        Shape::resident, (rank > 1 && RQ_REDUCES(parameters)))                                                     \
+        Shape::resident, (rank > 1 && RQ_REDUCES(parameters) && !Shape::may_be_uneven))                            \
         entry(const rq_either<stops, rq_guarded_launch, rq_gpu_launch> rq_launch parameters(                       \
             RQ_TAKE, RQ_TAKE_LOCAL, RQ_TAKE_REDUCER, RQ_TAKE_HOOKS))                                               \
     {                                                                                                              \
@@ -444,18 +447,19 @@ constexpr unsigned rq_most_threads()
         RQ_END_REDUCERS(parameters)                                                                                \
     }
 
-typedef rq_shape<0, 0, false, false, false, false> rq_any_shape;
+typedef rq_shape<0, 0, false, false, false, false, false> rq_any_shape;
 
 /* For a vendor that names its own entry points, and has no features. */
 #define RQ_GPU_ENTRY(entry, function, rank, parameters) \
     RQ_GPU_FULL_ENTRY(entry, function, rank, parameters, 0, 0, 0, rq_any_shape)
 
 /* The entry point runq_NAME, with all that the table says of that name. */
-#define RQ_GPU_KERNEL(name, function, rank, parameters)                                                                \
-    typedef rq_shape<RQ_THREADS_OF(name), RQ_RESIDENT_BLOCKS_OF(name), RQ_IS_SET(RQ_PACKS_##name),                     \
-                     RQ_IS_SET(RQ_IS_HEAVY_##name), RQ_IS_SET(RQ_IS_LIGHT_##name), RQ_IS_SET(RQ_ALIGNS_LOCALS_##name)> \
-        rq_shape_of_##name;                                                                                            \
-    RQ_GPU_FULL_ENTRY(runq_##name, function, rank, parameters, RQ_IS_SET(RQ_STOPS_##name),                             \
+#define RQ_GPU_KERNEL(name, function, rank, parameters)                                                           \
+    typedef rq_shape<RQ_THREADS_OF(name), RQ_RESIDENT_BLOCKS_OF(name), RQ_IS_SET(RQ_PACKS_##name),                \
+                     RQ_IS_SET(RQ_IS_HEAVY_##name), RQ_IS_SET(RQ_IS_BRIEF_##name), RQ_IS_SET(RQ_IS_LIGHT_##name), \
+                     RQ_IS_SET(RQ_ALIGNS_LOCALS_##name)>                                                          \
+        rq_shape_of_##name;                                                                                       \
+    RQ_GPU_FULL_ENTRY(runq_##name, function, rank, parameters, RQ_IS_SET(RQ_STOPS_##name),                        \
                       RQ_IS_SET(RQ_RECURSES_##name), RQ_IS_SET(RQ_SUMS_ARRAYS_##name), rq_shape_of_##name)
 
 #define RQ_LOOP_KERNEL RQ_GPU_KERNEL

@@ -77,10 +77,26 @@ static inline bool rq_gpu_is_heavy(const rq_launch *launch)
     return (launch->info->flags & RQ_KERNEL_IS_HEAVY) != 0;
 }
 
+/* Whether a loop's iterations may take long, or some much longer than others. */
+static inline bool rq_gpu_may_be_uneven(const rq_launch *launch)
+{
+    return rq_gpu_is_heavy(launch) && !(launch->info->flags & RQ_KERNEL_IS_BRIEF);
+}
+
+/*
+ * Whether a heavy loop has whole slots on a grid of so many threads. A brief one of higher rank then finds its place
+ * once for several iterations. It runs them in turn, so there must be slots enough to keep the threads busy.
+ */
+static inline bool rq_gpu_heavy_loop_has_slots(const rq_launch *launch, uint64_t workers)
+{
+    return launch->info->rank > 1 && !rq_gpu_may_be_uneven(launch) &&
+           workers <= (uint64_t)launch->count / (RQ_GPU_UNROLL - 1);
+}
+
 /*
  * The most blocks of a loop. Each worker pays for its hooks or for a large reducer once, so there are no more of those
- * than run at a time. Small reducers can afford more rounds of blocks. Many even out what heavy iterations cost.
- * A light loop with one number to fold has three, which still fill the device if it is joined and takes more registers.
+ * than run at a time. Small reducers can afford more rounds of blocks, and uneven iterations need many. An even loop of
+ * rank 1 with one number to fold has three, which still fill the device if it is joined and takes more registers.
  */
 static inline uint64_t rq_gpu_most_blocks(const rq_launch *launch, uint64_t threads, uint64_t resident_blocks)
 {
@@ -89,14 +105,14 @@ static inline uint64_t rq_gpu_most_blocks(const rq_launch *launch, uint64_t thre
         return resident_blocks;
     }
     if (info->value_size > 0) {
-        return resident_blocks * (rq_gpu_is_heavy(launch)                                 ? 16
+        return resident_blocks * (rq_gpu_may_be_uneven(launch)                            ? 16
                                   : info->rank == 1 && info->value_size <= sizeof(double) ? 3
                                                                                           : 1);
     }
     return rq_gpu_at_most(UINT32_MAX / threads, INT32_MAX);
 }
 
-/* The blocks of a loop kernel. If it is light, a grid with fewer threads than iterations is unrolled. */
+/* The blocks of a loop kernel. From their number, rq_gpu_describe_launch tells whether it is unrolled. */
 static inline uint64_t rq_gpu_loop_blocks(const rq_launch *launch, const rq_gpu_limits *limits, uint64_t threads,
                                           uint64_t resident_blocks)
 {
@@ -108,7 +124,8 @@ static inline uint64_t rq_gpu_loop_blocks(const rq_launch *launch, const rq_gpu_
     /* Unrolling pays once every multiprocessor still gets a block, or half of one if that saves partials. */
     const uint64_t enough = (uint64_t)limits->multiprocessors * RQ_GPU_THREADS * RQ_GPU_UNROLL / (reduces ? 2 : 1);
     rq_gpu_launch layout;
-    rq_gpu_lay_out(launch, is_light && count >= enough, &layout);
+    rq_gpu_lay_out(launch, is_light ? count >= enough : rq_gpu_heavy_loop_has_slots(launch, resident_blocks * threads),
+                   &layout);
     const uint64_t blocks = rq_gpu_divide_up(layout.slots > 0 ? layout.slots : count, threads);
     return rq_gpu_at_most(blocks, rq_gpu_most_blocks(launch, threads, resident_blocks));
 }
@@ -226,7 +243,8 @@ static inline bool rq_gpu_may_go_backwards(const rq_launch *launch)
 {
     const rq_kernel_info *info = launch->info;
     return launch->count >= 1 << 19 && launch->count <= 1 << 25 && info->rank > 0 && info->value_size == 0 &&
-           !(info->flags & (RQ_KERNEL_HAS_HOOKS | RQ_KERNEL_IS_HEAVY));
+           !(info->flags & RQ_KERNEL_HAS_HOOKS) &&
+           (info->rank > 1 ? !rq_gpu_may_be_uneven(launch) : !rq_gpu_is_heavy(launch));
 }
 
 /* The entry point's first argument, but for `signal` and `sequence`. */
@@ -243,7 +261,11 @@ static inline rq_gpu_launch rq_gpu_describe_launch(const rq_launch *launch)
         out.extent[0] = launch->info->flags & RQ_KERNEL_PACKS ? rq_gpu_memory_pitch(launch) : 0;
         return out;
     }
-    rq_gpu_lay_out(launch, !rq_gpu_is_heavy(launch) && launch->grid.workers < launch->count, &out);
+    const uint64_t workers = (uint64_t)launch->grid.workers;
+    rq_gpu_lay_out(launch,
+                   rq_gpu_is_heavy(launch) ? rq_gpu_heavy_loop_has_slots(launch, workers)
+                                           : workers < (uint64_t)launch->count,
+                   &out);
     for (int32_t d = 0; d < rank; d++) {
         out.begin[d] = launch->begin[d];
         out.extent[d] = (uint64_t)launch->extent[d];

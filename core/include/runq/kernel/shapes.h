@@ -7,6 +7,7 @@
  *     RQ_STOPS_NAME            1 if it can stop or recurses
  *     RQ_RECURSES_NAME         1 if it recurses
  *     RQ_IS_HEAVY_NAME         1 if it has RQ_KERNEL_IS_HEAVY, and otherwise RQ_IS_LIGHT_NAME is 1
+ *     RQ_IS_BRIEF_NAME         1 if it has RQ_KERNEL_IS_BRIEF
  *     RQ_ALIGNS_LOCALS_NAME    1 if each LOCAL offset is a multiple of 16
  *     RQ_SUMS_ARRAYS_NAME      1 if it has an array sum
  *     RQ_IS_SIZED_NAME         1 if it has RQ_THREADS, whose numbers are RQ_THREADS_NAME and RQ_RESIDENT_BLOCKS_NAME
