@@ -4,6 +4,9 @@ if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
   message(FATAL_ERROR "The tests need cmocka: install libcmocka-dev, or configure with -DRUNQ_BUILD_TESTS=OFF")
 endif()
 
+set(RUNQ_TEST_FLAGS "" CACHE STRING "Compiler flags for the tests alone, such as -O1 for a quick build")
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${RUNQ_TEST_FLAGS}>")
+
 add_library(runq_test_support STATIC support/json_check.c support/skip.c support/support.c)
 target_include_directories(runq_test_support PUBLIC support "${CMOCKA_INCLUDE_DIR}")
 target_link_libraries(runq_test_support PUBLIC "${CMOCKA_LIBRARY}" runq::headers Threads::Threads ${CMAKE_DL_LIBS} m)
