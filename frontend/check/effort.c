@@ -12,7 +12,7 @@
 #define FUNCTION_COST 40U
 
 /* A body of more tokens is taken for lengthy without a look, so that many kernels can share it at no cost. */
-#define MOST_LIGHT_TOKENS 4096
+#define MOST_BRIEF_TOKENS 4096
 
 typedef struct tally {
     visitor walk;
@@ -38,7 +38,7 @@ static void count_function(tally *sum, symbol *called)
     if (is_elementary(called) || (!known->body && !is_simple(called))) {
         sum->cost += FUNCTION_COST;
         sum->rounds_freely = true;
-    } else if (known->tokens.end - known->tokens.first > MOST_LIGHT_TOKENS || known->is_recursive) {
+    } else if (known->tokens.end - known->tokens.first > MOST_BRIEF_TOKENS || known->is_recursive) {
         sum->cost += LENGTHY;
     } else if (known->body && sum->cost++ < LENGTHY) {
         APPEND(sum->source->run, sum->functions, called);
@@ -86,42 +86,54 @@ static offset offset_of(expression *value)
 }
 
 /* What the first clause of a `for` gives its counter, or NULL. */
-static expression *start_of(const statement *loop)
+static expression *start_of(const statement *loop, const symbol *counter)
 {
     const statement *first = loop->inner.first;
     if (first && first->kind == STATEMENT_DECLARATION) {
-        return first->variable->initial ? first->variable->initial->value : NULL;
+        return first->variable == counter && counter->initial ? counter->initial->value : NULL;
     }
-    return first && first->value && first->value->kind == EXPRESSION_ASSIGN ? first->value->right : NULL;
+    const expression *given = first ? first->value : NULL;
+    const bool sets = given && given->kind == EXPRESSION_ASSIGN && given->operation == OPERATION_NONE &&
+                      offset_of(given->left).from == counter;
+    return sets ? given->right : NULL;
 }
 
 /* A guess at the passes of a loop like `for (j = i - 1; j <= i + 1; j++)`. For any other, very many. */
 static uint64_t passes_of(const statement *loop)
 {
-    const expression *test = loop->kind == STATEMENT_FOR && start_of(loop) ? loop->value : NULL;
-    if (!test || (test->operation != OPERATION_LESS && test->operation != OPERATION_AT_MOST) || !loop->step ||
-        loop->step->operation != OPERATION_ADD || without_casts(loop->step->right)->kind != EXPRESSION_CONSTANT) {
+    const symbol *counter = counter_of(loop);
+    const expression *test = counter && start_of(loop, counter) ? loop->value : NULL;
+    if (!test || (test->operation != OPERATION_LESS && test->operation != OPERATION_AT_MOST) ||
+        offset_of(test->left).from != counter || loop->step->operation != OPERATION_ADD) {
         return LENGTHY;
     }
-    const offset start = offset_of(start_of(loop)), end = offset_of(test->right);
-    const signed_wide passes = end.by - start.by + (test->operation == OPERATION_AT_MOST);
-    const bool is_few = start.is_known && end.is_known && start.from == end.from && passes > 0 && passes < LENGTHY;
-    return is_few ? (uint64_t)passes : LENGTHY;
+    const offset start = offset_of(start_of(loop, counter)), end = offset_of(test->right);
+    const offset stride = offset_of(loop->step->right);
+    const signed_wide span = end.by - start.by + (test->operation == OPERATION_AT_MOST);
+    const bool is_known = start.is_known && end.is_known && start.from == end.from && stride.is_known && !stride.from;
+    const signed_wide passes = is_known && span > 0 && stride.by > 0 ? (span - 1) / stride.by + 1 : LENGTHY;
+    return passes < LENGTHY ? (uint64_t)passes : LENGTHY;
 }
 
-/* The walk goes on to count one pass of a loop by itself. */
+/* Counts all passes but one, which the walk goes on to count by itself. */
+static void count_loop(tally *sum, statement *loop)
+{
+    const uint64_t before = sum->cost, more = passes_of(loop) - 1;
+    sum->has_loop = true;
+    sum->cost++;
+    if (more > 0 && before + more < LENGTHY) {
+        visit_statement(&sum->walk, loop->body);
+    }
+    const uint64_t after = before + 1 + more * (sum->cost - before);
+    sum->cost = after < LENGTHY ? after : LENGTHY;
+}
+
 static void count_statement(visitor *walk, statement *seen)
 {
-    tally *sum = (tally *)walk;
     const bool is_macro = seen->kind == STATEMENT_DO && is_null_constant(seen->value);
     if (seen->kind == STATEMENT_FOR || (seen->kind == STATEMENT_DO && !is_macro) || seen->kind == STATEMENT_GOTO ||
         (seen->kind == STATEMENT_THREADS && seen->form == EACH_INDEX)) {
-        const uint64_t passes = passes_of(seen), before = sum->cost++;
-        sum->has_loop = true;
-        if (passes > 1 && passes < LENGTHY && before < LENGTHY) {
-            visit_statement(walk, seen->body);
-        }
-        sum->cost = before < LENGTHY ? before + 1 + (sum->cost - before) * (passes - 1) : before;
+        count_loop((tally *)walk, seen);
     }
 }
 

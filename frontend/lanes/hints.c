@@ -15,12 +15,6 @@ void look_at_each_statement(unit *source, symbol_list functions, void (*look)(vi
     run_on_tree(source->run, look_in_functions, &state);
 }
 
-const symbol *counter_of(const statement *loop)
-{
-    const bool steps = loop->kind == STATEMENT_FOR && loop->step && loop->step->kind == EXPRESSION_ASSIGN;
-    return steps && loop->step->left->kind == EXPRESSION_NAME ? loop->step->left->symbol : NULL;
-}
-
 int side_of(const statement *loop)
 {
     const expression *test = counter_of(loop) ? loop->value : NULL;

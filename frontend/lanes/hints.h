@@ -19,9 +19,6 @@ typedef struct hinter {
 /* Calls `look` with a hinter. */
 void look_at_each_statement(unit *source, symbol_list functions, void (*look)(visitor *walk, statement *seen));
 
-/* The variable that a `for` steps. NULL for any other statement. */
-const symbol *counter_of(const statement *loop);
-
 /* The constant below which it counts, if a tile's side could be that. Otherwise 0. */
 int side_of(const statement *loop);
 

@@ -1,11 +1,9 @@
 /*
- * A loop tapers if its lanes leave it from the last one down, as in the loop that threads of a GPU share:
+ * A loop tapers if its lanes leave it from the last one down, as in the loop that threads of a GPU share. The lanes
+ * that run are then the first so many, and need no masks:
  *
- *     for (k = start + t; k < end; k += 32)       for (running = 16; running = min(running, end - base); base += 32)
- *         sum += x[k];                                for (lane = 0; lane < running; lane++) sum[lane] += x[base +
- * lane];
- *
- * The lanes that run are then the first so many, and need no masks.
+ *     for (k = start + t; k < end; k += 32)       for (; (running = min(running, end - base)) > 0; base += 32)
+ *         sum += x[k];                                RQ_FIRST_LANES(lane, running) sum[lane] += x[base + lane];
  */
 #include "outline.h"
 

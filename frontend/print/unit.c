@@ -5,6 +5,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* The bytes of a parameter that one function may copy for another with no check of the stack. */
+#define MOST_PASSED_ON 256
+
 /* ---- Functions ---- */
 
 /* The table says the same to a backend. This is for whoever reads the source again. */
@@ -51,14 +54,24 @@ static void print_function(printer *out, const symbol *printed, const char *name
     print_block(out, printed->function->body);
 }
 
+/* Passing a large struct on would itself take a large frame, and C++ cannot copy a volatile one. */
+static bool can_pass_on(const signature *takes)
+{
+    bool can = true;
+    for (size_t k = 0; k < takes->parameters.count; k++) {
+        const type *of = takes->parameters.items[k]->type;
+        can &= size_of(of) <= MOST_PASSED_ON && !(of->qualifiers & QUALIFIER_VOLATILE && !is_scalar(of));
+    }
+    return can;
+}
+
 /*
  * A function's own check comes after its frame is made, and a GPU's stack has no room to spare for a large one. So the
  * body gets another name, and the function asks for the room before it calls that.
  */
 static void print_with_large_frame(printer *out, symbol *printed)
 {
-    context *run = out->source->run;
-    const char *name = spell_symbol(out, printed), *inner = format(run, "rq_body_of_%s", name);
+    const char *name = spell_symbol(out, printed), *inner = fresh_word(out->source, "rq_body")->text;
     function outlined = *printed->function;
     outlined.is_kernel = outlined.is_inline = outlined.is_always_inline = false;
     outlined.is_never_inline = true;
@@ -179,7 +192,7 @@ static void print_whole(void *data)
         start_line(out, next->place);
         if (has_frame(out, next->function)) {
             print_with_frame(out, next);
-        } else if (next->function->has_large_frame && out->reader == FOR_DEVICE) {
+        } else if (next->function->has_large_frame && out->reader == FOR_DEVICE && can_pass_on(next->type->signature)) {
             print_with_large_frame(out, next);
         } else {
             print_function(out, next, spell_symbol(out, next));

@@ -191,6 +191,12 @@ expression *without_casts(expression *value)
     return value;
 }
 
+const symbol *counter_of(const statement *loop)
+{
+    const bool steps = loop->kind == STATEMENT_FOR && loop->step && loop->step->kind == EXPRESSION_ASSIGN;
+    return steps && loop->step->left->kind == EXPRESSION_NAME ? loop->step->left->symbol : NULL;
+}
+
 const expression *string_under(const expression *pointer)
 {
     while (pointer->kind == EXPRESSION_CAST || pointer->kind == EXPRESSION_DECAY) {

@@ -405,6 +405,9 @@ symbol *variable_under(const expression *place);
 /* What is left of a value when its outer conversions are taken off. */
 expression *without_casts(expression *value);
 
+/* The variable that a `for` steps. NULL for any other statement. */
+const symbol *counter_of(const statement *loop);
+
 /* The string literal that an expression is, or points to through any casts. Otherwise NULL. */
 const expression *string_under(const expression *pointer);
 

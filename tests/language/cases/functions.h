@@ -106,6 +106,19 @@ CASE(functions_recurse)
     return ALL(fibonacci(seed & 7), is_even(seed & 7), walk(NULL, seed & 3));
 }
 
+typedef struct parcel { int items[80]; } parcel;
+typedef struct token { int value; } token;
+#define WITH_LARGE_FRAME(name, parameter, next, last) \
+    static int name(int depth, parameter) { volatile int kept[600]; kept[depth] = depth; return depth ? name(depth - 1, next) + kept[depth] : last; }
+WITH_LARGE_FRAME(takes_a_number, int rq_body, rq_body + 1, rq_body)
+WITH_LARGE_FRAME(takes_a_parcel, parcel given, given, given.items[79])
+WITH_LARGE_FRAME(takes_a_volatile, volatile token given, (token){2}, given.value)
+
+CASE(functions_with_large_frames_recurse)
+{
+    return ALL(takes_a_number(seed & 1, 5), takes_a_parcel(seed & 1, (parcel){{[79] = 7}}), takes_a_volatile(seed & 1, (token){1}));
+}
+
 inline int inline_with_a_definition(int n) { return n + 1; }
 extern inline int inline_with_a_definition(int);
 static __inline__ __attribute__((always_inline, const, nothrow)) int forced(int n) { return n + 2; }

@@ -85,12 +85,12 @@ static inline bool rq_gpu_may_be_uneven(const rq_launch *launch)
 
 /*
  * Whether a heavy loop has whole slots on a grid of so many threads. A brief one of higher rank then finds its place
- * once for several iterations. It runs them in turn, so there must be slots enough to keep the threads busy.
+ * once for several iterations. It runs them in turn, so its slots must keep three quarters of the threads busy.
  */
 static inline bool rq_gpu_heavy_loop_has_slots(const rq_launch *launch, uint64_t workers)
 {
     return launch->info->rank > 1 && !rq_gpu_may_be_uneven(launch) &&
-           workers <= (uint64_t)launch->count / (RQ_GPU_UNROLL - 1);
+           (uint64_t)launch->count / RQ_GPU_UNROLL >= workers / 4 * 3;
 }
 
 /*
