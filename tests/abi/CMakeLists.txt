@@ -73,5 +73,6 @@ endif()
 set_target_properties(${programs} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 
 runq_add_test(test_stored_objects test_stored_objects.c)
+set_tests_properties(test_stored_objects PROPERTIES LABELS lengthy)
 target_link_libraries(test_stored_objects PRIVATE stored_objects runq_format)
 add_dependencies(test_stored_objects ${programs} runq_kept)

@@ -14,7 +14,8 @@ foreach(area files headers refusals outputs targets cmake flags owners symbols f
   target_link_libraries(test_cc_${area} PRIVATE runq_cc_test_project)
 endforeach()
 add_dependencies(test_cc_arithmetic runq_tool)
-set_tests_properties(test_cc_arithmetic PROPERTIES LABELS lengthy)
+set_tests_properties(test_cc_arithmetic test_cc_cmake test_cc_report test_cc_symbols test_cc_targets
+  PROPERTIES LABELS lengthy)
 add_dependencies(test_cc_flags runq_tool)
 add_dependencies(test_cc_headers runq_tool)
 target_compile_definitions(test_cc_cmake PRIVATE CMAKE="${CMAKE_COMMAND}")

@@ -1,6 +1,7 @@
 if(TARGET runq-cg)
   runq_add_test(test_cg test_cg.c report.c)
   add_dependencies(test_cg runq-cg)
+  set_tests_properties(test_cg PROPERTIES LABELS lengthy)
 
   runq_add_test(test_first_programs test_first_programs.c)
   add_dependencies(test_first_programs runq-cg hello)

@@ -49,8 +49,8 @@ add_conformance_run(check_profile RUNQ_PROFILE=1 --quick --area queues,events,gr
 add_conformance_run(check_faults "" --area faults check)
 add_conformance_run(cuda "" --skip-if-absent cuda)
 add_conformance_run(hip "" --skip-if-absent hip)
-set_tests_properties(conformance_host_3_threads conformance_check PROPERTIES LABELS threads)
-set_tests_properties(conformance_host PROPERTIES LABELS lengthy)
+set_property(TEST conformance_host_3_threads conformance_check APPEND PROPERTY LABELS threads)
+set_property(TEST conformance_host conformance_check APPEND PROPERTY LABELS lengthy)
 
 add_executable(conformance_specimens self/specimens.c)
 target_link_libraries(conformance_specimens PRIVATE runq_conformance_driver)
