@@ -171,18 +171,6 @@ static void the_deb_needs_only_the_c_library(void **state)
     assert_says_hello(build_example("hello", text("%s/usr", folder)));
 }
 
-static void fetch_content_builds_runq_inside_a_project(void **state)
-{
-    (void)state;
-    /* A repository of the files as they are now, so that this also holds for work that is not yet committed. */
-    const char *repository = scratch_folder(), *git_folder = text("--git-dir=%s/.git", repository);
-    assert_succeeds(run("git", "init", "--initial-branch=main", repository));
-    assert_succeeds(run("git", "-C", source_path("."), git_folder, "--work-tree=.", "add", "--all"));
-    assert_succeeds(run("git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c",
-                        "commit.gpgsign=false", "commit", "--message=Snapshot"));
-    assert_says_hello(build_project(source_path("tests/package/fetch"), text("-DRUNQ_URL=file://%s", repository)));
-}
-
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -195,7 +183,6 @@ int main(int argc, char **argv)
         cmocka_unit_test(every_example_builds_on_its_own),
         cmocka_unit_test(the_archive_works_where_it_is_unpacked),
         cmocka_unit_test(the_deb_needs_only_the_c_library),
-        cmocka_unit_test(fetch_content_builds_runq_inside_a_project),
     };
     if (argc > 1) {
         cmocka_set_test_filter(argv[1]);

@@ -9,6 +9,6 @@ rm -r "$PREFIX"
 write_first_example
 take 'FetchContent_Declare' | sed "s|/path/to/runq|$PWD/repository|" >fragment
 take '# CMakeLists.txt' | sed -e '/^find_package/{r fragment' -e 'd}' >CMakeLists.txt
-cmake -S . -B build -DRUNQ_TARGETS=none -DRUNQ_VENDOR_ALGORITHMS=OFF -DCMAKE_BUILD_TYPE=Debug
+cmake -S . -B build -DRUNQ_TARGETS=none -DRUNQ_VENDOR_ALGORITHMS=OFF
 cmake --build build --parallel 2 --target app
 build/app | expect 'host: 4e+06'
