@@ -109,9 +109,9 @@ static uint64_t passes_of(const statement *loop)
     }
     const offset start = offset_of(start_of(loop, counter)), end = offset_of(test->right);
     const offset stride = offset_of(loop->step->right);
-    const signed_wide span = end.by - start.by + (test->operation == OPERATION_AT_MOST);
+    const signed_wide length = end.by - start.by + (test->operation == OPERATION_AT_MOST);
     const bool is_known = start.is_known && end.is_known && start.from == end.from && stride.is_known && !stride.from;
-    const signed_wide passes = is_known && span > 0 && stride.by > 0 ? (span - 1) / stride.by + 1 : LENGTHY;
+    const signed_wide passes = is_known && length > 0 && stride.by > 0 ? (length - 1) / stride.by + 1 : LENGTHY;
     return passes < LENGTHY ? (uint64_t)passes : LENGTHY;
 }
 

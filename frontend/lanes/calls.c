@@ -6,24 +6,10 @@
 static const char vector_functions[] =
     "sqrt sqrtf rq_rsqrt rq_rsqrtf fabs fabsf copysign copysignf fma fmaf floor floorf ceil ceilf trunc truncf rint "
     "rintf nearbyint nearbyintf abs labs llabs __builtin_expect rq_on_device exp expf log logf pow powf sin sinf cos "
-    "cosf rq_host_vector_...";
+    "cosf";
 
-/* C lets these give either of two zeros, so a strict file keeps the library's. */
-static bool has_vector_twin(const outline *shape, const symbol *called)
-{
-    return called->is_provided && !shape->source->is_unfused && is_one_of(called->name->text, "fmin fminf fmax fmaxf");
-}
-
-expression *vector_callee(outline *shape, const expression *call)
-{
-    unit *source = shape->source;
-    if (!has_vector_twin(shape, callee_of(call))) {
-        return call->left;
-    }
-    symbol *twin = duplicate(source->run, callee_of(call), sizeof *twin);
-    twin->name = word_for(source, format(source->run, "rq_host_vector_%s", twin->name->text));
-    return name_of(source, call->left->place, twin);
-}
+/* These do too, unless the file is strict. */
+static const char extremes[] = "fmin fminf fmax fmaxf";
 
 static bool takes_numbers_alone(const symbol *called)
 {
@@ -81,7 +67,7 @@ bool feeds(const expression *call)
     return played == ROLE_FEED || played == ROLE_COMBINE;
 }
 
-static call_form form_of_built_in(const expression *call)
+static call_form form_of_built_in(const outline *shape, const expression *call)
 {
     const symbol *called = callee_of(call);
     if (feeds(call)) {
@@ -92,15 +78,16 @@ static call_form form_of_built_in(const expression *call)
     if (!takes_numbers_alone(called)) {
         return CALL_ACTING;
     }
-    return called->function->role == ROLE_TEST || is_one_of(called->name->text, vector_functions) ? CALL_VECTOR
-                                                                                                  : CALL_SCALAR;
+    const bool has_vectors = called->function->role == ROLE_TEST || is_one_of(called->name->text, vector_functions) ||
+                             (!shape->source->is_unfused && is_one_of(called->name->text, extremes));
+    return has_vectors ? CALL_VECTOR : CALL_SCALAR;
 }
 
 call_form form_of_call(outline *shape, const expression *call)
 {
     const symbol *called = callee_of(call);
     if (called->is_provided) {
-        return form_of_built_in(call);
+        return form_of_built_in(shape, call);
     }
     if (is_elementary(called)) {
         return called->function->is_never_inline ? CALL_SCALAR : CALL_VECTOR;

@@ -38,7 +38,8 @@ struct step {
     expression *value;
     step_list body, other;
     step *target;
-    bool is_short; /* It is a loop that a compiler unrolls. */
+    int most_passes; /* Of a loop that counts up to a small constant: a guess. Otherwise 0. */
+    bool is_short;   /* It is a loop that a compiler unrolls. */
     bool holds_long_loop, holds_divergence;
     unsigned divisions_saved; /* Those that the round makes once, and that each iteration would make. */
     expression *least;        /* Of a loop's test, if its left side rises by one from lane to lane: that of lane 0. */
@@ -201,9 +202,6 @@ typedef enum call_form {
     CALL_ACTING,  /* Any other of a built-in. */
     CALL_INLINED, /* Its steps join the outline. */
 } call_form;
-
-/* What a round calls in place of the function that a call names. */
-expression *vector_callee(outline *shape, const expression *call);
 
 /* Of one that names its function. */
 call_form form_of_call(outline *shape, const expression *call);

@@ -1,5 +1,9 @@
 /* Writes the steps of an outline as a round. */
+#include "hints.h"
 #include "writer.h"
+
+/* What a loop may grow to when it is unrolled. */
+#define MOST_UNROLLED_STEPS 512
 
 static const activity unknown = {true, true, NULL};
 
@@ -133,6 +137,24 @@ static void write_part(writer *out, const step *parent, step_list steps, stateme
     add_label(out, into, parent->place, write_list(out, steps, into));
 }
 
+/* The steps in some lists. A loop counts as too many to unroll. */
+static size_t count_steps(step_list steps)
+{
+    size_t count = steps.count;
+    for (size_t k = 0; k < steps.count; k++) {
+        const step *next = steps.items[k];
+        count += next->kind == STEP_LOOP ? MOST_UNROLLED_STEPS : count_steps(next->body) + count_steps(next->other);
+    }
+    return count;
+}
+
+/* Unrolled, a loop of a few passes keeps its lanes' variables in registers, and its tables become constants. */
+static bool pays_to_unroll(const step *loop)
+{
+    return loop->most_passes > 0 && !loop->is_escaped && comparison_of(loop->body.items[0]) &&
+           count_steps(loop->body) * (size_t)loop->most_passes <= MOST_UNROLLED_STEPS;
+}
+
 static void write_loop(writer *out, const step *next)
 {
     if (next->is_escaped) {
@@ -146,12 +168,18 @@ static void write_loop(writer *out, const step *next)
     statement *made = new_statement(out->source, STATEMENT_FOR, next->place, NULL);
     made->body = new_block(out->source, next->place, (statement_list){0});
     add_statement(out->current, made);
+    step_list body = next->body;
+    if (pays_to_unroll(next)) { /* gcc takes the hint only where the test is the loop's own. */
+        made->value = placed(out, comparison_of(body.items[0]));
+        unroll(out->source->run, made, next->most_passes);
+        body = (step_list){body.items + 1, body.count - 1, 0};
+    }
 
     statement_list *const outer = out->current;
     const step *const outer_loop = out->loop;
     out->current = &made->body->inner;
     out->loop = next;
-    write_steps(out, next->body); /* Nothing follows a loop in its list, so to skip that is to leave the loop. */
+    write_steps(out, body); /* Nothing follows a loop in its list, so to skip that is to leave the loop. */
     require_running_lane(out, next->place);
     close_stretch(out);
     out->current = outer;

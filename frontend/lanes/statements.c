@@ -1,8 +1,9 @@
 /* Copies statements and functions into an outline. */
 #include "outline.h"
 
-/* A loop with a constant bound of at most this is one that compilers unroll. */
+/* The constant bounds up to which compilers unroll a loop by themselves, and below which a round asks them to. */
 #define SHORT_LOOP 8
+#define COUNTED_LOOP 32
 
 /* The blocks that the jumps of a statement leave. */
 typedef struct exits {
@@ -95,7 +96,8 @@ static void copy_loop(outline *shape, const statement *copied, exits to)
     copy_list(shape, copied->inner, &to);
     step *loop = open_step(shape, STEP_LOOP, copied->place, NULL);
     const expression *bound = bound_of(copied);
-    loop->is_short = bound && is_integer(bound->type) && bound->bits <= SHORT_LOOP;
+    loop->most_passes = bound && is_integer(bound->type) && bound->bits < COUNTED_LOOP ? (int)bound->bits + 1 : 0;
+    loop->is_short = loop->most_passes > 0 && bound->bits <= SHORT_LOOP;
     for (step *outer = loop->parent; outer && !loop->is_short; outer = outer->parent) {
         outer->holds_long_loop = true;
     }

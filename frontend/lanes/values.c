@@ -124,7 +124,6 @@ static expression *copy_call(outline *shape, const expression *value)
         APPEND(source->run, arguments, passed);
     }
     expression *made = copy_expression(source, value);
-    made->left = vector_callee(shape, value);
     const call_form form = form_of_call(shape, made);
     if (form == CALL_INLINED) {
         return copy_function(shape, value->place, called, arguments);

@@ -169,8 +169,8 @@ static void print_thread_loop(printer *out, const statement *loop)
     }
     put(&out->page, ") ");
     print_loop_body(out, loop->body, loop->variable);
-    put(&out->page,
-        (loop->form == EACH_LANE || loop->form == FIRST_LANES) && !loop->next ? " RQ_AFTER_LAST_LANES;" : "");
+    const bool is_for_vectors = loop->form == EACH_LANE || loop->form == FIRST_LANES;
+    put(&out->page, is_for_vectors ? " RQ_AFTER_LANES;" : "");
 }
 
 /* ---- Any statement ---- */

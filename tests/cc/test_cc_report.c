@@ -32,7 +32,12 @@ static const char kernels[] = INCLUDE_KERNEL_H
     "    RQ_EACH_THREAD(block, t) for (rq_index k = t; k < n; k += block.size) y[t] += x[k];\n"
     "    RQ_EACH_THREAD(block, t) for (int k = 0; k < n; k++) y[t] += x[t / 32 * n + k] * x[k * n + t % 32]; }\n"
     "RQ_KERNEL void sparse(rq_block block, int n, const int *list, const float *restrict x, float *restrict y) {\n"
-    "    RQ_EACH_THREAD(block, t) for (int k = (int)t; k < n; k += 32) y[t] += x[k] * x[list[k]]; }\n";
+    "    RQ_EACH_THREAD(block, t) for (int k = (int)t; k < n; k += 32) y[t] += x[k] * x[list[k]]; }\n"
+    "RQ_KERNEL void clamp(rq_index i, float *x) { x[i] = __builtin_fminf(x[i], 2); }\n"
+    "RQ_KERNEL void lattice(rq_index i, int n, const float *restrict x, float *restrict y) {\n"
+    "    float own[19], sum = 0;\n" /* Line 30 */
+    "    for (int q = 0; q < 19; q++) sum += own[q] = x[q * n + i];\n"
+    "    for (int q = 0; q < 19; q++) y[q * n + i] = own[q] / sum; }\n";
 
 static void check_report(const char *compiler)
 {
@@ -52,7 +57,9 @@ static void check_report(const char *compiler)
     assert_contains(result.out, "k.rq.c:19: near is vectorised\n"
                                 "k.rq.c:24: a thread loop of strides is vectorised\n"
                                 "k.rq.c:25: a thread loop of strides is vectorised\n"
-                                "k.rq.c:27: a thread loop of sparse is vectorised\n");
+                                "k.rq.c:27: a thread loop of sparse is vectorised\n"
+                                "k.rq.c:28: clamp is vectorised\n"
+                                "k.rq.c:29: lattice is vectorised\n");
 }
 
 static void gcc_tells_which_line_stopped_a_kernel(void **state)

@@ -221,9 +221,9 @@ static void a_brief_loop_has_slots_if_they_keep_the_device_busy(void)
         uint32_t flags;
         rq_index rows, workers;
     } cases[] = {
-        {RQ_KERNEL_IS_HEAVY | RQ_KERNEL_IS_BRIEF, 400, 100 * 1024},
-        {RQ_KERNEL_IS_HEAVY | RQ_KERNEL_IS_BRIEF, 20, 20 * 1024},
-        {RQ_KERNEL_IS_HEAVY, 400, 400 * 1024},
+        {RQ_KERNEL_IS_HEAVY | RQ_KERNEL_IS_BRIEF, 400, 102400},
+        {RQ_KERNEL_IS_HEAVY | RQ_KERNEL_IS_BRIEF, 20, 20480},
+        {RQ_KERNEL_IS_HEAVY, 400, 409600},
     };
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
         const rq_kernel_info info = {"sweep", .rank = 2, .flags = cases[k].flags};

@@ -47,6 +47,11 @@ const char *round_macros(build *state)
 {
     text macros = new_text(state->run);
     put(&macros, "#define RQ_HAS_VECTORS 1\n");
+    static const char *const extremes[] = {"fmin", "fminf", "fmax", "fmaxf"};
+    for (size_t k = 0; is_built_for_speed(state) && !state->source.is_unfused && k < sizeof extremes / sizeof *extremes;
+         k++) {
+        put(&macros, "#define __builtin_%s rq_host_vector_%s\n", extremes[k], extremes[k]);
+    }
     for (size_t k = 0; k < state->source.entry_points.count; k++) {
         const entry_point *next = &state->source.entry_points.items[k];
         if (state->spreadings[k].has_round) {

@@ -253,6 +253,29 @@ LOOP_CASE(a_counter_that_wraps_between_lanes_lets_later_ones_run)
     }
 }
 
+LOOP_CASE(loops_of_a_few_passes_are_unrolled_with_their_jumps)
+{
+    const double mine = reals[i & (REALS - 1)];
+    double own[12], total = 0;
+    for (int k = n - 14; k <= 8; k++) {
+        total += own[k + 3] = (mine * k < 1 ? mine * k : reals[k + 3]);
+    }
+    if (i % 3 != 0) {
+        for (int k = 0; k < 12; k++) {
+            if (own[k] < 0.25) {
+                continue;
+            }
+            if (k == n - 1) {
+                break;
+            }
+            results[k * ROW + i] = own[k] + total / 8;
+        }
+    }
+    for (int k = 20; k < 10; k++) {
+        out[i] = *nothing;
+    }
+}
+
 SCALAR_CASE(a_sparse_row_is_unrolled_in_order)
 {
     double total = 0;

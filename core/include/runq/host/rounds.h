@@ -19,13 +19,11 @@
     for (int lane = 0; lane < ((count) < RQ_HOST_LANES ? (count) : RQ_HOST_LANES); lane++)
 #define RQ_FIRST_LANES(lane, count) RQ_ACROSS_LANES RQ_FIRST_LANES_IN_TURN(lane, count)
 
-/* Where such a loop ends the body of another, clang would give it that one's hints, and then unroll all that has none.
+/*
+ * Follows a loop that is to be vectorised. GCC would jam two passes of the loop around it into one, which it then
+ * leaves scalar. clang would give it that loop's hints, and then unroll all that has none.
  */
-#ifdef __clang__
-#define RQ_AFTER_LAST_LANES __asm__ volatile("")
-#else
-#define RQ_AFTER_LAST_LANES
-#endif
+#define RQ_AFTER_LANES __asm__ volatile("")
 
 /* At the start and end of such a statement, and after its loop. In between, `name` points to the lane's state. */
 #define RQ_ENTER_LANE(type, name, lanes, lane) \
@@ -65,7 +63,7 @@ RQ_FUNCTION bool rq_host_lane_waits(const int *rq_waits, int rq_lane)
 #endif
 }
 
-/* fmin and fmax, which GCC would call. */
+/* fmin and fmax, which GCC would call. C lets them give either of two zeros, so a strict file keeps the library's. */
 #define RQ_HOST_EXTREME(name, type, before) \
     RQ_BINARY(type, name, type, (rq_a before rq_b) | (rq_b != rq_b) ? rq_a : rq_b)
 RQ_HOST_EXTREME(rq_host_vector_fmin, double, <)
